@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(gabbro VERSION 0.1.0 DESCRIPTION "Dense, batched and sparse linear algebra on CUDA, OpenCL and the CPU"
+        LANGUAGES CXX)
+
+option(GABBRO_BUILD_CLI "Build the gabbro command" ${PROJECT_IS_TOP_LEVEL})
+option(GABBRO_BUILD_TESTS "Build the tests" OFF)
+option(GABBRO_BUILD_BENCH "Build gabbro-bench" OFF)
+option(GABBRO_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+
+include(cmake/Targets.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Cuda.cmake)
+include(cmake/Kernels.cmake)
+
+add_subdirectory(src)
+
+if(GABBRO_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,13 @@
+// Gabbro's C++20 API: a typed, inline layer over the C API.
+#pragma once
+
+#include <gabbro/device.hpp>
+#include <gabbro/error.hpp>
+#include <gabbro/matrix.hpp>
+#include <gabbro/memory.hpp>
+#include <gabbro/queue.hpp>
+#include <gabbro/scalar.hpp>
+#include <gabbro/solve.hpp>
+#include <gabbro/sparse.hpp>
+#include <gabbro/vector.hpp>
+#include <gabbro/view.hpp>

@@ -1,0 +1,67 @@
+// A dense matrix that owns its memory on a device.
+#pragma once
+
+#include <gabbro/vector.hpp>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace gabbro {
+
+// Stored by columns. Copying one copies its elements.
+template <Element T>
+class Matrix {
+ public:
+  using value_type = T;
+
+  Matrix(const Queue& queue, Index rows, Index cols, T value = T{})
+      : Matrix(Vector<T>(queue, area(rows, cols), value), rows, cols) {}
+
+  // A copy of elements on the host or on the queue's device, in any layout.
+  Matrix(const Queue& queue, MatrixView<const T> elements)
+      : Matrix(uninitialized(queue, elements.rows(), elements.cols())) {
+    assign(elements);
+  }
+
+  [[nodiscard]] static Matrix uninitialized(const Queue& queue, Index rows, Index cols) {
+    return {Vector<T>::uninitialized(queue, area(rows, cols)), rows, cols};
+  }
+
+  [[nodiscard]] const Queue& queue() const { return elements_.queue(); }
+  [[nodiscard]] Index rows() const { return rows_; }
+  [[nodiscard]] Index cols() const { return cols_; }
+
+  [[nodiscard]] MatrixView<T> view() { return {elements_.data(), rows_, cols_}; }
+  [[nodiscard]] MatrixView<const T> view() const { return {elements_.data(), rows_, cols_}; }
+  operator MatrixView<T>() & { return view(); }
+  operator MatrixView<const T>() const& { return view(); }
+
+  [[nodiscard]] VectorView<T> col(Index j) { return view().col(j); }
+  [[nodiscard]] VectorView<const T> col(Index j) const { return view().col(j); }
+
+  void assign(MatrixView<const T> elements) { copy(queue(), elements, view()); }
+
+  [[nodiscard]] std::vector<T> to_host(Layout layout = Layout::col_major) const {
+    std::vector<T> host(static_cast<std::size_t>(elements_.size()));
+    copy(queue(), view(), MatrixView<T>(Pointer<T>(host.data()), rows_, cols_, layout));
+    return host;
+  }
+
+ private:
+  Matrix(Vector<T> elements, Index rows, Index cols) : elements_(std::move(elements)), rows_(rows), cols_(cols) {}
+
+  static Index area(Index rows, Index cols) {
+    if (rows < 0 || cols < 0 || (cols > 0 && rows > std::numeric_limits<Index>::max() / cols)) {
+      throw Error(Status::invalid_argument,
+                  "Matrix: " + std::to_string(rows) + " x " + std::to_string(cols) + " is not a possible shape");
+    }
+    return rows * cols;
+  }
+
+  Vector<T> elements_;
+  Index rows_;
+  Index cols_;
+};
+
+}  // namespace gabbro

@@ -1,0 +1,66 @@
+// How a solve ended. solve.h describes each outcome and member.
+#pragma once
+
+#include <gabbro/solve.h>
+
+#include <gabbro/types.hpp>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace gabbro {
+
+enum class Method : gabbro_method {
+  automatic = GABBRO_METHOD_AUTO,
+  cg = GABBRO_METHOD_CG,
+  bicgstab = GABBRO_METHOD_BICGSTAB,
+  gmres = GABBRO_METHOD_GMRES,
+};
+
+enum class Precond : gabbro_precond {
+  automatic = GABBRO_PRECOND_AUTO,
+  none = GABBRO_PRECOND_NONE,
+  jacobi = GABBRO_PRECOND_JACOBI,
+};
+
+enum class Outcome : gabbro_outcome {
+  converged = GABBRO_CONVERGED,
+  not_converged = GABBRO_NOT_CONVERGED,
+  stagnated = GABBRO_STAGNATED,
+  breakdown = GABBRO_BREAKDOWN,
+  not_positive_definite = GABBRO_NOT_POSITIVE_DEFINITE,
+  zero_diagonal = GABBRO_ZERO_DIAGONAL,
+  not_finite = GABBRO_NOT_FINITE,
+  cancelled = GABBRO_CANCELLED,
+};
+
+inline const char* name(Method method) { return gabbro_method_name(static_cast<gabbro_method>(method)); }
+inline const char* name(Precond precond) { return gabbro_precond_name(static_cast<gabbro_precond>(precond)); }
+inline const char* name(Outcome outcome) { return gabbro_outcome_name(static_cast<gabbro_outcome>(outcome)); }
+
+struct [[nodiscard]] Report {
+  Outcome outcome = Outcome::not_converged;
+  Method method = Method::automatic;
+  Precond precond = Precond::automatic;
+  Index iterations = 0;
+  double residual = 0;
+  double setup_seconds = 0;
+  double solve_seconds = 0;
+  Index row = -1;
+  std::string message;
+  std::vector<double> history;
+
+  [[nodiscard]] bool converged() const { return outcome == Outcome::converged; }
+};
+
+// Raised by asking for the solution of a solve that has none.
+class SolveFailed : public std::runtime_error {
+ public:
+  explicit SolveFailed(const Report& report) : std::runtime_error(report.message), outcome_(report.outcome) {}
+  [[nodiscard]] Outcome outcome() const noexcept { return outcome_; }
+
+ private:
+  Outcome outcome_;
+};
+
+}  // namespace gabbro

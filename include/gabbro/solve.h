@@ -1,0 +1,85 @@
+/* Solving A x = b. A solve has converged when the true residual, computed afresh from A, x and b, satisfies
+ * |b - A x| <= max(tolerance |b|, absolute_tolerance) in the Euclidean norm. */
+#ifndef GABBRO_SOLVE_H
+#define GABBRO_SOLVE_H
+
+#include <gabbro/operator.h>
+
+typedef int32_t gabbro_method;
+enum { GABBRO_METHOD_AUTO = 0, GABBRO_METHOD_CG = 1, GABBRO_METHOD_BICGSTAB = 2, GABBRO_METHOD_GMRES = 3 };
+
+typedef int32_t gabbro_precond;
+enum { GABBRO_PRECOND_AUTO = 0, GABBRO_PRECOND_NONE = 1, GABBRO_PRECOND_JACOBI = 2 };
+
+/* How a solve ended. 0 is no outcome, so that a report that was never filled in does not read as success. */
+typedef int32_t gabbro_outcome;
+enum {
+  GABBRO_CONVERGED = 1,
+  GABBRO_NOT_CONVERGED = 2,         /* The iteration cap was reached. */
+  GABBRO_STAGNATED = 3,             /* The true residual stopped falling. */
+  GABBRO_BREAKDOWN = 4,             /* The method met a zero divisor, and restarting did not help. */
+  GABBRO_NOT_POSITIVE_DEFINITE = 5, /* CG met a direction whose curvature is not positive. */
+  GABBRO_ZERO_DIAGONAL = 6,         /* The preconditioner cannot invert the diagonal entry of `row`. */
+  GABBRO_NOT_FINITE = 7,            /* The system holds a NaN or an infinity, or the iteration overflowed. */
+  GABBRO_CANCELLED = 8
+};
+
+/* Names as the command line has them, or NULL for a number that is none. Methods and preconditioners are numbered
+ * from 0 without gaps. */
+GABBRO_API const char* gabbro_method_name(gabbro_method method);
+GABBRO_API const char* gabbro_precond_name(gabbro_precond precond);
+GABBRO_API const char* gabbro_outcome_name(gabbro_outcome outcome);
+
+typedef struct gabbro_solver_options {
+  size_t size;
+  gabbro_method method;
+  gabbro_precond precond;
+  double tolerance; /* With neither tolerance given: 1e-8, or 1e-5 in single precision. */
+  double absolute_tolerance;
+  int64_t max_iterations; /* The default is 10 times the order, but at least 1000 and at most 100,000. */
+  int64_t restart;        /* GMRES's cycle. The default is 30. */
+} gabbro_solver_options;
+
+/* What can differ from one solve to the next. */
+typedef struct gabbro_solve_options {
+  size_t size;
+  double tolerance; /* With neither tolerance given: the solver's. */
+  double absolute_tolerance;
+  int64_t max_iterations;
+  gabbro_vector_view guess; /* May be x itself. The default is zero. */
+  /* Called whenever the host looks at a running solve, with the latest entry of its history. Returns 0 to go on, or
+   * anything else to cancel. */
+  int32_t (*monitor)(void* user, int64_t iteration, double residual);
+  void* user;
+  int64_t check_interval; /* The most iterations between two looks. The default suits the device. */
+} gabbro_solve_options;
+
+/* Its pointers last until the solver's next solve, or its release. */
+typedef struct gabbro_report {
+  size_t size;
+  gabbro_outcome outcome;
+  gabbro_method method;   /* The one that ran last, never auto. */
+  gabbro_precond precond; /* Likewise. */
+  int64_t iterations;
+  double residual;      /* The true |b - A x| / |b| of the x returned; 0 for b = 0. */
+  double setup_seconds; /* Of the set-up that this solve used. */
+  double solve_seconds;
+  int64_t row;           /* The row at fault, from 0; else -1. */
+  const char* message;   /* The outcome in a sentence, with what to try. */
+  const double* history; /* iterations + 1 relative residuals: the method's estimates, and true ones at restarts. */
+} gabbro_report;
+
+typedef struct gabbro_solver gabbro_solver;
+
+/* Chooses the method, and sets up the plan, the preconditioner and the workspace on the queue. */
+GABBRO_API gabbro_status gabbro_solver_create(gabbro_queue* queue, gabbro_operator* a,
+                                              const gabbro_solver_options* options, gabbro_solver** solver);
+GABBRO_API void gabbro_solver_retain(gabbro_solver* solver);
+GABBRO_API void gabbro_solver_release(gabbro_solver* solver);
+
+/* GABBRO_OK means that the solve ran: the report says how it ended. x, which must not overlap b, gets the finite
+ * iterate with the least true residual of those that were checked. */
+GABBRO_API gabbro_status gabbro_solver_solve(gabbro_solver* solver, gabbro_vector_view b, gabbro_vector_view x,
+                                             const gabbro_solve_options* options, gabbro_report* report);
+
+#endif

@@ -1,0 +1,43 @@
+// Copies between strided views, on the device or across to the host.
+#pragma once
+
+#include <gabbro/view.hpp>
+#include <type_traits>
+
+#include "core/scalar.hpp"
+#include "runtime/queue.hpp"
+
+namespace gabbro::impl {
+
+// The views are checked, of one type and shape, and apart. It waits if a side is on the host.
+void copy_elements(Queue& queue, const gabbro_matrix_view& from, const gabbro_matrix_view& to);
+
+template <class T>
+void copy(Queue& queue, std::type_identity_t<MatrixView<const T>> from, MatrixView<T> to) {
+  copy_elements(queue, from.c_view(), to.c_view());
+}
+
+template <class T>
+void copy(Queue& queue, std::type_identity_t<VectorView<const T>> from, VectorView<T> to) {
+  copy(queue, {from.data(), from.size(), 1, from.stride(), 0}, MatrixView<T>(to.data(), to.size(), 1, to.stride(), 0));
+}
+
+// A view's elements where a kernel can read them one after the other: the view itself if it allows, else a copy.
+template <class T>
+class Packed {
+ public:
+  Packed(Queue& queue, VectorView<const T> view) : data_(view.data()) {
+    if (view.contiguous() && (!view.data().on_host() || queue.traits().backend == Backend::cpu)) return;
+    copy_ = Array<T>(queue, view.size());
+    copy(queue, view, copy_.view());
+    data_ = copy_.data();
+  }
+
+  [[nodiscard]] Pointer<const T> data() const { return data_; }
+
+ private:
+  Array<T> copy_;
+  Pointer<const T> data_;
+};
+
+}  // namespace gabbro::impl

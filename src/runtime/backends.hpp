@@ -1,0 +1,15 @@
+// The three back ends' entry points. Each discovery runs once, on first use, and lasts as long as the process.
+#pragma once
+
+#include "runtime/device.hpp"
+
+namespace gabbro::impl {
+
+const Discovery& discover_cpu();
+const Discovery& discover_cuda();
+const Discovery& discover_opencl();
+
+AdoptedStream adopt_cuda_stream(int ordinal, void* stream);
+AdoptedStream adopt_opencl_queue(void* command_queue);
+
+}  // namespace gabbro::impl

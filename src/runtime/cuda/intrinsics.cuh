@@ -1,0 +1,97 @@
+// All inline PTX, each piece with its twin for the emulator, and everything that depends on the architecture.
+// Under GABBRO_EMULATED the emulator's header supplies CUDA's own names and the namespace gabbro::emulator.
+#pragma once
+
+#include "runtime/cuda/geometry.hpp"
+#include "runtime/kernel/number.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#ifdef GABBRO_EMULATED
+#define GABBRO_UNROLL
+#define GABBRO_ENTRY_POINT(name, threads, groups_per_unit, parameters) GABBRO_EMULATED_ENTRY(name, threads, parameters)
+#else
+#define GABBRO_UNROLL _Pragma("unroll")
+// Declares a kernel with at most `threads` threads, with few enough registers that this many groups share a unit.
+#define GABBRO_ENTRY_POINT(name, threads, groups_per_unit, parameters) \
+  extern "C" __global__ void __launch_bounds__(threads, groups_per_unit) name parameters
+#endif
+
+// The entry point of a tuned kernel in all four scalar types. `call` may use T and `arguments`.
+#define GABBRO_TUNED_VARIANT(entry, Scalar, Arguments, threads, groups_per_unit, ...)                 \
+  GABBRO_ENTRY_POINT(entry, threads, groups_per_unit, (const Arguments<Scalar> arguments)) {          \
+    using T [[maybe_unused]] = Scalar;                                                                \
+    __VA_ARGS__;                                                                                      \
+  }
+#define GABBRO_TUNED_KERNEL(family, name, ...)                            \
+  GABBRO_TUNED_VARIANT(family##_s32_##name, float, __VA_ARGS__)           \
+  GABBRO_TUNED_VARIANT(family##_d32_##name, double, __VA_ARGS__)          \
+  GABBRO_TUNED_VARIANT(family##_c32_##name, Complex<float>, __VA_ARGS__)  \
+  GABBRO_TUNED_VARIANT(family##_z32_##name, Complex<double>, __VA_ARGS__)
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace gabbro::impl::cuda {
+
+inline constexpr unsigned all_lanes = 0xffffffffU;
+
+__device__ __forceinline__ int lane_id() { return static_cast<int>(threadIdx.x) % warp_size; }
+__device__ __forceinline__ int warp_id() { return static_cast<int>(threadIdx.x) / warp_size; }
+
+// The group's dynamic shared memory. There is no static kind: the emulator keeps several groups alive at once.
+__device__ __forceinline__ char* shared_memory() {
+#ifdef GABBRO_EMULATED
+  return emulator::shared_memory();
+#else
+  extern __shared__ __align__(16) char dynamic_shared[];
+  return dynamic_shared;
+#endif
+}
+
+// The value of the lane whose number differs from this one's by the bits of `mask`.
+template <class T>
+__device__ __forceinline__ T shuffle_xor(T value, int mask) {
+  if constexpr (has_imaginary<T>) {
+    return {shuffle_xor(value.x, mask), shuffle_xor(value.y, mask)};
+  } else {
+    return __shfl_xor_sync(all_lanes, value, mask);
+  }
+}
+
+// Every lane gets the same bits: the sum over its run of `width` lanes, a power of two.
+template <class T>
+__device__ __forceinline__ T warp_sum(T value, int width = warp_size) {
+  GABBRO_UNROLL
+  for (int mask = warp_size / 2; mask > 0; mask /= 2) {
+    if (mask < width) value += shuffle_xor(value, mask);
+  }
+  return value;
+}
+
+// Adds 1, after all that this thread has written or has seen written.
+__device__ __forceinline__ void increment_releasing(u32* counter) {
+#ifdef GABBRO_EMULATED
+  ++*counter;
+#elif __CUDA_ARCH__ >= 700
+  asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+#else
+  __threadfence();
+  atomicAdd(counter, 1);
+#endif
+}
+
+// For a loop that waits on another group: what that group released is visible afterwards.
+__device__ __forceinline__ u32 poll_acquiring(const u32* counter) {
+#ifdef GABBRO_EMULATED
+  emulator::yield();
+  return *counter;
+#elif __CUDA_ARCH__ >= 700
+  u32 value;
+  asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(counter) : "memory");
+  return value;
+#else
+  const u32 value = *static_cast<const volatile u32*>(counter);
+  __threadfence();
+  return value;
+#endif
+}
+
+}  // namespace gabbro::impl::cuda

@@ -1,0 +1,1 @@
+gabbro_sources(runtime/launch.cpp api/boundary.cpp)

@@ -1,0 +1,31 @@
+// The operating system's services that the back ends share.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+
+namespace gabbro::impl {
+
+// An environment variable's value; empty if it is not set.
+std::string environment(const char* name);
+
+// A library opened at run time. It is never closed, because a driver's threads may run until the process ends.
+class SharedLibrary {
+ public:
+  // Opens the file that `override_variable` names if that is set, and else the first of `names` that opens.
+  SharedLibrary(const char* override_variable, std::initializer_list<const char*> names);
+
+  explicit operator bool() const { return handle_ != nullptr; }
+
+  // What was tried and what the system said, if nothing opened.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
+  // Null if the library lacks it.
+  [[nodiscard]] void* symbol(const char* name) const;
+
+ private:
+  void* handle_ = nullptr;
+  std::string failure_;
+};
+
+}  // namespace gabbro::impl

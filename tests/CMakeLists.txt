@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+
+# The conformance suite: every file of conformance/, through the public API, on the device that GABBRO_DEVICE names.
+file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.cpp)
+add_executable(gabbro-conformance support/fixture.cpp ${conformance_sources})
+gabbro_configure_target(gabbro-conformance)
+target_include_directories(gabbro-conformance PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(gabbro-conformance PRIVATE gabbro::gabbro GTest::gtest)
+if(NOT MSVC)
+  # The time goes into compiling the tests, not into their own code.
+  target_compile_options(gabbro-conformance PRIVATE -O1)
+endif()
+
+add_test(NAME conformance.cpu COMMAND gabbro-conformance)
+set_tests_properties(conformance.cpu PROPERTIES ENVIRONMENT GABBRO_DEVICE=cpu)

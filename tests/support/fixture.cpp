@@ -1,0 +1,37 @@
+#include "support/fixture.hpp"
+
+#include <cstdlib>
+#include <iostream>
+
+namespace gabbro::test {
+
+Queue fresh_queue() { return Queue("", {.single_precision = true}); }
+
+const Queue& shared_queue() {
+  // Never destroyed: a driver may be gone by the time that static objects are.
+  static const Queue* const queue = new Queue(fresh_queue());
+  return *queue;
+}
+
+bool emulated() { return shared_queue().device().name.find("Emulated") != std::string::npos; }
+
+std::string test_data(const std::string& relative) {
+  const char* folder = std::getenv("GABBRO_TEST_DATA");
+  return folder == nullptr || *folder == '\0' ? "" : std::string(folder) + "/" + relative;
+}
+
+}  // namespace gabbro::test
+
+int main(int argc, char** argv) {
+  constexpr int skipped = 77;
+  testing::InitGoogleTest(&argc, argv);
+  try {
+    const auto device = gabbro::test::shared_queue().device();
+    std::cout << "Testing on " << device.id << " (" << device.name << ")\n";
+  } catch (const gabbro::Error& error) {
+    const bool absent = error.status() == gabbro::Status::no_device;
+    std::cout << (absent ? "Skipped: " : "Failed: ") << error.what() << '\n';
+    return absent ? skipped : 1;
+  }
+  return RUN_ALL_TESTS();
+}
