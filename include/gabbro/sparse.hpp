@@ -27,6 +27,18 @@ struct SparseOptions {
   Storage storage = Storage::automatic;
 };
 
+namespace detail {
+
+inline gabbro_sparse_options to_c(const SparseOptions& options) {
+  auto c_options = sized<gabbro_sparse_options>();
+  c_options.index_base = options.index_base;
+  c_options.wide_indices = options.wide_indices ? 1 : 0;
+  c_options.storage = static_cast<gabbro_storage>(options.storage);
+  return c_options;
+}
+
+}  // namespace detail
+
 struct PlanInfo {
   Storage storage;
   Index bytes;
@@ -103,10 +115,7 @@ class SparseMatrix {
   template <class Assemble, class First, class Cols>
   static SparseMatrix assemble(Assemble call, const Queue& queue, Index rows, Index cols, const First& first,
                                const Cols& col_indices, VectorView<const T> values, const SparseOptions& options) {
-    auto c_options = detail::sized<gabbro_sparse_options>();
-    c_options.index_base = options.index_base;
-    c_options.wide_indices = options.wide_indices ? 1 : 0;
-    c_options.storage = static_cast<gabbro_storage>(options.storage);
+    const auto c_options = detail::to_c(options);
     Handle handle;
     detail::check(call(queue.handle(), rows, cols, VectorView<const detail::ValueOf<First>>(first).c_view(),
                        VectorView<const detail::ValueOf<Cols>>(col_indices).c_view(), values.c_view(), &c_options,
