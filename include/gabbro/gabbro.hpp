@@ -3,6 +3,7 @@
 
 #include <gabbro/device.hpp>
 #include <gabbro/error.hpp>
+#include <gabbro/io.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/memory.hpp>
 #include <gabbro/queue.hpp>

@@ -1,0 +1,87 @@
+/* Reading and writing files, and generated problems. docs/files.md has the formats and their limits. */
+#ifndef GABBRO_IO_H
+#define GABBRO_IO_H
+
+#include <gabbro/sparse.h>
+
+/* A matrix on the host, as it was read or generated: in double precision, its symmetry expanded and its duplicates
+ * summed. It never changes, so any number of threads may use it at once. */
+typedef struct gabbro_input gabbro_input;
+
+/* The kind of number that a file declares. A pattern's entries are ones. */
+typedef int32_t gabbro_field;
+enum { GABBRO_FIELD_REAL = 1, GABBRO_FIELD_COMPLEX = 2, GABBRO_FIELD_INTEGER = 3, GABBRO_FIELD_PATTERN = 4 };
+
+/* The symmetry that a file declares. A general matrix may still happen to be symmetric. */
+typedef int32_t gabbro_symmetry;
+enum {
+  GABBRO_SYMMETRY_GENERAL = 1,
+  GABBRO_SYMMETRY_SYMMETRIC = 2,
+  GABBRO_SYMMETRY_SKEW = 3,
+  GABBRO_SYMMETRY_HERMITIAN = 4
+};
+
+/* Names as Matrix Market has them, or NULL for a number that is none. */
+GABBRO_API const char* gabbro_field_name(gabbro_field field);
+GABBRO_API const char* gabbro_symmetry_name(gabbro_symmetry symmetry);
+
+typedef struct gabbro_read_options {
+  size_t size;
+  int32_t threads;     /* The default is GABBRO_THREADS, or every processor available. */
+  int32_t finite_only; /* Refuse a NaN or an infinity, and say where it is. */
+} gabbro_read_options;
+
+/* `name` is a file, "-" for standard input, or a generated problem such as "poisson7:64"; a file of that name comes
+ * first. A file's format is told from its contents. */
+GABBRO_API gabbro_status gabbro_input_read(const char* name, const gabbro_read_options* options, gabbro_input** input);
+GABBRO_API void gabbro_input_retain(gabbro_input* input);
+GABBRO_API void gabbro_input_release(gabbro_input* input);
+
+typedef struct gabbro_input_info {
+  size_t size;
+  const char* name; /* What messages call it. It lasts as long as the input. */
+  int64_t rows;
+  int64_t cols; /* 1 for a vector. */
+  int64_t nnz;  /* What a sparse matrix made of it stores: a sparse input's entries, or a dense one's nonzeros. */
+  gabbro_field field;
+  gabbro_symmetry symmetry;
+  int32_t dense; /* The file lists every element. */
+} gabbro_input_info;
+
+GABBRO_API gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info* info);
+
+/* Any input converts to any of the three forms, rounded to nearest. Complex data for a real type, or a finite value
+ * beyond the type's range, is GABBRO_BAD_INPUT. The options' index_base has no effect here. */
+GABBRO_API gabbro_status gabbro_input_to_sparse(gabbro_queue* queue, const gabbro_input* input, gabbro_type type,
+                                                const gabbro_sparse_options* options, gabbro_sparse** matrix);
+
+/* `to` has the input's shape, and lies on the queue's device or on the host. */
+GABBRO_API gabbro_status gabbro_input_to_matrix(gabbro_queue* queue, const gabbro_input* input, gabbro_matrix_view to);
+
+/* The input has one column or one row, and `to` as many elements. */
+GABBRO_API gabbro_status gabbro_input_to_vector(gabbro_queue* queue, const gabbro_input* input, gabbro_vector_view to);
+
+/* gabbro_input_read and gabbro_input_to_sparse in one step, which takes less memory in single precision. */
+GABBRO_API gabbro_status gabbro_read_sparse(gabbro_queue* queue, const char* name, gabbro_type type,
+                                            const gabbro_sparse_options* sparse_options,
+                                            const gabbro_read_options* read_options, gabbro_sparse** matrix);
+
+typedef struct gabbro_write_options {
+  size_t size;
+  int32_t threads; /* As for reading. */
+} gabbro_write_options;
+
+/* The path's extension gives the format: .mtx or .mtx.gz. Every value reads back with the same bits, but for a NaN's
+ * payload. The file appears whole or not at all. A view lies on the queue's device or on the host. */
+GABBRO_API gabbro_status gabbro_write_vector(gabbro_queue* queue, const char* path, gabbro_vector_view vector,
+                                             const gabbro_write_options* options);
+GABBRO_API gabbro_status gabbro_write_matrix(gabbro_queue* queue, const char* path, gabbro_matrix_view matrix,
+                                             const gabbro_write_options* options);
+GABBRO_API gabbro_status gabbro_write_sparse(gabbro_queue* queue, const char* path, const gabbro_sparse* matrix,
+                                             const gabbro_write_options* options);
+
+/* Fails as writing to the path would, for an unknown format or a place that cannot be written, and changes nothing.
+ * Call it before a long computation. */
+GABBRO_API gabbro_status gabbro_check_writable(const char* path);
+
+#endif
