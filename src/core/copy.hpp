@@ -22,6 +22,14 @@ void copy(Queue& queue, std::type_identity_t<VectorView<const T>> from, VectorVi
   copy(queue, {from.data(), from.size(), 1, from.stride(), 0}, MatrixView<T>(to.data(), to.size(), 1, to.stride(), 0));
 }
 
+// Sets each element of x, on the device, to the one at `value`, on the device or on the host. It does not wait.
+void fill_elements(Queue& queue, const gabbro_address& value, const gabbro_vector_view& x);
+
+template <class T>
+void fill(Queue& queue, std::type_identity_t<T> value, VectorView<T> x) {
+  fill_elements(queue, Pointer<T>(&value).address(), x.c_view());
+}
+
 // A view's elements where a kernel can read them one after the other: the view itself if it allows, else a copy.
 template <class T>
 class Packed {
