@@ -29,6 +29,7 @@ struct DeviceTraits {
   Index shared_bytes = 0;  // The most that one group's Grid::shared_bytes may be.
   int architecture = 0;    // CUDA's compute capability, 90 for 9.0.
   bool cooperative = false;
+  bool integrated = false;  // A GPU that shares the host's memory.
 };
 
 class Device;

@@ -58,6 +58,9 @@ class Queue {
   void launch(const Launch& launch);
   void finish();
 
+  // Makes later work follow the marker. The host waits if that is of another device.
+  void wait(const Marker& marker);
+
   // These two wait for the copy; small ones go through pinned memory.
   template <class T>
   void upload(const std::type_identity_t<T>* from, Pointer<T> to, Index count) {
@@ -90,6 +93,9 @@ class Queue {
   void copy_bytes(gabbro_address from, gabbro_address to, Index bytes);
 
  private:
+  void refuse_wait_in_capture() const;
+  [[nodiscard]] void* staging_for(Index bytes);
+
   std::shared_ptr<Device> device_;
   std::shared_ptr<Stream> stream_;
   std::shared_ptr<Pool> pool_;

@@ -1,0 +1,1 @@
+gabbro_sources(runtime/opencl/discovery.cpp)

@@ -1,0 +1,97 @@
+#include "runtime/system.hpp"
+
+#include <cstdlib>
+#include <vector>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#include <cstring>
+#include <system_error>
+#else
+#include <dlfcn.h>
+#endif
+
+namespace gabbro::impl {
+namespace {
+
+#ifdef _WIN32
+std::wstring widen(const std::string& narrow) {
+  const auto length = static_cast<int>(narrow.size());
+  const int size = MultiByteToWideChar(CP_UTF8, 0, narrow.data(), length, nullptr, 0);
+  std::wstring wide(static_cast<std::size_t>(size), L'\0');
+  MultiByteToWideChar(CP_UTF8, 0, narrow.data(), length, wide.data(), size);
+  return wide;
+}
+
+std::string read_variable(const char* name) {
+  const std::wstring key = widen(name);
+  std::wstring wide(GetEnvironmentVariableW(key.c_str(), nullptr, 0), L'\0');
+  const DWORD written = GetEnvironmentVariableW(key.c_str(), wide.data(), static_cast<DWORD>(wide.size()));
+  const int length = written < wide.size() ? static_cast<int>(written) : 0;
+  const int size = WideCharToMultiByte(CP_UTF8, 0, wide.data(), length, nullptr, 0, nullptr, nullptr);
+  std::string narrow(static_cast<std::size_t>(size), '\0');
+  WideCharToMultiByte(CP_UTF8, 0, wide.data(), length, narrow.data(), size, nullptr, nullptr);
+  return narrow;
+}
+
+void* open_library(const std::string& name, std::string& failure) {
+  // A broken library must not open a dialogue box, and the working folder is no place to look for a driver.
+  DWORD mode = 0;
+  SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);
+  const bool is_path = name.find_first_of("/\\") != std::string::npos;
+  HMODULE module = LoadLibraryExW(widen(name).c_str(), nullptr, is_path ? 0 : LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+  const auto code = static_cast<int>(GetLastError());
+  SetThreadErrorMode(mode, nullptr);
+  if (module == nullptr) failure = name + ": " + std::system_category().message(code);
+  return module;
+}
+
+void* find_symbol(void* library, const char* name) {
+  const FARPROC function = GetProcAddress(static_cast<HMODULE>(library), name);
+  void* address = nullptr;
+  std::memcpy(&address, &function, sizeof address);
+  return address;
+}
+#else
+std::string read_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+void* open_library(const std::string& name, std::string& failure) {
+  void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) {
+    const char* reason = dlerror();
+    failure = reason == nullptr ? "it did not open" : reason;
+    if (failure.find(name) == std::string::npos) failure = name + ": " + failure;
+  }
+  return library;
+}
+
+void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
+#endif
+
+}  // namespace
+
+std::string environment(const char* name) { return read_variable(name); }
+
+SharedLibrary::SharedLibrary(const char* override_variable, std::initializer_list<const char*> names) {
+  const std::string chosen = environment(override_variable);
+  const auto candidates = chosen.empty() ? std::vector<std::string>(names.begin(), names.end()) : std::vector{chosen};
+  std::string failures;
+  for (const std::string& name : candidates) {
+    std::string failure;
+    handle_ = open_library(name, failure);
+    if (handle_ != nullptr) return;
+    failures += (failures.empty() ? "" : "; ") + failure;
+  }
+  failure_ = chosen.empty() ? failures : failures + ", named by " + override_variable;
+}
+
+void* SharedLibrary::symbol(const char* name) const {
+  return handle_ == nullptr ? nullptr : find_symbol(handle_, name);
+}
+
+}  // namespace gabbro::impl
