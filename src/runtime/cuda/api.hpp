@@ -1,0 +1,139 @@
+// The part of the CUDA driver API that the back end calls, declared here so that it compiles without the toolkit.
+// tests/emulator/declarations_test.cpp holds every line to cuda.h.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// NOLINTBEGIN(readability-identifier-naming): the driver's own tags, so that the handles are the very same types
+struct CUctx_st;
+struct CUevent_st;
+struct CUfunc_st;
+struct CUgraph_st;
+struct CUgraphNode_st;
+struct CUmod_st;
+struct CUstream_st;
+struct CUuserObject_st;
+// NOLINTEND(readability-identifier-naming)
+
+namespace gabbro::impl::cuda {
+
+using Context = CUctx_st*;
+using EventHandle = CUevent_st*;
+using Function = CUfunc_st*;
+using Graph = CUgraph_st*;
+using GraphNode = CUgraphNode_st*;
+using Module = CUmod_st*;
+using StreamHandle = CUstream_st*;
+using UserObject = CUuserObject_st*;
+using DeviceHandle = int;
+using DevicePointer = unsigned long long;
+
+// NOLINTBEGIN(performance-enum-size): the driver fixes the width
+enum class Result : int {
+  success = 0,
+  out_of_memory = 2,
+  deinitialized = 4,
+  stub_library = 34,
+  device_unavailable = 46,
+  no_device = 100,
+  no_binary_for_gpu = 209,
+  ecc_uncorrectable = 214,
+  nvlink_uncorrectable = 220,
+  jit_compiler_not_found = 221,
+  unsupported_ptx_version = 222,
+  illegal_address = 700,
+  launch_timeout = 702,
+  context_is_destroyed = 709,
+  assertion = 710,
+  hardware_stack_error = 714,
+  illegal_instruction = 715,
+  misaligned_address = 716,
+  invalid_address_space = 717,
+  invalid_pc = 718,
+  launch_failed = 719,
+  cooperative_launch_too_large = 720,
+  system_driver_mismatch = 803,
+  stream_capture_unsupported = 900,
+  stream_capture_invalidated = 901,
+  stream_capture_isolation = 905,
+  stream_capture_implicit = 906,
+  captured_event = 907,
+};
+
+enum class DeviceAttribute : int {
+  max_shared_memory_per_block = 8,
+  clock_rate = 13,
+  multiprocessor_count = 16,
+  compute_mode = 20,
+  compute_capability_major = 75,
+  compute_capability_minor = 76,
+  cooperative_launch = 95,
+  max_shared_memory_per_block_optin = 97,
+};
+
+enum class FunctionAttribute : int {
+  max_threads_per_block = 0,
+  shared_size_bytes = 1,
+  max_dynamic_shared_size_bytes = 8,
+};
+
+enum class CaptureMode : int { relaxed = 2 };
+enum class CaptureStatus : int { none = 0, active = 1 };
+// NOLINTEND(performance-enum-size)
+
+inline constexpr int compute_mode_prohibited = 2;
+inline constexpr unsigned stream_non_blocking = 1;
+inline constexpr unsigned host_alloc_portable = 1;
+inline constexpr unsigned user_object_no_destructor_sync = 1;
+inline constexpr unsigned graph_user_object_move = 1;
+
+// X(member, exported symbol, parameters). Every driver from CUDA 12.0 on has these symbols.
+#define GABBRO_CUDA_FUNCTIONS(X)                                                                                    \
+  X(init, cuInit, (unsigned))                                                                                       \
+  X(version, cuDriverGetVersion, (int*))                                                                            \
+  X(error_name, cuGetErrorName, (Result, const char**))                                                             \
+  X(error_string, cuGetErrorString, (Result, const char**))                                                         \
+  X(device_count, cuDeviceGetCount, (int*))                                                                         \
+  X(device_get, cuDeviceGet, (DeviceHandle*, int))                                                                  \
+  X(device_name, cuDeviceGetName, (char*, int, DeviceHandle))                                                       \
+  X(device_memory, cuDeviceTotalMem_v2, (std::size_t*, DeviceHandle))                                               \
+  X(device_attribute, cuDeviceGetAttribute, (int*, DeviceAttribute, DeviceHandle))                                  \
+  X(retain_primary_context, cuDevicePrimaryCtxRetain, (Context*, DeviceHandle))                                     \
+  X(current_context, cuCtxGetCurrent, (Context*))                                                                   \
+  X(push_context, cuCtxPushCurrent_v2, (Context))                                                                   \
+  X(pop_context, cuCtxPopCurrent_v2, (Context*))                                                                    \
+  X(allocate, cuMemAlloc_v2, (DevicePointer*, std::size_t))                                                         \
+  X(release, cuMemFree_v2, (DevicePointer))                                                                         \
+  X(allocate_pinned, cuMemHostAlloc, (void**, std::size_t, unsigned))                                               \
+  X(release_pinned, cuMemFreeHost, (void*))                                                                         \
+  X(upload, cuMemcpyHtoDAsync_v2, (DevicePointer, const void*, std::size_t, StreamHandle))                          \
+  X(download, cuMemcpyDtoHAsync_v2, (void*, DevicePointer, std::size_t, StreamHandle))                              \
+  X(copy, cuMemcpyDtoDAsync_v2, (DevicePointer, DevicePointer, std::size_t, StreamHandle))                          \
+  X(fill, cuMemsetD8Async, (DevicePointer, unsigned char, std::size_t, StreamHandle))                               \
+  X(create_stream, cuStreamCreate, (StreamHandle*, unsigned))                                                       \
+  X(destroy_stream, cuStreamDestroy_v2, (StreamHandle))                                                             \
+  X(finish_stream, cuStreamSynchronize, (StreamHandle))                                                             \
+  X(stream_context, cuStreamGetCtx, (StreamHandle, Context*))                                                       \
+  X(stream_wait, cuStreamWaitEvent, (StreamHandle, EventHandle, unsigned))                                          \
+  X(create_event, cuEventCreate, (EventHandle*, unsigned))                                                          \
+  X(destroy_event, cuEventDestroy_v2, (EventHandle))                                                                \
+  X(record_event, cuEventRecord, (EventHandle, StreamHandle))                                                       \
+  X(finish_event, cuEventSynchronize, (EventHandle))                                                                \
+  X(elapsed_time, cuEventElapsedTime, (float*, EventHandle, EventHandle))                                           \
+  X(load_module, cuModuleLoadData, (Module*, const void*))                                                          \
+  X(find_function, cuModuleGetFunction, (Function*, Module, const char*))                                           \
+  X(function_attribute, cuFuncGetAttribute, (int*, FunctionAttribute, Function))                                    \
+  X(set_function_attribute, cuFuncSetAttribute, (Function, FunctionAttribute, int))                                 \
+  X(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor, (int*, Function, int, std::size_t))                     \
+  X(launch, cuLaunchKernel,                                                                                         \
+    (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, StreamHandle, void**, void**)) \
+  X(launch_cooperative, cuLaunchCooperativeKernel,                                                                  \
+    (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, StreamHandle, void**))         \
+  X(exchange_capture_mode, cuThreadExchangeStreamCaptureMode, (CaptureMode*))                                       \
+  X(capture_info, cuStreamGetCaptureInfo_v2,                                                                        \
+    (StreamHandle, CaptureStatus*, std::uint64_t*, Graph*, const GraphNode**, std::size_t*))                        \
+  X(create_user_object, cuUserObjectCreate, (UserObject*, void*, void (*)(void*), unsigned, unsigned))              \
+  X(graph_retain, cuGraphRetainUserObject, (Graph, UserObject, unsigned, unsigned))
+
+}  // namespace gabbro::impl::cuda

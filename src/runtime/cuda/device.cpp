@@ -1,0 +1,121 @@
+#include "runtime/cuda/device.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/cuda/kernel.hpp"
+#include "runtime/cuda/stream.hpp"
+
+namespace gabbro::impl::cuda {
+namespace {
+
+// The driver refuses to allocate nothing.
+std::size_t at_least_one(Index bytes) { return static_cast<std::size_t>(std::max<Index>(bytes, 1)); }
+
+}  // namespace
+
+void CudaDevice::raise(Result result, const std::string& what) const {
+  fail(status_of(result), label(), ": ", driver_.explain(result, what));
+}
+
+Context CudaDevice::context() {
+  Context context = context_.load(std::memory_order_acquire);
+  if (context == nullptr) {
+    if (!traits().unusable.empty()) fail(Status::no_device, label(), ": ", traits().unusable);
+    // Threads that race here are given the same context.
+    call(driver_.retain_primary_context, &context, handle_);
+    context_.store(context, std::memory_order_release);
+  }
+  return context;
+}
+
+std::unique_ptr<Stream> CudaDevice::create_stream(int /*threads*/) { return std::make_unique<CudaStream>(*this); }
+
+std::unique_ptr<Stream> CudaDevice::adopt_stream(StreamHandle stream) {
+  // The default streams' handles stand for a stream of whichever context is current.
+  const ContextScope scope(*this);
+  Context owner = nullptr;
+  const Result result = driver_.stream_context.call(stream, &owner);
+  if (result != Result::success) raise(result, "Looking up the stream's context with cuStreamGetCtx");
+  require(owner == context(), "the stream does not belong to the primary context of ", label(),
+          ". Give the ordinal of the device that it was made on, and make it with the CUDA runtime or in the context "
+          "from cuDevicePrimaryCtxRetain.");
+  return std::make_unique<CudaStream>(*this, stream);
+}
+
+void* CudaDevice::allocate(Index bytes) {
+  release_parked();
+  const UncapturedScope scope(*this);
+  DevicePointer pointer = 0;
+  const Result result = driver_.allocate.call(&pointer, at_least_one(bytes));
+  if (result == Result::out_of_memory) return nullptr;
+  if (result != Result::success) raise(result, text(driver_.allocate.symbol, " of ", bytes, " bytes"));
+  return reinterpret_cast<void*>(static_cast<std::uintptr_t>(pointer));  // NOLINT(performance-no-int-to-ptr)
+}
+
+// The driver waits for the device before it frees memory of either kind.
+void CudaDevice::release(void* handle) noexcept {
+  dispose(driver_.release, device_pointer(handle));
+  release_parked();
+}
+
+PinnedBlock CudaDevice::allocate_pinned(Index bytes) {
+  const UncapturedScope scope(*this);
+  PinnedBlock block;
+  const Result result = driver_.allocate_pinned.call(&block.host, at_least_one(bytes), host_alloc_portable);
+  if (result != Result::success) raise(result, text(driver_.allocate_pinned.symbol, " of ", bytes, " bytes"));
+  return block;
+}
+
+void CudaDevice::release_pinned(PinnedBlock block) noexcept {
+  if (block.host != nullptr) dispose(driver_.release_pinned, block.host);
+}
+
+void CudaDevice::release_after(Graph graph, void* handle) noexcept {
+  try {
+    const UncapturedScope scope(*this);
+    auto memory = std::make_unique<GraphMemory>(GraphMemory{this, handle});
+    UserObject object = nullptr;
+    call(driver_.create_user_object, &object, memory.get(), &park, 1U, user_object_no_destructor_sync);
+    static_cast<void>(memory.release());  // NOLINT(bugprone-unused-return-value): the user object has it now
+    call(driver_.graph_retain, graph, object, 1U, graph_user_object_move);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): with no word of the graph's end, the memory must stay for good
+  }
+}
+
+void CudaDevice::park(void* graph_memory) noexcept {
+  auto* memory = static_cast<GraphMemory*>(graph_memory);
+  std::atomic<GraphMemory*>& parked = memory->device->parked_;
+  memory->next = parked.load();
+  while (!parked.compare_exchange_weak(memory->next, memory)) {
+  }
+}
+
+void CudaDevice::release_parked() noexcept {
+  for (GraphMemory* next = parked_.exchange(nullptr); next != nullptr;) {
+    const std::unique_ptr<GraphMemory> memory(std::exchange(next, next->next));
+    dispose(driver_.release, device_pointer(memory->handle));
+  }
+}
+
+Function CudaDevice::function(const KernelId& kernel) {
+  const KernelFamily& family = *kernel.family;
+  const UncapturedScope scope(*this);
+  const std::scoped_lock lock(modules_mutex_);
+
+  Module& loaded = modules_[&family];
+  if (loaded == nullptr) {
+    Module fresh = nullptr;
+    const Result result = driver_.load_module.call(&fresh, family.cuda_image.data());
+    if (result != Result::success) raise(result, text(driver_.load_module.symbol, " of the ", family.name, " kernels"));
+    loaded = fresh;
+  }
+
+  const std::string name = entry_point(kernel);
+  Function function = nullptr;
+  const Result result = driver_.find_function.call(&function, loaded, name.c_str());
+  if (result != Result::success) raise(result, text(driver_.find_function.symbol, " of ", name));
+  return function;
+}
+
+}  // namespace gabbro::impl::cuda

@@ -1,0 +1,124 @@
+#include "runtime/cuda/stream.hpp"
+
+namespace gabbro::impl::cuda {
+namespace {
+
+class CudaMarker final : public Marker {
+ public:
+  explicit CudaMarker(CudaDevice& device) : device_(device) {
+    const ContextScope scope(device);
+    device.call(device.driver().create_event, &event_, 0U);
+  }
+  CudaMarker(const CudaMarker&) = delete;
+  CudaMarker& operator=(const CudaMarker&) = delete;
+  ~CudaMarker() override { device_.dispose(device_.driver().destroy_event, event_); }
+
+  static EventHandle event_of(const Marker& marker) { return static_cast<const CudaMarker&>(marker).event_; }
+
+  [[nodiscard]] const Device& device() const override { return device_; }
+
+  void finish() const override {
+    const UncapturedScope scope(device_);
+    device_.call(device_.driver().finish_event, event_);
+  }
+
+  [[nodiscard]] double seconds_since(const Marker& start) const override {
+    const UncapturedScope scope(device_);
+    start.finish();
+    finish();
+    float milliseconds = 0;
+    device_.call(device_.driver().elapsed_time, &milliseconds, event_of(start), event_);
+    return 1e-3 * milliseconds;
+  }
+
+ private:
+  CudaDevice& device_;
+  EventHandle event_ = nullptr;
+};
+
+}  // namespace
+
+CudaStream::CudaStream(CudaDevice& device) : device_(device), driver_(device.driver()), owned_(true) {
+  const UncapturedScope scope(device_);
+  device_.call(driver_.create_stream, &stream_, stream_non_blocking);
+}
+
+CudaStream::~CudaStream() {
+  if (owned_) device_.dispose(driver_.destroy_stream, stream_);
+}
+
+template <class Signature, class To, class From>
+void CudaStream::transfer(const Entry<Signature>& entry, To to, From from, Index bytes) {
+  if (bytes == 0) return;
+  const ContextScope scope(device_);
+  const Result result = entry.call(to, from, static_cast<std::size_t>(bytes), stream_);
+  if (result != Result::success) device_.raise(result, text(entry.symbol, " of ", bytes, " bytes"));
+}
+
+void CudaStream::upload(const void* from, gabbro_address to, Index bytes) {
+  transfer(driver_.upload, device_pointer(to), from, bytes);
+}
+
+void CudaStream::download(gabbro_address from, void* to, Index bytes) {
+  transfer(driver_.download, to, device_pointer(from), bytes);
+}
+
+void CudaStream::copy(gabbro_address from, gabbro_address to, Index bytes) {
+  transfer(driver_.copy, device_pointer(to), device_pointer(from), bytes);
+}
+
+void CudaStream::zero(gabbro_address to, Index bytes) {
+  transfer(driver_.fill, device_pointer(to), std::uint8_t{0}, bytes);
+}
+
+LoadedKernel& CudaStream::loaded(const KernelId& kernel) {
+  return kernels_.try_emplace(&kernel, device_, kernel).first->second;
+}
+
+void CudaStream::launch(const Launch& launch) {
+  if (launch.grid.groups > 0) loaded(launch.id).launch(stream_, launch.grid, launch.arguments);
+}
+
+Index CudaStream::resident_groups(const KernelId& kernel, const Grid& shape) {
+  return loaded(kernel).resident_groups(shape);
+}
+
+void CudaStream::finish() {
+  const UncapturedScope scope(device_);
+  device_.call(driver_.finish_stream, stream_);
+}
+
+std::unique_ptr<Marker> CudaStream::record() {
+  const ContextScope scope(device_);
+  auto marker = std::make_unique<CudaMarker>(device_);
+  device_.call(driver_.record_event, CudaMarker::event_of(*marker), stream_);
+  return marker;
+}
+
+void CudaStream::wait(const Marker& marker) {
+  const ContextScope scope(device_);
+  device_.call(driver_.stream_wait, stream_, CudaMarker::event_of(marker), 0U);
+}
+
+CudaStream::Capture CudaStream::capture() const noexcept {
+  try {
+    const ContextScope scope(device_);
+    Capture capture;
+    const Result result =
+        driver_.capture_info.call(stream_, &capture.status, nullptr, &capture.graph, nullptr, nullptr);
+    return result == Result::success ? capture : Capture{};
+  } catch (...) {
+    return {};  // Without a context there is no capture.
+  }
+}
+
+bool CudaStream::capturing() const noexcept { return capture().status != CaptureStatus::none; }
+
+bool CudaStream::give_to_graph(void* handle) noexcept {
+  const Capture now = capture();
+  if (now.status != CaptureStatus::active) return false;
+  device_.release_after(now.graph, handle);
+  return true;
+}
+
+}  // namespace gabbro::impl::cuda
