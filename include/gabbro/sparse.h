@@ -74,7 +74,7 @@ GABBRO_API gabbro_status gabbro_sparse_multiply(gabbro_queue* queue, gabbro_op o
                                                 const gabbro_sparse* matrix, gabbro_vector_view x,
                                                 gabbro_scalar_view beta, gabbro_vector_view y);
 
-/* r = b - A x, each element as if computed in twice the precision and then rounded. r must not overlap x. */
+/* r = b - A x, each element as if computed in twice the precision and then rounded. r is apart from x and b. */
 GABBRO_API gabbro_status gabbro_sparse_residual(gabbro_queue* queue, const gabbro_sparse* matrix, gabbro_vector_view x,
                                                 gabbro_vector_view b, gabbro_vector_view r);
 

@@ -48,4 +48,22 @@ class Packed {
   Pointer<const T> data_;
 };
 
+// The same for a view that a kernel also writes.
+template <class T>
+class PackedOutput {
+ public:
+  PackedOutput(Queue& queue, VectorView<T> view) : view_(view), packed_(queue, view) {}
+
+  [[nodiscard]] Pointer<T> data() const { return reinterpret<T>(packed_.data()); }
+
+  void write_back(Queue& queue) const {
+    if (data().address().handle == view_.data().address().handle) return;
+    copy(queue, VectorView<const T>(data(), view_.size()), view_);
+  }
+
+ private:
+  VectorView<T> view_;
+  Packed<T> packed_;
+};
+
 }  // namespace gabbro::impl

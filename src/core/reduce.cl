@@ -23,3 +23,20 @@ FUNCTION scalar gather_partials(GLOBAL const scalar* partials, i32 count) {
 FUNCTION scalar total_of_partials(Group group, GLOBAL const scalar* partials, i32 count) {
   return group_sum(group, gather_partials(partials, count));
 }
+
+FUNCTION void leave_two_partials(Group group, scalar first, GLOBAL scalar* first_partials, scalar second,
+                                 GLOBAL scalar* second_partials) {
+  scalar totals[2] = {first, second};
+  group_sums(group, totals, 2);
+  if (THREAD_ID == 0) {
+    first_partials[GROUP_ID] = totals[0];
+    second_partials[GROUP_ID] = totals[1];
+  }
+}
+
+FUNCTION void totals_of_two_partials(Group group, GLOBAL const scalar* first, GLOBAL const scalar* second, i32 count,
+                                     scalar* totals) {
+  totals[0] = gather_partials(first, count);
+  totals[1] = gather_partials(second, count);
+  group_sums(group, totals, 2);
+}

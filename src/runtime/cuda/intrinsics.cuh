@@ -66,6 +66,43 @@ __device__ __forceinline__ T warp_sum(T value, int width = warp_size) {
   return value;
 }
 
+// Neighbouring elements that one instruction loads or stores.
+template <class T, int Count>
+struct alignas(sizeof(T) * Count) Pack {
+  T at[Count];
+};
+
+// Loads data that is read once and that no kernel is writing. It passes L1 by and is first to leave L2, so that both
+// stay with the vector that is being gathered from.
+template <class T>
+__device__ __forceinline__ T load_once(const T* from) {
+#if !defined(GABBRO_EMULATED) && __CUDA_ARCH__ >= 800
+  u64 policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+#define GABBRO_LOAD_ONCE "ld.global.nc.L1::no_allocate.L2::cache_hint"
+  T value;
+  if constexpr (sizeof(T) == 16) {
+    u64 bits[2];
+    asm volatile(GABBRO_LOAD_ONCE ".v2.b64 {%0, %1}, [%2], %3;" : "=l"(bits[0]), "=l"(bits[1]) : "l"(from), "l"(policy));
+    memcpy(&value, bits, sizeof value);
+  } else if constexpr (sizeof(T) == 8) {
+    u64 bits;
+    asm volatile(GABBRO_LOAD_ONCE ".b64 %0, [%1], %2;" : "=l"(bits) : "l"(from), "l"(policy));
+    memcpy(&value, &bits, sizeof value);
+  } else if constexpr (sizeof(T) == 4) {
+    u32 bits;
+    asm volatile(GABBRO_LOAD_ONCE ".b32 %0, [%1], %2;" : "=r"(bits) : "l"(from), "l"(policy));
+    memcpy(&value, &bits, sizeof value);
+  } else {
+    value = *from;
+  }
+  return value;
+#undef GABBRO_LOAD_ONCE
+#else
+  return *from;
+#endif
+}
+
 // Adds 1, after all that this thread has written or has seen written.
 __device__ __forceinline__ void increment_releasing(u32* counter) {
 #ifdef GABBRO_EMULATED

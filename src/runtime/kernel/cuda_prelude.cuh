@@ -20,7 +20,9 @@
 #define SHARED(type) \
   (reinterpret_cast<type*>(::gabbro::impl::cuda::shared_memory() + ::gabbro::impl::cuda::portable_scratch_bytes))
 
-#define FOR_EACH(i, n) for (i64 i = GROUP_ID * GROUP_SIZE + THREAD_ID; i < (n); i += GROUP_COUNT * GROUP_SIZE)
+#define FOR_EACH_IN_PART(i, n, part, parts) \
+  for (i64 i = (part) * GROUP_SIZE + THREAD_ID; i < (n); i += (parts) * GROUP_SIZE)
+#define FOR_EACH(i, n) FOR_EACH_IN_PART(i, n, GROUP_ID, GROUP_COUNT)
 
 #define EMPTY_SUM ZERO
 #define ADD_TO(sum, term) ((sum) += (term))

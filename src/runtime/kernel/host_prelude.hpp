@@ -48,13 +48,14 @@
 #define GABBRO_INDEPENDENT_ITERATIONS __pragma(loop(ivdep))
 #endif
 
-#define FOR_EACH(i, n)                                                                                          \
-  for (i64 run_start = ::gabbro::impl::share_begin(n, group.id, group.count),                                   \
-           share_end = ::gabbro::impl::share_begin(n, group.id + 1, group.count);                               \
+#define FOR_EACH_IN_PART(i, n, part, parts)                                                                                          \
+  for (i64 run_start = ::gabbro::impl::share_begin(n, part, parts),                                   \
+           share_end = ::gabbro::impl::share_begin(n, (part) + 1, parts);                               \
        run_start < share_end; run_start += ::gabbro::impl::sum_lanes)                                           \
   GABBRO_INDEPENDENT_ITERATIONS for (i64 i = run_start, sum_lane = 0,                                           \
                                      run_length = smaller(share_end - run_start, ::gabbro::impl::sum_lanes);    \
                                      sum_lane < run_length; ++i, ++sum_lane)
+#define FOR_EACH(i, n) FOR_EACH_IN_PART(i, n, GROUP_ID, GROUP_COUNT)
 
 #define EMPTY_SUM (Sum{})
 #define ADD_TO(sum, term) ((sum).lanes[sum_lane] += (term))

@@ -92,7 +92,9 @@ typedef struct {
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define SHARED(type) ((LOCAL type*)group.shared)
 
-#define FOR_EACH(i, n) for (i64 i = GROUP_ID * GROUP_SIZE + THREAD_ID; i < (n); i += GROUP_COUNT * GROUP_SIZE)
+#define FOR_EACH_IN_PART(i, n, part, parts) \
+  for (i64 i = (part) * GROUP_SIZE + THREAD_ID; i < (n); i += (parts) * GROUP_SIZE)
+#define FOR_EACH(i, n) FOR_EACH_IN_PART(i, n, GROUP_ID, GROUP_COUNT)
 
 typedef scalar Sum;
 #define EMPTY_SUM ZERO

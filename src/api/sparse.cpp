@@ -1,0 +1,177 @@
+#include <gabbro/sparse.h>
+
+#include "api/operands.hpp"
+#include "api/sparse_handle.hpp"
+#include "core/copy.hpp"
+#include "sparse/assemble.hpp"
+
+namespace gabbro::impl {
+namespace {
+
+enum class Form : unsigned char { triplets, csr };
+
+struct Arrays {
+  Form form;
+  gabbro_vector_view row_data;
+  gabbro_vector_view columns;
+  gabbro_vector_view values;
+};
+
+IndexView index_operand(const Queue& queue, const gabbro_vector_view& view, const char* name, Index size) {
+  return with_index_type(view.type, name, [&]<class I>(I) -> IndexView {
+    return vector_operand<const I>(queue, view, name, size, Place::device_or_host);
+  });
+}
+
+gabbro_sparse* assemble(Queue& queue, Index rows, Index cols, const Arrays& arrays,
+                        const gabbro_sparse_options* given) {
+  // Beyond this a dimension's offsets would not fit in any memory, and sums of sizes could overflow.
+  constexpr Index largest_dimension = Index{1} << 56;
+  const auto options = read_struct(given, "options");
+  require(rows >= 0 && cols >= 0 && rows < largest_dimension && cols < largest_dimension, rows, " x ", cols,
+          " is not a possible shape");
+  require(options.index_base == 0 || options.index_base == 1, "index_base is ", options.index_base, "; use 0 or 1");
+  require(options.storage >= GABBRO_STORAGE_AUTO && options.storage <= GABBRO_STORAGE_SLICED_DIAGONALS, "storage ",
+          options.storage, " is not one of gabbro_storage");
+  check_precision(queue, arrays.values.type);
+  return with_scalar_type(arrays.values.type, "values", [&]<class T>(T) {
+    const auto values = vector_operand<const T>(queue, arrays.values, "values", Place::device_or_host);
+    const bool triplets = arrays.form == Form::triplets;
+    const Entries<T> entries{.rows = rows,
+                             .cols = cols,
+                             .row_data = triplets ? index_operand(queue, arrays.row_data, "row_indices", values.size())
+                                                  : index_operand(queue, arrays.row_data, "row_offsets", rows + 1),
+                             .columns = index_operand(queue, arrays.columns, "col_indices", values.size()),
+                             .values = values,
+                             .index_base = options.index_base,
+                             .wide_indices = options.wide_indices != 0};
+    auto csr = triplets ? assemble_triplets(queue, entries) : assemble_csr(queue, entries);
+    return new gabbro_sparse(
+        std::make_shared<SparseMatrix<T>>(queue, std::move(csr), static_cast<Storage>(options.storage)));
+  });
+}
+
+// Calls body(queue, matrix) with the typed matrix, once it is known to be on the queue's device.
+template <class Body>
+void with_matrix(gabbro_queue* queue, const gabbro_sparse* handle, Body body) {
+  Queue& on = not_null(queue, "queue");
+  const auto call = [&](const auto& matrix) {
+    check_same_device(on, &matrix->device(), "the matrix");
+    body(on, *matrix);
+  };
+  std::visit(call, not_null(handle, "matrix").matrix);
+}
+
+Op op_operand(gabbro_op op) {
+  require(op >= GABBRO_OP_NONE && op <= GABBRO_OP_ADJOINT, "op ", op, " is not one of gabbro_op");
+  return static_cast<Op>(op);
+}
+
+template <class T>
+gabbro_sparse_info describe(const SparseMatrix<T>& matrix) {
+  const auto of_csr = [](const auto& csr) {
+    return gabbro_sparse_info{.size = sizeof(gabbro_sparse_info),
+                              .rows = csr.rows,
+                              .cols = csr.cols,
+                              .nnz = csr.nnz(),
+                              .assembled = csr.map.inputs,
+                              .row_offsets = csr.offsets.view().c_view(),
+                              .col_indices = csr.columns.view().c_view(),
+                              .values = csr.values.view().c_view()};
+  };
+  return std::visit(of_csr, matrix.csr());
+}
+
+}  // namespace
+}  // namespace gabbro::impl
+
+using namespace gabbro::impl;  // NOLINT(google-build-using-namespace)
+
+gabbro_status gabbro_sparse_from_triplets(gabbro_queue* queue, int64_t rows, int64_t cols,
+                                          gabbro_vector_view row_indices, gabbro_vector_view col_indices,
+                                          gabbro_vector_view values, const gabbro_sparse_options* options,
+                                          gabbro_sparse** matrix) {
+  return guarded("SparseMatrix::from_triplets", [&] {
+    auto& result = not_null(matrix, "matrix");
+    result = assemble(not_null(queue, "queue"), rows, cols, {Form::triplets, row_indices, col_indices, values}, options);
+  });
+}
+
+gabbro_status gabbro_sparse_from_csr(gabbro_queue* queue, int64_t rows, int64_t cols, gabbro_vector_view row_offsets,
+                                     gabbro_vector_view col_indices, gabbro_vector_view values,
+                                     const gabbro_sparse_options* options, gabbro_sparse** matrix) {
+  return guarded("SparseMatrix::from_csr", [&] {
+    auto& result = not_null(matrix, "matrix");
+    result = assemble(not_null(queue, "queue"), rows, cols, {Form::csr, row_offsets, col_indices, values}, options);
+  });
+}
+
+void gabbro_sparse_retain(gabbro_sparse* matrix) { retain(matrix); }
+
+void gabbro_sparse_release(gabbro_sparse* matrix) { release(matrix); }
+
+gabbro_status gabbro_sparse_update(gabbro_queue* queue, gabbro_sparse* matrix, gabbro_vector_view values) {
+  return guarded("SparseMatrix::update", [&] {
+    with_matrix(queue, matrix, [&]<class T>(Queue& on, SparseMatrix<T>& a) {
+      const gabbro_sparse_info info = describe(a);
+      const auto checked = vector_operand<const T>(on, values, "values", info.assembled, Place::device_or_host);
+      require(!overlap(values, info.values), "values overlaps the matrix's own; pass a copy");
+      a.update(on, checked);
+    });
+  });
+}
+
+gabbro_status gabbro_sparse_describe(const gabbro_sparse* matrix, gabbro_sparse_info* info) {
+  return guarded("SparseMatrix", [&] {
+    write_struct(std::visit([](const auto& a) { return describe(*a); }, not_null(matrix, "matrix").matrix),
+                 output_struct(info, "info"));
+  });
+}
+
+gabbro_status gabbro_sparse_plan(gabbro_queue* queue, gabbro_op op, const gabbro_sparse* matrix,
+                                 gabbro_plan_info* info) {
+  return guarded("SparseMatrix::plan", [&] {
+    with_matrix(queue, matrix, [&](Queue& on, const auto& a) {
+      const gabbro_plan_info plan = a.plan(on, op_operand(op));
+      if (info != nullptr) write_struct(plan, output_struct(info, "info"));
+    });
+  });
+}
+
+gabbro_status gabbro_sparse_multiply(gabbro_queue* queue, gabbro_op op, gabbro_scalar_view alpha,
+                                     const gabbro_sparse* matrix, gabbro_vector_view x, gabbro_scalar_view beta,
+                                     gabbro_vector_view y) {
+  return guarded("multiply", [&] {
+    with_matrix(queue, matrix, [&]<class T>(Queue& on, const SparseMatrix<T>& a) {
+      const bool plain = op_operand(op) == gabbro::Op::none;
+      const auto input = vector_operand<const T>(on, x, "x", plain ? a.cols() : a.rows());
+      const auto output = vector_operand<T>(on, y, "y", plain ? a.rows() : a.cols());
+      const auto alpha_factor = Factor<T>::at(scalar_operand<const T>(on, alpha, "alpha"));
+      const auto beta_factor = Factor<T>::at(scalar_operand<const T>(on, beta, "beta"));
+      require(!overlap(x, y), "x and y overlap");
+      for (const auto& factor : {alpha_factor, beta_factor}) {
+        require(!factor.on_device || !overlap(gabbro::VectorView<const T>(factor.on_device, 1).c_view(), y),
+                "alpha or beta lies within y");
+      }
+      const Packed<T> packed_x(on, input);
+      const PackedOutput<T> packed_y(on, output);
+      a.multiply(on, op_operand(op),
+                 {.x = packed_x.data(), .y = packed_y.data(), .alpha = alpha_factor, .beta = beta_factor});
+      packed_y.write_back(on);
+    });
+  });
+}
+
+gabbro_status gabbro_sparse_residual(gabbro_queue* queue, const gabbro_sparse* matrix, gabbro_vector_view x,
+                                     gabbro_vector_view b, gabbro_vector_view r) {
+  return guarded("residual", [&] {
+    with_matrix(queue, matrix, [&]<class T>(Queue& on, const SparseMatrix<T>& a) {
+      const Packed<T> packed_x(on, vector_operand<const T>(on, x, "x", a.cols()));
+      const Packed<T> packed_b(on, vector_operand<const T>(on, b, "b", a.rows()));
+      const PackedOutput<T> packed_r(on, vector_operand<T>(on, r, "r", a.rows()));
+      require(!overlap(x, r) && !overlap(b, r), "r overlaps x or b");
+      a.residual(on, packed_x.data(), packed_b.data(), packed_r.data());
+      packed_r.write_back(on);
+    });
+  });
+}

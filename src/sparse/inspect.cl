@@ -1,0 +1,51 @@
+// Questions about a matrix's values.
+
+// The first position in [low, high) that holds at least `value`, or high.
+FUNCTION i64 first_at_least(GLOBAL const index_t* sorted, i64 low, i64 high, i64 value) {
+  while (low < high) {
+    const i64 middle = low + (high - low) / 2;
+    if (sorted[middle] < value) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+FUNCTION scalar entry_at(GLOBAL const index_t* offsets, GLOBAL const index_t* columns, GLOBAL const scalar* values,
+                         i64 row, i64 column) {
+  const i64 end = offsets[row + 1];
+  const i64 found = first_at_least(columns, offsets[row], end, column);
+  return found < end && columns[found] == column ? values[found] : ZERO;
+}
+
+KERNEL(find_non_finite, VALUE(i64, nnz) IN(scalar, values) OUT(i32, found)) {
+  FOR_EACH(k, nnz) {
+    if (!is_finite(values[k])) *found = 1;
+  }
+}
+
+KERNEL(copy_diagonal, VALUE(i64, n) IN(index_t, offsets) IN(index_t, columns) IN(scalar, values)
+                      OUT(scalar, diagonal)) {
+  FOR_EACH(row, n) diagonal[row] = entry_at(offsets, columns, values, row, row);
+}
+
+// A thread per run of entries, so that long rows cost no more than short ones. Assembly leaves an entry and its mirror
+// a few roundings apart, on the scale of their two diagonal entries.
+KERNEL(find_asymmetry, VALUE(i64, n) VALUE(i64, nnz) VALUE(i64, run_entries) IN(index_t, offsets) IN(index_t, columns)
+                       IN(scalar, values) IN(scalar, diagonal) OUT(i32, found)) {
+  FOR_EACH(run, (nnz + run_entries - 1) / run_entries) {
+    const i64 end = smaller(nnz, (run + 1) * run_entries);
+    i64 row = -1;
+    bool differs = false;
+    for (i64 k = run * run_entries; k < end && !differs; ++k) {
+      if (offsets[row + 1] <= k) ++row;
+      if (offsets[row + 1] <= k) row = first_at_least(offsets, row + 1, n, k + 1) - 1;
+      const i64 column = columns[k];
+      const real gap = abs_sum(values[k] - conjugate(entry_at(offsets, columns, values, column, row)));
+      differs = gap != 0 && !(gap <= 16 * EPSILON * sqrt(abs_sum(diagonal[row])) * sqrt(abs_sum(diagonal[column])));
+    }
+    if (differs) *found = 1;
+  }
+}

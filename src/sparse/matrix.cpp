@@ -1,0 +1,119 @@
+#include "sparse/matrix.hpp"
+
+#include "sparse/assemble.hpp"
+#include "sparse/inspect.hpp"
+#include "sparse/residual.hpp"
+
+namespace gabbro::impl {
+namespace {
+
+void require_no_capture(const Queue& queue) {
+  require(!queue.stream().capturing(),
+          "the product has no plan yet, and making one cannot be captured in a graph; call plan() first");
+}
+
+template <class T>
+Index stored_bytes(const AnyCsr<T>& a) {
+  const auto bytes = [](const auto& csr) {
+    return csr.offsets.bytes() + csr.columns.bytes() + csr.values.bytes() + csr.map.source.bytes();
+  };
+  return std::visit(bytes, a);
+}
+
+}  // namespace
+
+template <class T>
+SparseMatrix<T>::SparseMatrix(Queue& queue, AnyCsr<T> csr, Storage wish)
+    : Operator<T>(queue, std::visit([](const auto& a) { return a.rows; }, csr),
+                  std::visit([](const auto& a) { return a.cols; }, csr)),
+      csr_(std::move(csr)),
+      wish_(static_cast<gabbro_storage>(wish)) {}
+
+// A new plan is waited for, so that other queues can use it too.
+template <class T>
+const Plan<T>& SparseMatrix<T>::own_plan(Queue& queue) const {
+  const std::scoped_lock lock(planning_);
+  if (plan_) return *plan_;
+  require_no_capture(queue);
+  Plan<T> plan(queue, csr_, wish_);
+  queue.finish();
+  return plan_.emplace(std::move(plan));
+}
+
+template <class T>
+auto SparseMatrix<T>::transposed(Queue& queue) const -> const Transposed& {
+  const std::scoped_lock lock(planning_);
+  if (transposed_) return *transposed_;
+  require_no_capture(queue);
+  AnyCsr<T> csr = std::visit([&](const auto& a) { return AnyCsr<T>(transpose(queue, a)); }, csr_);
+  Plan<T> plan(queue, csr, wish_);
+  queue.finish();
+  return transposed_.emplace(Transposed{std::move(csr), std::move(plan)});
+}
+
+template <class T>
+void SparseMatrix<T>::update(Queue& queue, VectorView<const T> values) {
+  const std::scoped_lock lock(planning_);
+  ++version_;
+  const auto gather = [&]<class I>(const Csr<T, I>& a) {
+    gather_values(queue, values, a);
+    if (transposed_) gather_values<T>(queue, a.values.view(), std::get<Csr<T, I>>(transposed_->csr));
+  };
+  std::visit(gather, csr_);
+  if (plan_) plan_->refresh(queue, csr_);
+  if (transposed_) transposed_->plan.refresh(queue, transposed_->csr);
+}
+
+template <class T>
+gabbro_plan_info SparseMatrix<T>::plan(Queue& queue, Op op) const {
+  const Plan<T>& plan = op == Op::none ? own_plan(queue) : transposed(queue).plan;
+  const Index copy_bytes = op == Op::none ? 0 : stored_bytes(transposed(queue).csr);
+  return {.size = sizeof(gabbro_plan_info), .storage = plan.storage(), .bytes = plan.bytes() + copy_bytes};
+}
+
+template <class T>
+void SparseMatrix<T>::multiply(Queue& queue, Op op, Product<T> product) const {
+  if (op == Op::none) {
+    own_plan(queue).multiply(queue, csr_, product);
+    return;
+  }
+  product.conjugate = op == Op::adjoint;
+  const Transposed& other = transposed(queue);
+  other.plan.multiply(queue, other.csr, product);
+}
+
+template <class T>
+void SparseMatrix<T>::apply(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag stop) const {
+  multiply(queue, Op::none, {.x = x, .y = y, .stop = stop});
+}
+
+template <class T>
+Index SparseMatrix<T>::apply_and_dot(Queue& queue, Pointer<const T> x, Pointer<T> y, const ProductDots<T>& dots,
+                                     StopFlag stop) const {
+  return own_plan(queue).multiply(queue, csr_, {.x = x, .y = y, .dots = dots, .stop = stop});
+}
+
+template <class T>
+void SparseMatrix<T>::residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const {
+  accurate_residual(queue, csr_, own_plan(queue).tiles(), x, b, r);
+}
+
+template <class T>
+bool SparseMatrix<T>::all_finite(Queue& queue) const {
+  return impl::all_finite(queue, csr_);
+}
+
+template <class T>
+bool SparseMatrix<T>::hermitian(Queue& queue) const {
+  return is_hermitian(queue, csr_);
+}
+
+template <class T>
+void SparseMatrix<T>::copy_diagonal(Queue& queue, Pointer<T> diagonal) const {
+  impl::copy_diagonal(queue, csr_, diagonal);
+}
+
+#define INSTANTIATE(T) template class SparseMatrix<T>;
+GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+
+}  // namespace gabbro::impl

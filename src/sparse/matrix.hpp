@@ -1,0 +1,59 @@
+// A sparse matrix with the plans for its products, which are made on first use and kept in step with its values.
+#pragma once
+
+#include <atomic>
+#include <gabbro/sparse.hpp>
+#include <mutex>
+#include <optional>
+
+#include "core/operator.hpp"
+#include "sparse/csr.hpp"
+#include "sparse/plan.hpp"
+
+namespace gabbro::impl {
+
+// Several queues may multiply by it at once, but not during an update.
+template <class T>
+class SparseMatrix final : public Operator<T> {
+ public:
+  SparseMatrix(Queue& queue, AnyCsr<T> csr, Storage wish);
+
+  [[nodiscard]] const AnyCsr<T>& csr() const { return csr_; }
+
+  // The values are on the device, or on the host, and then the call waits.
+  void update(Queue& queue, VectorView<const T> values);
+
+  // Of op(A).
+  [[nodiscard]] gabbro_plan_info plan(Queue& queue, Op op) const;
+  void multiply(Queue& queue, Op op, Product<T> product) const;
+
+  [[nodiscard]] std::uint64_t version() const override { return version_; }
+  void prepare(Queue& queue) const override { static_cast<void>(own_plan(queue)); }
+  void apply(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag stop) const override;
+  Index apply_and_dot(Queue& queue, Pointer<const T> x, Pointer<T> y, const ProductDots<T>& dots,
+                      StopFlag stop) const override;
+  void residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const override;
+  [[nodiscard]] bool all_finite(Queue& queue) const override;
+  [[nodiscard]] bool hermitian(Queue& queue) const override;
+  [[nodiscard]] bool has_diagonal() const override { return true; }
+  void copy_diagonal(Queue& queue, Pointer<T> diagonal) const override;
+
+ private:
+  // A copy, because scattering into y would need atomics, and would not give the same bits twice.
+  struct Transposed {
+    AnyCsr<T> csr;
+    Plan<T> plan;
+  };
+
+  [[nodiscard]] const Plan<T>& own_plan(Queue& queue) const;
+  [[nodiscard]] const Transposed& transposed(Queue& queue) const;
+
+  AnyCsr<T> csr_;
+  gabbro_storage wish_;
+  std::atomic<std::uint64_t> version_ = 0;
+  mutable std::mutex planning_;
+  mutable std::optional<Plan<T>> plan_;
+  mutable std::optional<Transposed> transposed_;
+};
+
+}  // namespace gabbro::impl

@@ -1,0 +1,37 @@
+// How one matrix is multiplied: the storage that moves the fewest bytes and still keeps the device busy.
+#pragma once
+
+#include <gabbro/sparse.h>
+
+#include <optional>
+
+#include "sparse/csr.hpp"
+#include "sparse/product.hpp"
+#include "sparse/sliced.hpp"
+#include "sparse/tiled.hpp"
+
+namespace gabbro::impl {
+
+// Each call takes the matrix that the plan was made for.
+template <class T>
+class Plan {
+ public:
+  Plan(Queue& queue, const AnyCsr<T>& a, gabbro_storage wish);
+
+  [[nodiscard]] gabbro_storage storage() const;
+  [[nodiscard]] Index bytes() const { return sliced_ ? sliced_->bytes() : tiles_.rows.bytes(); }
+
+  // Null if the storage is sliced, which very long rows rule out.
+  [[nodiscard]] const Tiles* tiles() const { return sliced_ ? nullptr : &tiles_; }
+
+  void refresh(Queue& queue, const AnyCsr<T>& a) const;
+
+  // Returns how many partials each of the product's dots has.
+  Index multiply(Queue& queue, const AnyCsr<T>& a, const Product<T>& product) const;
+
+ private:
+  std::optional<Sliced<T>> sliced_;
+  Tiles tiles_;
+};
+
+}  // namespace gabbro::impl

@@ -1,0 +1,161 @@
+#include "sparse/product_cpu.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/scalar.hpp"
+#include "runtime/launch.hpp"
+#include "sparse/sliced_layout.h"
+
+namespace gabbro::impl {
+namespace {
+
+template <class T>
+struct Shared {
+  GABBRO_KERNEL_TYPES(T, i32);
+#include "core/factor.cl"
+#include "sparse/product.cl"
+};
+
+template <class T>
+using Lanes = std::array<T, SLICE_ROWS>;
+
+// x at each of a slot's columns, and zero where it has none.
+template <int Encoding, class T>
+Lanes<T> gather(const SlicedArguments<T>& a, Index slot, Index first_row) {
+  const T* const x = a.product.x;
+  Lanes<T> gathered;
+  for (int lane = 0; lane < SLICE_ROWS; ++lane) {
+    if constexpr (Encoding == BY_DIAGONALS) {
+      const bool present = ((static_cast<u32>(a.pattern[2 * slot + 1]) >> lane) & 1U) != 0;
+      gathered[lane] = present ? x[first_row + lane + a.pattern[2 * slot]] : T{};
+    } else if constexpr (Encoding == BY_DELTAS) {
+      const i16 delta = reinterpret_cast<const i16*>(a.pattern)[slot * SLICE_ROWS + lane];
+      gathered[lane] = delta != NO_DELTA ? x[first_row + lane + delta] : T{};
+    } else {
+      const i32 column = a.pattern[slot * SLICE_ROWS + lane];
+      gathered[lane] = column != NO_COLUMN ? x[column] : T{};
+    }
+  }
+  return gathered;
+}
+
+template <int Encoding, class T>
+Lanes<T> slice_sums(const SlicedArguments<T>& a, Index slice) {
+  const Index first_row = slice * SLICE_ROWS;
+  Lanes<T> sums{};
+  for (Index slot = a.slot_starts[slice]; slot < a.slot_starts[slice + 1]; ++slot) {
+    const auto add = [&, values = a.values + slot * SLICE_ROWS](const T* x) {
+      for (int lane = 0; lane < SLICE_ROWS; ++lane) {
+        sums[lane] = Shared<T>::add_term(sums[lane], values[lane], x[lane], a.product.conjugated);
+      }
+    };
+    if (Encoding == BY_DIAGONALS && static_cast<u32>(a.pattern[2 * slot + 1]) == ~0U) {
+      add(a.product.x + (first_row + a.pattern[2 * slot]));
+    } else {
+      add(gather<Encoding>(a, slot, first_row).data());
+    }
+  }
+  return sums;
+}
+
+// Deals the slices by their slots, which is what they cost.
+template <class T>
+Index first_slice_of_group(const SlicedArguments<T>& a, Index slices, Index group, Index groups) {
+  if (group == groups) return slices;
+  return std::lower_bound(a.slot_starts, a.slot_starts + slices, share_begin(a.slot_starts[slices], group, groups)) -
+         a.slot_starts;
+}
+
+// A slice at a time, its rows across the vector lanes. Bound by reading the values.
+template <int Encoding, class T>
+void multiply_slices(const SlicedArguments<T> a, Index slices, HostGroup group) {
+  const RawProduct<T>& product = a.product;
+  if (product.stop != nullptr && *product.stop != 0) return;
+  const T alpha = Shared<T>::coefficient(product.alpha, product.alpha_on_device);
+  const T beta = Shared<T>::coefficient(product.beta, product.beta_on_device);
+  LaneSum<T> cross{};
+  LaneSum<T> squares{};
+  const Index end = first_slice_of_group(a, slices, group.id + 1, group.count);
+  for (Index slice = first_slice_of_group(a, slices, group.id, group.count); slice < end; ++slice) {
+    const Lanes<T> sums = slice_sums<Encoding>(a, slice);
+    const Index first_row = slice * SLICE_ROWS;
+    const Index count = std::min<Index>(SLICE_ROWS, a.rows - first_row);
+    T* const y = product.y + first_row;
+    for (Index lane = 0; lane < count; ++lane) y[lane] = Shared<T>::row_result(alpha, sums[lane], beta, y + lane);
+    if (product.w == nullptr) continue;
+    for (Index lane = 0; lane < count; ++lane) {
+      cross.lanes[lane] += conj_mul(product.w[first_row + lane], y[lane]);
+      squares.lanes[lane] += make<T>(abs_squared(y[lane]));
+    }
+  }
+  if (product.w == nullptr) return;
+  product.w_dot_y[group.id] = cross.total();
+  product.y_dot_y[group.id] = squares.total();
+}
+
+// Two running sums hide half of the additions' latency.
+template <class T, class I>
+T sum_of_entries(const TiledArguments<T, I>& a, Index begin, Index end) {
+  const auto add = [&](T sum, Index k) {
+    return Shared<T>::add_term(sum, a.values[k], a.product.x[a.columns[k]], a.product.conjugated);
+  };
+  T even{};
+  T odd{};
+  Index k = begin;
+  for (; k + 1 < end; k += 2) {
+    even = add(even, k);
+    odd = add(odd, k + 1);
+  }
+  return (k < end ? add(even, k) : even) + odd;
+}
+
+template <class T, class I>
+void multiply_tiles(const TiledArguments<T, I> a, HostGroup group) {
+  const RawProduct<T>& product = a.product;
+  if (product.stop != nullptr && *product.stop != 0) return;
+  const T alpha = Shared<T>::coefficient(product.alpha, product.alpha_on_device);
+  const T beta = Shared<T>::coefficient(product.beta, product.beta_on_device);
+  const Index end = share_begin(a.tiles, group.id + 1, group.count);
+  for (Index tile = share_begin(a.tiles, group.id, group.count); tile < end; ++tile) {
+    const Index open_row = a.tile_rows[tile + 1];
+    Index entry = tile * a.tile_items - a.tile_rows[tile];
+    for (Index row = a.tile_rows[tile]; row < open_row; ++row) {
+      product.y[row] = Shared<T>::row_result(alpha, sum_of_entries(a, entry, a.offsets[row + 1]), beta, product.y + row);
+      entry = a.offsets[row + 1];
+    }
+    a.carries[tile] = sum_of_entries(a, entry, std::min((tile + 1) * a.tile_items - open_row, a.nnz));
+  }
+}
+
+}  // namespace
+
+template <class T>
+Index multiply_sliced_on_cpu(Queue& queue, int encoding, const SlicedArguments<T>& arguments) {
+  const Index slices = (Index{arguments.rows} + SLICE_ROWS - 1) / SLICE_ROWS;
+  const Index groups = cpu_groups_for(queue, (arguments.slot_starts[slices] + slices) * SLICE_ROWS);
+  launch_on_cpu(queue, groups, [&](HostGroup group) {
+    if (encoding == BY_DIAGONALS) {
+      multiply_slices<BY_DIAGONALS>(arguments, slices, group);
+    } else if (encoding == BY_DELTAS) {
+      multiply_slices<BY_DELTAS>(arguments, slices, group);
+    } else {
+      multiply_slices<BY_COLUMNS>(arguments, slices, group);
+    }
+  });
+  return groups;
+}
+
+template <class T, class I>
+void multiply_tiled_on_cpu(Queue& queue, const TiledArguments<T, I>& arguments) {
+  launch_on_cpu(queue, cpu_groups_for(queue, arguments.rows + arguments.nnz),
+                [&](HostGroup group) { multiply_tiles(arguments, group); });
+}
+
+#define INSTANTIATE(T)                                                            \
+  template Index multiply_sliced_on_cpu(Queue&, int, const SlicedArguments<T>&);  \
+  template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i32>&);     \
+  template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i64>&);
+GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+
+}  // namespace gabbro::impl

@@ -1,0 +1,16 @@
+// The sparse products, written for the CPU.
+#pragma once
+
+#include "runtime/queue.hpp"
+#include "sparse/tuned_arguments.hpp"
+
+namespace gabbro::impl {
+
+// Returns how many partials each dot has.
+template <class T>
+Index multiply_sliced_on_cpu(Queue& queue, int encoding, const SlicedArguments<T>& arguments);
+
+template <class T, class I>
+void multiply_tiled_on_cpu(Queue& queue, const TiledArguments<T, I>& arguments);
+
+}  // namespace gabbro::impl

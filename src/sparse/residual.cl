@@ -1,0 +1,85 @@
+// r = b - A x by compensated dot products (Ogita, Rump and Oishi 2005): as accurate as twice the precision would be.
+// Near convergence the terms cancel, and a plain sum's rounding could pass a wrong answer or fail a right one.
+
+typedef struct {
+  real sum;
+  real error;
+} Compensated;
+
+typedef struct {
+  Compensated re;
+  Compensated im;
+} Accumulator;
+
+FUNCTION Compensated plus(Compensated total, real term, real term_error) {
+  const real sum = total.sum + term;
+  const real taken = sum - total.sum;
+  const Compensated result = {sum, total.error + (((total.sum - (sum - taken)) + (term - taken)) + term_error)};
+  return result;
+}
+
+// The product is an fma too, so that the compiler cannot fuse it into the addition.
+FUNCTION Compensated plus_product(Compensated total, real a, real b) {
+  const real product = fma(a, b, (real)0);
+  return plus(total, product, fma(a, b, -product));
+}
+
+FUNCTION Accumulator starting_at(scalar value) {
+  const Accumulator total = {{real_part(value), 0}, {imag_part(value), 0}};
+  return total;
+}
+
+FUNCTION Accumulator minus_product(Accumulator total, scalar a, scalar x) {
+  total.re = plus_product(total.re, -real_part(a), real_part(x));
+  if (IS_COMPLEX) {
+    total.re = plus_product(total.re, imag_part(a), imag_part(x));
+    total.im = plus_product(total.im, -real_part(a), imag_part(x));
+    total.im = plus_product(total.im, -imag_part(a), real_part(x));
+  }
+  return total;
+}
+
+FUNCTION scalar rounded(Accumulator total) {
+  return SCALAR(total.re.sum + total.re.error, total.im.sum + total.im.error);
+}
+
+// A thread per row of at most `longest` entries.
+KERNEL(short_rows, VALUE(i64, rows) VALUE(i64, longest) IN(index_t, offsets) IN(index_t, columns) IN(scalar, values)
+                   IN(scalar, x) IN(scalar, b) OUT(scalar, r)) {
+  FOR_EACH(row, rows) {
+    const i64 begin = offsets[row];
+    const i64 end = offsets[row + 1];
+    if (end - begin <= longest) {
+      Accumulator total = starting_at(b[row]);
+      for (i64 k = begin; k < end; ++k) total = minus_product(total, values[k], x[columns[k]]);
+      r[row] = rounded(total);
+    }
+  }
+}
+
+// A group per row that is longer than a tile (tiled.cl). The tile in which such a row ends finds it.
+KERNEL(long_rows, VALUE(i64, tiles) VALUE(i64, longest) IN(i64, tile_rows) IN(index_t, offsets) IN(index_t, columns)
+                  IN(scalar, values) IN(scalar, x) IN(scalar, b) OUT(scalar, r)) {
+  LOCAL Accumulator* const parts = SHARED(Accumulator);
+  for (i64 tile = GROUP_ID; tile < tiles; tile += GROUP_COUNT) {
+    const i64 row = tile_rows[tile];
+    const bool found = row < tile_rows[tile + 1] && offsets[row + 1] - offsets[row] > longest;
+    if (found) {
+      Accumulator part = starting_at(ZERO);
+      for (i64 k = (i64)offsets[row] + THREAD_ID; k < offsets[row + 1]; k += GROUP_SIZE) {
+        part = minus_product(part, values[k], x[columns[k]]);
+      }
+      parts[THREAD_ID] = part;
+    }
+    BARRIER();
+    if (found && THREAD_ID == 0) {
+      Accumulator total = starting_at(b[row]);
+      for (i32 thread = 0; thread < GROUP_SIZE; ++thread) {
+        total.re = plus(total.re, parts[thread].re.sum, parts[thread].re.error);
+        total.im = plus(total.im, parts[thread].im.sum, parts[thread].im.error);
+      }
+      r[row] = rounded(total);
+    }
+    BARRIER();
+  }
+}

@@ -1,0 +1,14 @@
+// The true residual, in twice the working precision.
+#pragma once
+
+#include "sparse/csr.hpp"
+#include "sparse/tiled.hpp"
+
+namespace gabbro::impl {
+
+// r = b - A x. With a's tiles, a very long row gets a whole group instead of one thread.
+template <class T>
+void accurate_residual(Queue& queue, const AnyCsr<T>& a, const Tiles* tiles, Pointer<const T> x, Pointer<const T> b,
+                       Pointer<T> r);
+
+}  // namespace gabbro::impl

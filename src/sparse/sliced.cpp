@@ -1,0 +1,162 @@
+#include "sparse/sliced.hpp"
+
+#include <cstdlib>
+#include <map>
+
+#include "core/flags.hpp"
+#include "core/scan.hpp"
+#include "runtime/cuda/geometry.hpp"
+#include "runtime/launch.hpp"
+#include "sparse/product_cpu.hpp"
+
+namespace gabbro::impl {
+
+GABBRO_DECLARE_FAMILY(sliced_build);
+GABBRO_DECLARE_FAMILY(sliced);
+GABBRO_DECLARE_FAMILY(tuned_product);
+
+namespace {
+
+struct Build {
+  GABBRO_PORTABLE_KERNELS(sliced_build, float, i32);
+#include "sparse/sliced_build.cl"
+};
+
+template <class T>
+struct Kernels {
+  GABBRO_PORTABLE_KERNELS(sliced, T, i32);
+#include "sparse/sliced.cl"
+};
+
+int tune(const char* name, int fallback) { const char* v = std::getenv(name); return v ? std::atoi(v) : fallback; }  // SWEEP
+
+template <class T>
+Index multiply_on_cuda(Queue& queue, int encoding, SlicedArguments<T> arguments) {
+  static constexpr std::array<KernelId, 3> kernels{{{&tuned_product_family, "by_columns", variant_of<T>, true},
+                                                    {&tuned_product_family, "by_deltas", variant_of<T>, true},
+                                                    {&tuned_product_family, "by_diagonals", variant_of<T>, true}}};
+  const KernelId* kernel = &kernels.at(encoding);
+  static std::map<std::string, KernelId> sweep;  // SWEEP
+  if (const char* v = std::getenv("T_KERNEL"); v && *v) { auto it = sweep.try_emplace(kernel->name + std::string(v), *kernel).first; it->second.name = it->first.c_str(); kernel = &it->second; }  // SWEEP
+  Grid grid{.shared_bytes = 2 * cuda::warp_size * Index{sizeof(T)}, .threads = tune("T_THREADS", 256)};
+  arguments.run = tune("T_RUN", 1);
+  const Index rows_per_run = Index{grid.threads} * sliced_rows_per_thread<T> * arguments.run;
+  const Index runs = (arguments.rows + rows_per_run - 1) / rows_per_run;
+  grid.groups = std::min({runs, queue.stream().resident_groups(*kernel, grid), max_groups});
+  if (tune("T_ONESHOT", 0) && !arguments.product.w) grid.groups = runs;  // SWEEP
+  launch_tuned(queue, *kernel, grid, arguments);
+  return grid.groups;
+}
+
+}  // namespace
+
+template <class T>
+SliceSurvey survey_slices(Queue& queue, const Csr<T, i32>& a, Index widest_allowed) {
+  const Index slices = (a.rows + SLICE_ROWS - 1) / SLICE_ROWS;
+  SliceSurvey survey{{queue, slices + 1}, {queue, slices + 1}, {}};
+  const Flags<3> flags(queue);
+  launch_over(queue, slices,
+              Build::survey_slices{.rows = a.rows,
+                                   .slices = slices,
+                                   .widest_allowed = static_cast<i32>(std::min<Index>(widest_allowed, 1 << 30)),
+                                   .offsets = a.offsets.data(),
+                                   .columns = a.columns.data(),
+                                   .widths = survey.slot_starts.data(),
+                                   .diagonal_counts = survey.diagonal_slot_starts.data(),
+                                   .too_wide = flags[0],
+                                   .too_far = flags[1],
+                                   .too_scattered = flags[2]},
+              a.nnz() / slices + SLICE_ROWS);
+  const auto [too_wide, too_far, too_scattered] = flags.read();
+  if (too_wide) return survey;
+
+  // Each slot holds at least one entry, so the totals fit in 32 bits.
+  const auto total = [&](const Array<i32>& counts) -> Index {
+    counts_to_offsets(queue, counts.data(), slices);
+    return queue.read(counts.data() + slices);
+  };
+  survey.slots[BY_COLUMNS] = total(survey.slot_starts);
+  if (!too_far) survey.slots[BY_DELTAS] = survey.slots[BY_COLUMNS];
+  if (!too_scattered) survey.slots[BY_DIAGONALS] = total(survey.diagonal_slot_starts);
+  return survey;
+}
+
+template <class T>
+Sliced<T>::Sliced(Queue& queue, const Csr<T, i32>& a, SliceSurvey survey, int encoding)
+    : rows_(a.rows),
+      encoding_(encoding),
+      slot_starts_(std::move(encoding == BY_DIAGONALS ? survey.diagonal_slot_starts : survey.slot_starts)) {
+  const Index slots = survey.slots.at(encoding).value_or(0);
+  pattern_ = {queue, slots * pattern_words_per_slot(encoding)};
+  values_ = {queue, slots * SLICE_ROWS};
+  if (encoding == BY_DIAGONALS) {
+    launch_over(queue, slices(),
+                Build::write_diagonals{.rows = rows_,
+                                       .slices = slices(),
+                                       .offsets = a.offsets.data(),
+                                       .columns = a.columns.data(),
+                                       .slot_starts = slot_starts_.data(),
+                                       .pattern = pattern_.data()},
+                width() * SLICE_ROWS);
+  } else {
+    launch_over(queue, slices() * SLICE_ROWS,
+                Build::write_columns{.rows = rows_,
+                                     .slices = slices(),
+                                     .encoding = encoding,
+                                     .offsets = a.offsets.data(),
+                                     .columns = a.columns.data(),
+                                     .slot_starts = slot_starts_.data(),
+                                     .pattern = pattern_.data()},
+                width());
+  }
+  refresh(queue, a);
+}
+
+template <class T>
+void Sliced<T>::refresh(Queue& queue, const Csr<T, i32>& a) const {
+  launch_over(queue, slices() * SLICE_ROWS,
+              typename Kernels<T>::write_values{.rows = rows_,
+                                                .slices = slices(),
+                                                .encoding = encoding_,
+                                                .offsets = a.offsets.data(),
+                                                .csr_values = a.values.data(),
+                                                .slot_starts = slot_starts_.data(),
+                                                .pattern = pattern_.data(),
+                                                .values = values_.data()},
+              width());
+}
+
+template <class T>
+Index Sliced<T>::multiply(Queue& queue, const Product<T>& product) const {
+  const auto tuned_arguments = [&] {
+    return SlicedArguments<T>{product.raw(),        slot_starts_.data().raw(), pattern_.data().raw(),
+                              values_.data().raw(), static_cast<i32>(rows_),   1};
+  };
+  if (queue.tuned_for(Backend::cuda)) return multiply_on_cuda(queue, encoding_, tuned_arguments());
+  if (queue.tuned_for(Backend::cpu)) return multiply_sliced_on_cpu(queue, encoding_, tuned_arguments());
+  return launch_over(queue, rows_,
+                     typename Kernels<T>::multiply{.rows = rows_,
+                                                   .encoding = encoding_,
+                                                   .slot_starts = slot_starts_.data(),
+                                                   .pattern = pattern_.data(),
+                                                   .values = values_.data(),
+                                                   .conjugated = product.conjugate ? 1 : 0,
+                                                   .alpha_value = product.alpha.value,
+                                                   .alpha_on_device = product.alpha.on_device,
+                                                   .x = product.x,
+                                                   .beta_value = product.beta.value,
+                                                   .beta_on_device = product.beta.on_device,
+                                                   .y = product.y,
+                                                   .w = product.dots.w,
+                                                   .w_dot_y = product.dots.w_dot_y,
+                                                   .y_dot_y = product.dots.y_dot_y,
+                                                   .stop = product.stop},
+                     width());
+}
+
+#define INSTANTIATE(T)      \
+  template class Sliced<T>; \
+  template SliceSurvey survey_slices(Queue&, const Csr<T, i32>&, Index);
+GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+
+}  // namespace gabbro::impl
