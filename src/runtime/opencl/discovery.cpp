@@ -1,13 +1,116 @@
+// Listing OpenCL's devices, and finding the one behind an adopted queue.
+#include <algorithm>
+#include <mutex>
+#include <vector>
+
 #include "runtime/backends.hpp"
 #include "runtime/error.hpp"
+#include "runtime/opencl/device.hpp"
+#include "runtime/opencl/errors.hpp"
+#include "runtime/opencl/stream.hpp"
 
 namespace gabbro::impl {
+namespace opencl {
+namespace {
+
+// Calls one of the clGet...IDs functions for the count, and then for the handles.
+template <class Handle, class Function, class... Arguments>
+cl_int list(std::vector<Handle>& handles, Function function, Arguments... arguments) {
+  cl_uint count = 0;
+  cl_int code = function(arguments..., 0, nullptr, &count);
+  if (code != CL_SUCCESS || count == 0) return code;
+  handles.resize(count);
+  code = function(arguments..., count, handles.data(), nullptr);
+  if (code != CL_SUCCESS) handles.clear();
+  return code;
+}
+
+Discovery discover() {
+  if (!loader().absence.empty()) return {{}, loader().absence};
+  std::vector<cl_platform_id> platforms;
+  if (const cl_int code = list(platforms, loader().clGetPlatformIDs); code != CL_SUCCESS) {
+    return {{}, explain(code, "clGetPlatformIDs")};
+  }
+
+  Discovery found;
+  std::string faults;
+  bool usable = false;
+  for (cl_platform_id platform : platforms) {
+    std::vector<cl_device_id> handles;
+    const cl_int code = list(handles, loader().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
+    if (handles.empty()) {
+      const bool empty = code == CL_SUCCESS || code == CL_DEVICE_NOT_FOUND;
+      faults +=
+          text(". The platform ", query_text(loader().clGetPlatformInfo, platform, CL_PLATFORM_NAME), ": ",
+               empty ? "it has no devices. Install your device's OpenCL driver" : explain(code, "clGetDeviceIDs"));
+    }
+    for (cl_device_id handle : handles) {
+      const auto& device = found.devices.emplace_back(
+          std::make_shared<OpenclDevice>(describe(handle, text("opencl:", found.devices.size())), handle));
+      usable = usable || device->traits().unusable.empty();
+      faults += text(". ", device->label(), ": ", device->traits().unusable);
+    }
+  }
+  if (!usable) {
+    found.absence = "OpenCL has no usable device" + (faults.empty() ? ". Install your device's OpenCL driver" : faults);
+  }
+  return found;
+}
+
+// Queues of one context and device share a Device, so that they can share buffers and programs.
+std::shared_ptr<OpenclDevice> device_for(cl_device_id handle, cl_context context) {
+  std::string id = "opencl";  // A sub-device has no number.
+  for (const auto& listed : discover_opencl().devices) {
+    auto device = std::static_pointer_cast<OpenclDevice>(listed);
+    if (device->is(handle, context)) return device;
+    if (device->handle() == handle) id = device->traits().id;
+  }
+
+  struct Registry {
+    std::mutex mutex;
+    std::vector<std::weak_ptr<OpenclDevice>> devices;
+  };
+  static auto* const adopted = new Registry;
+  const std::scoped_lock lock(adopted->mutex);
+  std::erase_if(adopted->devices, [](const auto& device) { return device.expired(); });
+  for (const auto& known : adopted->devices) {
+    if (auto device = known.lock(); device && device->is(handle, context)) return device;
+  }
+
+  DeviceTraits traits = describe(handle, id);
+  if (!traits.unusable.empty()) fail(Status::unsupported, id, " (", traits.name, ") is unusable: ", traits.unusable);
+  traits.name += text(", in your context ", static_cast<const void*>(context));
+  loader().clRetainContext(context);
+  auto device = std::make_shared<OpenclDevice>(std::move(traits), handle, Owned<cl_context>(context));
+  adopted->devices.push_back(device);
+  return device;
+}
+
+AdoptedStream adopt(cl_command_queue queue) {
+  if (!loader().absence.empty()) fail(Status::no_device, loader().absence);
+  const auto get = loader().clGetCommandQueueInfo;
+  auto* const handle = query<cl_device_id>(get, queue, CL_QUEUE_DEVICE);
+  auto* const context = query<cl_context>(get, queue, CL_QUEUE_CONTEXT);
+  require(handle != nullptr && context != nullptr, "command_queue is no live cl_command_queue");
+  require((query<cl_command_queue_properties>(get, queue, CL_QUEUE_PROPERTIES) &
+           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0,
+          "command_queue runs out of order; create it without CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+
+  const auto device = device_for(handle, context);
+  check(loader().clRetainCommandQueue(queue), "clRetainCommandQueue", *device);
+  return {device, make_stream(*device, Owned<cl_command_queue>(queue), Ownership::callers)};
+}
+
+}  // namespace
+}  // namespace opencl
 
 const Discovery& discover_opencl() {
-  static const auto* const found = new Discovery{{}, "this build has no OpenCL back end"};
+  static const auto* const found = new Discovery(opencl::discover());
   return *found;
 }
 
-AdoptedStream adopt_opencl_queue(void* /*command_queue*/) { fail(Status::no_device, discover_opencl().absence); }
+AdoptedStream adopt_opencl_queue(void* command_queue) {
+  return opencl::adopt(static_cast<cl_command_queue>(command_queue));
+}
 
 }  // namespace gabbro::impl

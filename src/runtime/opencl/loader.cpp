@@ -1,0 +1,44 @@
+#include "runtime/opencl/loader.hpp"
+
+#include "runtime/system.hpp"
+
+namespace gabbro::impl::opencl {
+namespace {
+
+SharedLibrary open_library() {
+#if defined(_WIN32)
+  return {"GABBRO_OPENCL_LOADER", {"OpenCL.dll"}};
+#elif defined(__APPLE__)
+  return {"GABBRO_OPENCL_LOADER", {"/System/Library/Frameworks/OpenCL.framework/OpenCL"}};
+#else
+  return {"GABBRO_OPENCL_LOADER", {"libOpenCL.so.1", "libOpenCL.so"}};
+#endif
+}
+
+Loader load() {
+  Loader functions;
+  const SharedLibrary library = open_library();
+  if (!library) {
+    functions.absence = "the OpenCL loader did not open (" + library.failure() +
+                        "). Install your device's OpenCL driver with a loader, or set GABBRO_OPENCL_LOADER to one";
+    return functions;
+  }
+  const auto bind = [&]<class Function>(Function& function, const std::string& name) {
+    function = reinterpret_cast<Function>(library.symbol(name.c_str()));
+    if (function != nullptr || !functions.absence.empty()) return;
+    functions.absence = "the OpenCL loader lacks " + name + ". Install one for OpenCL 1.2 or later";
+  };
+#define GABBRO_BIND(name) bind(functions.name, #name);
+  GABBRO_OPENCL_FUNCTIONS(GABBRO_BIND)
+#undef GABBRO_BIND
+  return functions;
+}
+
+}  // namespace
+
+const Loader& loader() {
+  static const auto* const functions = new Loader(load());
+  return *functions;
+}
+
+}  // namespace gabbro::impl::opencl

@@ -1,0 +1,142 @@
+#include "runtime/opencl/stream.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <unordered_map>
+
+#include "runtime/error.hpp"
+#include "runtime/opencl/errors.hpp"
+#include "runtime/opencl/kernel.hpp"
+#include "runtime/opencl/tuning.hpp"
+
+namespace gabbro::impl::opencl {
+namespace {
+
+std::size_t to_size(Index bytes) { return static_cast<std::size_t>(bytes); }
+
+class OpenclMarker final : public Marker {
+ public:
+  OpenclMarker(const Device& device, Owned<cl_event> event) : device_(&device), event_(std::move(event)) {}
+
+  [[nodiscard]] cl_event event() const { return event_.get(); }
+  [[nodiscard]] const Device& device() const override { return *device_; }
+
+  void finish() const override {
+    cl_event event = event_.get();
+    check(loader().clWaitForEvents(1, &event), "clWaitForEvents", *device_);
+  }
+
+  [[nodiscard]] double seconds_since(const Marker& start) const override {
+    return static_cast<double>(nanoseconds() - static_cast<const OpenclMarker&>(start).nanoseconds()) * 1e-9;
+  }
+
+ private:
+  [[nodiscard]] Index nanoseconds() const {
+    finish();
+    cl_ulong time = 0;
+    check(loader().clGetEventProfilingInfo(event_.get(), CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr),
+          "clGetEventProfilingInfo", *device_);
+    return static_cast<Index>(time);
+  }
+
+  const Device* device_;
+  Owned<cl_event> event_;
+};
+
+class OpenclStream final : public Stream {
+ public:
+  OpenclStream(OpenclDevice& device, Owned<cl_command_queue> queue, Ownership ownership)
+      : device_(&device), queue_(std::move(queue)), ownership_(ownership) {}
+  OpenclStream(const OpenclStream&) = delete;
+  OpenclStream& operator=(const OpenclStream&) = delete;
+  ~OpenclStream() override {
+    // A driver that is still at work when the process ends may crash it.
+    if (ownership_ == Ownership::ours) loader().clFinish(queue_.get());
+  }
+
+  void upload(const void* from, gabbro_address to, Index bytes) override {
+    if (bytes == 0) return;
+    check(loader().clEnqueueWriteBuffer(queue_.get(), buffer(to), CL_FALSE, to_size(to.offset), to_size(bytes), from, 0,
+                                        nullptr, nullptr),
+          "clEnqueueWriteBuffer", *device_);
+  }
+
+  void download(gabbro_address from, void* to, Index bytes) override {
+    if (bytes == 0) return;
+    check(loader().clEnqueueReadBuffer(queue_.get(), buffer(from), CL_FALSE, to_size(from.offset), to_size(bytes), to,
+                                       0, nullptr, nullptr),
+          "clEnqueueReadBuffer", *device_);
+  }
+
+  void copy(gabbro_address from, gabbro_address to, Index bytes) override {
+    if (bytes == 0 || (from.handle == to.handle && from.offset == to.offset)) return;
+    check(loader().clEnqueueCopyBuffer(queue_.get(), buffer(from), buffer(to), to_size(from.offset), to_size(to.offset),
+                                       to_size(bytes), 0, nullptr, nullptr),
+          "clEnqueueCopyBuffer", *device_);
+  }
+
+  void zero(gabbro_address to, Index bytes) override {
+    if (bytes == 0) return;
+    // The widest pattern that divides both offset and size is the fastest.
+    alignas(16) static constexpr std::array<char, 16> zeros{};
+    const std::size_t width = std::size_t{1} << std::countr_zero(to_size(to.offset | bytes) | zeros.size());
+    check(loader().clEnqueueFillBuffer(queue_.get(), buffer(to), zeros.data(), width, to_size(to.offset),
+                                       to_size(bytes), 0, nullptr, nullptr),
+          "clEnqueueFillBuffer", *device_);
+  }
+
+  void launch(const Launch& launch) override {
+    if (launch.grid.cooperative) fail(Status::internal_error, "OpenCL's groups cannot wait for each other");
+    kernels_.try_emplace(&launch.id, *device_, launch.id).first->second.enqueue(queue_.get(), launch);
+
+    // Some drivers start nothing until they are told to.
+    constexpr unsigned launches_per_flush = 16;
+    if (++launches_ % launches_per_flush == 0) flush();
+  }
+
+  void finish() override { check(loader().clFinish(queue_.get()), "clFinish", *device_); }
+
+  [[nodiscard]] Index resident_groups(const KernelId& /*kernel*/, const Grid& /*shape*/) override {
+    const DeviceTraits& traits = device_->traits();
+    return Index{traits.compute_units} * tuning_for(traits.is_processor).groups_per_unit;
+  }
+
+  [[nodiscard]] std::unique_ptr<Marker> record() override {
+    cl_event event = nullptr;
+    check(loader().clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &event), "clEnqueueMarkerWithWaitList",
+          *device_);
+    auto marker = std::make_unique<OpenclMarker>(*device_, Owned<cl_event>(event));
+    // Another queue may wait only for work that has been sent off.
+    flush();
+    return marker;
+  }
+
+  void wait(const Marker& marker) override {
+    cl_event event = static_cast<const OpenclMarker&>(marker).event();
+    check(loader().clEnqueueBarrierWithWaitList(queue_.get(), 1, &event, nullptr), "clEnqueueBarrierWithWaitList",
+          *device_);
+  }
+
+  [[nodiscard]] void* native() const override { return queue_.get(); }
+
+ private:
+  [[nodiscard]] cl_mem buffer(const gabbro_address& address) const { return buffer_of(address, *device_); }
+  void flush() { check(loader().clFlush(queue_.get()), "clFlush", *device_); }
+
+  OpenclDevice* device_;
+  Owned<cl_command_queue> queue_;
+  Ownership ownership_;
+  unsigned launches_ = 0;
+
+  // A cl_kernel holds its arguments, so streams cannot share one.
+  std::unordered_map<const KernelId*, Kernel> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stream> make_stream(OpenclDevice& device, Owned<cl_command_queue> queue, Ownership ownership) {
+  return std::make_unique<OpenclStream>(device, std::move(queue), ownership);
+}
+
+}  // namespace gabbro::impl::opencl
