@@ -13,3 +13,11 @@ endif()
 
 add_test(NAME conformance.cpu COMMAND gabbro-conformance)
 set_tests_properties(conformance.cpu PROPERTIES ENVIRONMENT GABBRO_DEVICE=cpu)
+
+# Keeps the compiled kernels of ours and of PoCL in the build folder.
+set(GABBRO_TEST_CACHES GABBRO_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/gabbro
+                       POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
+
+add_test(NAME conformance.opencl COMMAND gabbro-conformance)
+set_tests_properties(conformance.opencl PROPERTIES ENVIRONMENT "GABBRO_DEVICE=opencl;${GABBRO_TEST_CACHES}"
+                                                   SKIP_RETURN_CODE 77)

@@ -73,7 +73,7 @@ void store_binary(const std::string& key, const std::string& binary) {
 
   // Renaming is atomic: a reader sees a whole file or none.
   fs::path draft = file;
-  draft += "." + std::to_string(std::random_device()());
+  draft.replace_extension(std::to_string(std::random_device()()));
   const std::string body = key + binary;
   std::ofstream out(draft, std::ios::binary);
   out << body << hash(body);
