@@ -2,3 +2,28 @@
 
 find_package(Threads REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/OpenCLHeaders.cmake)
+
+include(FetchContent)
+
+# Downloads an archive without running its build, and sets <name>_SOURCE_DIR, in lower case.
+macro(gabbro_fetch name url sha256)
+  FetchContent_Declare(${name} URL ${url} URL_HASH SHA256=${sha256} SOURCE_SUBDIR no-build)
+  FetchContent_MakeAvailable(${name})
+endmacro()
+
+# Provides a header-only target: from the installed package if there is one, else from the pinned archive.
+function(gabbro_header_library package least_version target url sha256)
+  find_package(${package} CONFIG QUIET)
+  if(${package}_FOUND AND ${package}_VERSION VERSION_LESS least_version)
+    message(FATAL_ERROR "Gabbro needs ${package} ${least_version} or later, but found ${${package}_VERSION}. "
+                        "Pass -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON to have it downloaded.")
+  endif()
+  if(NOT TARGET ${target})
+    string(TOLOWER gabbro_${package} name)
+    gabbro_fetch(${name} ${url} ${sha256})
+    add_library(${target} INTERFACE IMPORTED)
+    target_include_directories(${target} INTERFACE ${${name}_SOURCE_DIR}/include)
+  endif()
+endfunction()
+
+include(${CMAKE_CURRENT_LIST_DIR}/Zlib.cmake)

@@ -1,0 +1,165 @@
+#include <gabbro/io.h>
+
+#include "api/operands.hpp"
+#include "api/sparse_handle.hpp"
+#include "io/convert.hpp"
+#include "io/market_header.hpp"
+#include "io/parallel.hpp"
+#include "io/read.hpp"
+#include "io/write.hpp"
+
+struct gabbro_input : gabbro::impl::Counted {
+  gabbro::impl::HostMatrix matrix;
+  int threads = 1;
+};
+
+namespace gabbro::impl {
+namespace {
+
+std::string name_operand(const char* name, const char* what) { return &not_null(name, what); }
+
+ReadOptions read_options_operand(const gabbro_read_options* given) {
+  const auto options = read_struct(given, "options");
+  return {.threads = host_threads(options.threads), .finite_only = options.finite_only != 0};
+}
+
+int write_threads(const gabbro_write_options* given) { return host_threads(read_struct(given, "options").threads); }
+
+// make_csr(T{}, wide_indices) is called only once the arguments are known to be sound.
+template <class MakeCsr>
+gabbro_sparse* make_sparse(Queue& queue, gabbro_type type, const gabbro_sparse_options* given, MakeCsr make_csr) {
+  const auto options = read_struct(given, "options");
+  require(options.storage >= GABBRO_STORAGE_AUTO && options.storage <= GABBRO_STORAGE_SLICED_DIAGONALS, "storage ",
+          options.storage, " is not one of gabbro_storage");
+  check_precision(queue, type);
+  return with_scalar_type(type, "the matrix", [&]<class T>(T scalar) {
+    return new gabbro_sparse(std::make_shared<SparseMatrix<T>>(queue, make_csr(scalar, options.wide_indices != 0),
+                                                               static_cast<Storage>(options.storage)));
+  });
+}
+
+void fill_dense(Queue& queue, const gabbro_input& input, const gabbro_matrix_view& to) {
+  with_scalar_type(to.type, "to", [&]<class T>(T) {
+    to_dense(queue, input.matrix, matrix_operand<T>(queue, to, "to", Place::device_or_host), input.threads);
+  });
+}
+
+void write_view(Queue& queue, const char* path, const gabbro_matrix_view& view, const char* name,
+                const gabbro_write_options* options) {
+  with_scalar_type(view.type, name, [&]<class T>(T) {
+    write_dense(queue, name_operand(path, "path"), matrix_operand<const T>(queue, view, name, Place::device_or_host),
+                write_threads(options));
+  });
+}
+
+}  // namespace
+}  // namespace gabbro::impl
+
+using namespace gabbro::impl;  // NOLINT(google-build-using-namespace)
+
+const char* gabbro_field_name(gabbro_field field) { return field_name(static_cast<gabbro::Field>(field)); }
+
+const char* gabbro_symmetry_name(gabbro_symmetry symmetry) {
+  return symmetry_name(static_cast<gabbro::Symmetry>(symmetry));
+}
+
+gabbro_status gabbro_input_read(const char* name, const gabbro_read_options* options, gabbro_input** input) {
+  return guarded("read", [&] {
+    auto& result = not_null(input, "input");
+    const auto checked = read_options_operand(options);
+    auto made = std::make_unique<gabbro_input>();
+    made->matrix = read_input(name_operand(name, "name"), checked);
+    made->threads = checked.threads;
+    result = made.release();
+  });
+}
+
+void gabbro_input_retain(gabbro_input* input) { retain(input); }
+
+void gabbro_input_release(gabbro_input* input) { release(input); }
+
+gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info* info) {
+  return guarded("Input", [&] {
+    const HostMatrix& a = not_null(input, "input").matrix;
+    write_struct(gabbro_input_info{.size = sizeof(gabbro_input_info),
+                                   .name = a.name.c_str(),
+                                   .rows = a.rows,
+                                   .cols = a.cols,
+                                   .nnz = a.nnz,
+                                   .field = static_cast<gabbro_field>(a.field),
+                                   .symmetry = static_cast<gabbro_symmetry>(a.symmetry),
+                                   .dense = a.dense ? 1 : 0},
+                 output_struct(info, "info"));
+  });
+}
+
+gabbro_status gabbro_input_to_sparse(gabbro_queue* queue, const gabbro_input* input, gabbro_type type,
+                                     const gabbro_sparse_options* options, gabbro_sparse** matrix) {
+  return guarded("read", [&] {
+    auto& result = not_null(matrix, "matrix");
+    const gabbro_input& from = not_null(input, "input");
+    result = make_sparse(not_null(queue, "queue"), type, options, [&]<class T>(T, bool wide_indices) {
+      return to_csr<T>(*queue, from.matrix, wide_indices, from.threads);
+    });
+  });
+}
+
+gabbro_status gabbro_input_to_matrix(gabbro_queue* queue, const gabbro_input* input, gabbro_matrix_view to) {
+  return guarded("read", [&] {
+    const HostMatrix& a = not_null(input, "input").matrix;
+    require(to.rows == a.rows && to.cols == a.cols, "to is ", to.rows, " x ", to.cols, ", but ", a.name, " is ", a.rows,
+            " x ", a.cols);
+    fill_dense(not_null(queue, "queue"), *input, to);
+  });
+}
+
+gabbro_status gabbro_input_to_vector(gabbro_queue* queue, const gabbro_input* input, gabbro_vector_view to) {
+  return guarded("read", [&] {
+    const HostMatrix& a = not_null(input, "input").matrix;
+    if (a.rows != 1 && a.cols != 1) {
+      fail(gabbro::Status::bad_input, a.name, " is ", a.rows, " x ", a.cols,
+           ", but a vector has one column or one row");
+    }
+    require(to.size == a.rows * a.cols, "to has ", to.size, " elements, but ", a.name, " has ", a.rows * a.cols);
+    const gabbro_matrix_view row{to.type, to.data, 1, to.size, 0, to.stride};
+    fill_dense(not_null(queue, "queue"), *input, a.cols == 1 ? as_matrix(to) : row);
+  });
+}
+
+gabbro_status gabbro_read_sparse(gabbro_queue* queue, const char* name, gabbro_type type,
+                                 const gabbro_sparse_options* sparse_options, const gabbro_read_options* read_options,
+                                 gabbro_sparse** matrix) {
+  return guarded("read", [&] {
+    auto& result = not_null(matrix, "matrix");
+    const auto options = read_options_operand(read_options);
+    result = make_sparse(not_null(queue, "queue"), type, sparse_options, [&]<class T>(T, bool wide_indices) {
+      return consume_to_csr<T>(*queue, read_input(name_operand(name, "name"), options), wide_indices, options.threads);
+    });
+  });
+}
+
+gabbro_status gabbro_write_vector(gabbro_queue* queue, const char* path, gabbro_vector_view vector,
+                                  const gabbro_write_options* options) {
+  return guarded("write", [&] { write_view(not_null(queue, "queue"), path, as_matrix(vector), "vector", options); });
+}
+
+gabbro_status gabbro_write_matrix(gabbro_queue* queue, const char* path, gabbro_matrix_view matrix,
+                                  const gabbro_write_options* options) {
+  return guarded("write", [&] { write_view(not_null(queue, "queue"), path, matrix, "matrix", options); });
+}
+
+gabbro_status gabbro_write_sparse(gabbro_queue* queue, const char* path, const gabbro_sparse* matrix,
+                                  const gabbro_write_options* options) {
+  return guarded("write", [&] {
+    Queue& on = not_null(queue, "queue");
+    const auto write = [&](const auto& a) {
+      check_same_device(on, &a->device(), "the matrix");
+      write_sparse(on, name_operand(path, "path"), a->csr(), write_threads(options));
+    };
+    std::visit(write, not_null(matrix, "matrix").matrix);
+  });
+}
+
+gabbro_status gabbro_check_writable(const char* path) {
+  return guarded("write", [&] { check_destination(name_operand(path, "path")); });
+}

@@ -1,0 +1,35 @@
+// What every reader and generator produces: a matrix on the host, in double precision, with all of its entries.
+#pragma once
+
+#include <gabbro/io.hpp>
+#include <limits>
+#include <string>
+#include <variant>
+
+#include "core/scalar.hpp"
+#include "io/host_array.hpp"
+
+namespace gabbro::impl {
+
+struct HostMatrix {
+  std::string name;  // For messages.
+  Index rows = 0;
+  Index cols = 0;
+  Index nnz = 0;
+  Field field = Field::real;
+  Symmetry symmetry = Symmetry::general;
+
+  // A dense matrix has values only, by columns. A sparse one is canonical CSR.
+  bool dense = false;
+  HostArray<i64> offsets;
+  std::variant<HostArray<i32>, HostArray<i64>> columns;
+  std::variant<HostArray<double>, HostArray<Complex<double>>> values;
+};
+
+// Calls body(I{}) with the narrowest index type that holds `largest`.
+template <class Body>
+decltype(auto) with_index_for(Index largest, Body&& body) {
+  return largest <= std::numeric_limits<i32>::max() ? body(i32{}) : body(i64{});
+}
+
+}  // namespace gabbro::impl

@@ -1,0 +1,201 @@
+// What the entries of a Matrix Market file mean.
+#include "io/market_read.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "io/csr_builder.hpp"
+#include "io/market_body.hpp"
+
+namespace gabbro::impl {
+namespace {
+
+template <class V>
+V parse_value(Words& words, const MarketHeader& header) {
+  V value = make<V>(1);
+  if constexpr (has_imaginary<V>) {
+    value.x = words.number("real part");
+    value.y = words.number("imaginary part");
+  } else if (header.field != Field::pattern) {
+    value = words.number("value");
+  }
+  if (!words.line_done()) {
+    throw LineFault{text("there is an extra word, ", excerpt(words.word()), ", after an entry that the banner calls ",
+                         header.dense ? "array " : "coordinate ", field_name(header.field))};
+  }
+  return value;
+}
+
+template <class V>
+std::string not_finite(V value) {
+  const bool nan = isnan(real_part(value)) || isnan(imag_part(value));
+  return text(nan ? "NaN" : "infinite", ", where a finite number is needed");
+}
+
+// A(j, i), from A(i, j).
+template <class V>
+V mirrored(V value, Symmetry symmetry) {
+  if (symmetry == Symmetry::skew) return -value;
+  return symmetry == Symmetry::hermitian ? conjugate(value) : value;
+}
+
+// Why a value cannot lie on the diagonal, or null. Programs leave rounding errors in the imaginary part.
+template <class V>
+const char* diagonal_fault(V value, Symmetry symmetry) {
+  constexpr double rounding = 1e-6;
+  if (symmetry == Symmetry::skew && !is_zero(value)) return "the diagonal of a skew-symmetric matrix must be zero";
+  if (symmetry == Symmetry::hermitian && fabs(imag_part(value)) > rounding * fabs(real_part(value))) {
+    return "the diagonal of a Hermitian matrix must be real";
+  }
+  return nullptr;
+}
+
+// From 1 in the file, from 0 in the result.
+Index parse_index(Words& words, const char* what, Index size) {
+  const Index index = words.whole_number(what);
+  if (index == 0) throw LineFault{text("the ", what, " is 0, but Matrix Market counts from 1; add 1 to every index")};
+  if (index > size) throw LineFault{text("the ", what, " ", index, " is beyond the declared size of ", size)};
+  return index - 1;
+}
+
+template <class V, class I>
+class CoordinateSink final : public EntrySink {
+ public:
+  CoordinateSink(const MarketHeader& header, const ReadOptions& options)
+      : header_(header), finite_only_(options.finite_only), builder_(header.rows, options.threads) {}
+
+  [[nodiscard]] double entry_bytes() const override {
+    return sizeof(typename Builder::Entry) * (header_.symmetry == Symmetry::general ? 1 : 2);
+  }
+
+  void start_round(std::size_t blocks) override {
+    batches_.resize(blocks);
+    for (auto& batch : batches_) batch.clear();
+  }
+
+  void parse(std::size_t block, Words& words) override {
+    const Index i = parse_index(words, "row index", header_.rows);
+    const Index j = header_.vector ? 0 : parse_index(words, "column index", header_.cols);
+    const V value = parse_value<V>(words, header_);
+    if (finite_only_ && !is_finite(value)) {
+      throw LineFault{text("row ", i + 1, ", column ", j + 1, " is ", not_finite(value))};
+    }
+    builder_.add(batches_[block], i, j, value);
+    if (header_.symmetry == Symmetry::general) return;
+    if (i != j) {
+      builder_.add_mirror(batches_[block], j, i, mirrored(value, header_.symmetry));
+    } else if (const char* fault = diagonal_fault(value, header_.symmetry)) {
+      throw LineFault{fault};
+    }
+  }
+
+  void end_round() override { builder_.append(batches_); }
+
+  void finish(HostMatrix& a) {
+    batches_ = std::vector<typename Builder::Batch>();
+    builder_.finish(a, finite_only_);
+  }
+
+ private:
+  using Builder = CsrBuilder<V, I>;
+
+  MarketHeader header_;
+  bool finite_only_;
+  Builder builder_;
+  std::vector<typename Builder::Batch> batches_;
+};
+
+template <class V>
+class ArraySink final : public EntrySink {
+ public:
+  ArraySink(const MarketHeader& header, const ReadOptions& options)
+      : header_(header), finite_only_(options.finite_only) {}
+
+  [[nodiscard]] double entry_bytes() const override {
+    return sizeof(V) * (header_.symmetry == Symmetry::general ? 1 : 2);
+  }
+
+  void start_round(std::size_t blocks) override {
+    batches_.resize(blocks);
+    for (Batch& batch : batches_) batch.values.clear();
+  }
+
+  void parse(std::size_t block, Words& words) override {
+    const V value = parse_value<V>(words, header_);
+    if (finite_only_ && !is_finite(value)) throw LineFault{text("the value is ", not_finite(value))};
+    batches_[block].values.push_back(value);
+  }
+
+  void end_round() override {
+    for (const Batch& batch : batches_) std::ranges::copy(batch.values, listed_.extend(std::ssize(batch.values)));
+  }
+
+  // The file goes down each column; with a symmetry, from the diagonal or just below it.
+  void finish(HostMatrix& a) {
+    const auto& values = a.values.emplace<HostArray<V>>(a.rows * a.cols);
+    const bool general = a.symmetry == Symmetry::general;
+    const auto top = [&](Index j) { return general ? 0 : j + (a.symmetry == Symmetry::skew ? 1 : 0); };
+    Index i = top(0);
+    Index j = 0;
+    listed_.consume([&](V value) {
+      if (const char* fault = i == j ? diagonal_fault(value, a.symmetry) : nullptr) {
+        fail(Status::bad_input, a.name, ", row ", i + 1, ": ", fault);
+      }
+      if (!general) values[j + i * a.rows] = mirrored(value, a.symmetry);
+      values[i + j * a.rows] = value;
+      if (++i == a.rows) i = top(++j);
+    });
+    a.nnz = std::count_if(values.begin(), values.end(), [](V value) { return !is_zero(value); });
+  }
+
+ private:
+  // Apart, because threads append to neighbours.
+  struct alignas(128) Batch {
+    std::vector<V> values;
+  };
+
+  MarketHeader header_;
+  bool finite_only_;
+  Pile<V> listed_;
+  std::vector<Batch> batches_;
+};
+
+template <class V>
+void read_entries(LineReader& reader, const MarketHeader& header, const ReadOptions& options, HostMatrix& a) {
+  const auto read_into = [&](auto sink) {
+    read_market_body(reader, a.name, header, options.threads, sink);
+    sink.finish(a);
+  };
+  if (header.dense) {
+    read_into(ArraySink<V>(header, options));
+  } else {
+    with_index_for(std::max(a.rows, a.cols),
+                   [&]<class I>(I /*type*/) { read_into(CoordinateSink<V, I>(header, options)); });
+  }
+}
+
+}  // namespace
+
+HostMatrix read_market(Source& source, const ReadOptions& options) {
+  LineReader reader(source);
+  const MarketHeader header = read_market_header(reader, source.name());
+  // Row offsets on the host and on a device, and a vector on either side of a product.
+  check_fits_on_host(
+      24 * static_cast<double>(header.rows) + 8 * static_cast<double>(header.cols),
+      text(source.name(), ", line ", header.size_line, ": a matrix of ", header.rows, " x ", header.cols));
+  HostMatrix a;
+  a.name = source.name();
+  a.rows = header.rows;
+  a.cols = header.cols;
+  a.field = header.field;
+  a.symmetry = header.symmetry;
+  a.dense = header.dense;
+  if (header.field == Field::complex) {
+    read_entries<Complex<double>>(reader, header, options, a);
+  } else {
+    read_entries<double>(reader, header, options, a);
+  }
+  return a;
+}
+
+}  // namespace gabbro::impl

@@ -1,0 +1,53 @@
+#include "io/parallel.hpp"
+
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "runtime/backends.hpp"
+#include "runtime/error.hpp"
+
+namespace gabbro::impl {
+
+int host_threads(int requested) {
+  constexpr int most = 256;
+  require(requested >= 0, "options.threads is ", requested, "; use a positive count, or 0 for the default");
+  return std::min(most, requested > 0 ? requested : discover_cpu().devices.front()->traits().compute_units);
+}
+
+void run_tasks(int threads, Index count, const std::function<void(Index)>& task) {
+  std::atomic<Index> next{0};
+  std::mutex mutex;
+  Index failed_task = count;
+  std::exception_ptr failure;
+  const auto work = [&] {
+    for (Index i = next++; i < count; i = next++) {
+      try {
+        task(i);
+      } catch (...) {
+        next = count;
+        const std::scoped_lock lock(mutex);
+        if (i < failed_task) {
+          failed_task = i;
+          failure = std::current_exception();
+        }
+      }
+    }
+  };
+
+  std::vector<std::thread> helpers;
+  for (Index i = 1; i < std::min<Index>(threads, count); ++i) {
+    try {
+      helpers.emplace_back(work);
+    } catch (const std::exception&) {
+      break;  // The threads that did start do all the work.
+    }
+  }
+  work();
+  for (std::thread& helper : helpers) helper.join();
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace gabbro::impl

@@ -1,0 +1,94 @@
+#include "io/words.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/error.hpp"
+
+namespace gabbro::impl {
+namespace {
+
+std::string_view without_plus(std::string_view word) {
+  return word.size() > 1 && word[0] == '+' && word[1] != '-' ? word.substr(1) : word;
+}
+
+// Whether a number that no double holds is too small rather than too large.
+bool is_tiny(std::string_view number) {
+  const std::size_t mark = std::min(number.find('e'), number.size());
+  const std::string_view digits = number.substr(0, mark);
+  const std::string_view power = without_plus(number.substr(std::min(mark + 1, number.size())));
+  int exponent = 0;
+  if (std::from_chars(power.data(), power.data() + power.size(), exponent).ec == std::errc::result_out_of_range) {
+    return power.front() == '-';
+  }
+  const auto point = static_cast<Index>(std::min(digits.find('.'), digits.size()));
+  return exponent + point < static_cast<Index>(digits.find_first_of("123456789"));
+}
+
+const char* advice(std::string_view word) {
+  if (word.find_first_of(",;") != std::string_view::npos) {
+    return "; separate numbers with blanks, and write them with a decimal point and no other marks";
+  }
+  const bool ascii = std::ranges::all_of(word, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+  return ascii ? "" : "; it holds a character outside ASCII, perhaps a typographic minus or a no-break space";
+}
+
+}  // namespace
+
+std::string excerpt(std::string_view word) {
+  constexpr std::size_t longest = 40;
+  constexpr std::string_view hex = "0123456789abcdef";
+  std::string shown = "'";
+  for (const char c : word.substr(0, longest)) {
+    const auto byte = static_cast<unsigned char>(c);
+    shown += byte >= ' ' && byte <= '~' ? std::string{c} : std::string{'\\', 'x', hex[byte / 16], hex[byte % 16]};
+  }
+  return shown + (word.size() > longest ? "...'" : "'");
+}
+
+std::string lower_case(std::string_view word) {
+  std::string lower(word);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string_view Words::word() {
+  skip_blanks();
+  const char* first = at_;
+  while (!ends_word(*at_)) ++at_;
+  return {first, at_};
+}
+
+std::string_view Words::required_word(const char* what) {
+  if (line_done()) throw LineFault{text("the ", what, " is missing")};
+  return word();
+}
+
+Index Words::unusual_whole_number(const char* what) {
+  const std::string_view given = required_word(what);
+  const std::string_view digits = without_plus(given);
+  Index value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  const auto fault = [&](const auto&... cause) { return LineFault{text("the ", what, " ", excerpt(given), cause...)}; };
+  if (end != digits.data() + digits.size()) throw fault(" is not a whole number", advice(given));
+  if (error != std::errc{}) throw fault(" does not fit in 64 bits");
+  if (value < 0) throw fault(" is negative");
+  return value;
+}
+
+double Words::unusual_number(const char* what) {
+  const std::string_view given = required_word(what);
+  std::string plain = lower_case(without_plus(given));
+  std::ranges::replace(plain, 'd', 'e');  // Fortran's 1.0D+03
+  double value = 0;
+  const auto result = parse_double(plain.data(), plain.data() + plain.size(), value);
+  const auto fault = [&](const auto&... cause) { return LineFault{text("the ", what, " ", excerpt(given), cause...)}; };
+  if (result.ec == std::errc::invalid_argument || result.ptr != plain.data() + plain.size()) {
+    throw fault(" is not a number", advice(given));
+  }
+  if (result.ec == std::errc{}) return value;
+  if (!is_tiny(plain)) throw fault(" is too large for double precision");
+  return plain.front() == '-' ? -0.0 : 0.0;
+}
+
+}  // namespace gabbro::impl

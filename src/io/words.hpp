@@ -1,0 +1,88 @@
+// The words and numbers of lines, whatever the locale.
+#pragma once
+
+#include <charconv>
+#include <gabbro/types.hpp>
+#include <string>
+#include <string_view>
+
+#ifdef GABBRO_USE_FAST_FLOAT
+#include <fast_float/fast_float.h>
+#endif
+
+#include "io/lines.hpp"
+
+namespace gabbro::impl {
+
+inline auto parse_double(const char* first, const char* last, double& value) {
+#ifdef GABBRO_USE_FAST_FLOAT
+  return fast_float::from_chars(first, last, value);
+#else
+  return std::from_chars(first, last, value);
+#endif
+}
+
+// A piece of a file, fit for a message: in quotes, short, and with bytes that do not print spelled out.
+std::string excerpt(std::string_view word);
+
+std::string lower_case(std::string_view word);
+
+// A cursor in lines that each end in '\n'. What cannot be read is a LineFault; `what` names the thing expected.
+class Words {
+ public:
+  explicit Words(std::string_view lines) : at_(lines.data()), end_(lines.data() + lines.size()) {}
+
+  [[nodiscard]] bool exhausted() const { return at_ == end_; }
+  [[nodiscard]] std::string_view rest() const { return {at_, end_}; }
+
+  // Whether the line has no more words before its end, or before a comment.
+  bool line_done() {
+    skip_blanks();
+    return *at_ == '\n' || *at_ == '%';
+  }
+
+  void next_line() {
+    if (*at_ != '\n') at_ += rest().find('\n');
+    ++at_;
+  }
+
+  // Empty at the end of the line.
+  std::string_view word();
+
+  // Not negative.
+  Index whole_number(const char* what) {
+    constexpr std::ptrdiff_t safe_digits = 18;
+    skip_blanks();
+    const char* end = at_;
+    std::uint64_t value = 0;
+    for (; *end >= '0' && *end <= '9'; ++end) value = value * 10 + static_cast<std::uint64_t>(*end - '0');
+    if (end == at_ || end - at_ > safe_digits || !ends_word(*end)) return unusual_whole_number(what);
+    at_ = end;
+    return static_cast<Index>(value);
+  }
+
+  double number(const char* what) {
+    skip_blanks();
+    double value = 0;
+    const auto result = parse_double(at_, end_, value);
+    if (result.ec != std::errc{} || !ends_word(*result.ptr)) return unusual_number(what);
+    at_ = result.ptr;
+    return value;
+  }
+
+ private:
+  static bool is_blank(char c) { return c == ' ' || c == '\t'; }
+  static bool ends_word(char c) { return is_blank(c) || c == '\n'; }
+  void skip_blanks() {
+    while (is_blank(*at_)) ++at_;
+  }
+
+  std::string_view required_word(const char* what);
+  Index unusual_whole_number(const char* what);
+  double unusual_number(const char* what);
+
+  const char* at_;
+  const char* end_;
+};
+
+}  // namespace gabbro::impl
