@@ -29,17 +29,23 @@ KERNEL(copy_tiles, VALUE(i64, rows) VALUE(i64, cols) VALUE(i32, words) VALUE(i32
   }
 }
 
+FUNCTION void repeat(Group group, i64 n, i32 words, index_t low, index_t high, GLOBAL index_t* x, i64 stride) {
+  FOR_EACH(i, n) {
+    x[i * stride] = low;
+    if (words == 2) x[i * stride + 1] = high;
+  }
+}
+
 // The value is (first, second), unless on_device points to it.
 KERNEL(fill_words, VALUE(i64, n) VALUE(i32, words) VALUE(index_t, first) VALUE(index_t, second) IN(index_t, on_device)
                    OUT(index_t, x) VALUE(i64, stride)) {
   const index_t low = on_device ? on_device[0] : first;
   const index_t high = on_device ? on_device[words - 1] : second;
-  if (stride == words) {
-    FOR_EACH(i, n * words) x[i] = (i & 1) == 0 ? low : high;
+  if (stride != words) {
+    repeat(group, n, words, low, high, x, stride);
+  } else if (low == high) {
+    repeat(group, n * words, 1, low, high, x, 1);
   } else {
-    FOR_EACH(i, n) {
-      x[i * stride] = low;
-      if (words == 2) x[i * stride + 1] = high;
-    }
+    repeat(group, n, 2, low, high, x, 2);
   }
 }
