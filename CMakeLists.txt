@@ -3,6 +3,7 @@ project(gabbro VERSION 0.1.0 DESCRIPTION "Dense, batched and sparse linear algeb
         LANGUAGES CXX)
 
 option(GABBRO_BUILD_CLI "Build the gabbro command" ${PROJECT_IS_TOP_LEVEL})
+option(GABBRO_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GABBRO_BUILD_TESTS "Build the tests" OFF)
 option(GABBRO_BUILD_BENCH "Build gabbro-bench" OFF)
 option(GABBRO_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
@@ -24,6 +25,11 @@ include(cmake/Kernels.cmake)
 add_subdirectory(src)
 
 if(GABBRO_BUILD_TESTS)
+  enable_language(C)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(GABBRO_INSTALL)
+  include(cmake/Install.cmake)
 endif()

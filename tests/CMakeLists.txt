@@ -21,3 +21,5 @@ set(GABBRO_TEST_CACHES GABBRO_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/gabbro
 add_test(NAME conformance.opencl COMMAND gabbro-conformance)
 set_tests_properties(conformance.opencl PROPERTIES ENVIRONMENT "GABBRO_DEVICE=opencl;${GABBRO_TEST_CACHES}"
                                                    SKIP_RETURN_CODE 77)
+
+add_subdirectory(binary)

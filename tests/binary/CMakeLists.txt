@@ -1,0 +1,62 @@
+# The library as its users meet it: from C, as a shared library, and installed.
+
+function(gabbro_script_test name script)
+  list(TRANSFORM ARGN PREPEND -D)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+endfunction()
+
+gabbro_script_test(binary.layers Layers.cmake ROOT=${PROJECT_SOURCE_DIR})
+
+set(shared gabbro)
+if(NOT BUILD_SHARED_LIBS)
+  set(shared gabbro-shared)
+  gabbro_add_library(gabbro-shared SHARED)
+endif()
+
+add_executable(gabbro-c-program c_program.c)
+set_target_properties(gabbro-c-program PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(gabbro-c-program PRIVATE gabbro::gabbro)
+if(NOT MSVC)
+  target_compile_options(gabbro-c-program PRIVATE -Wall -Wextra -pedantic-errors)
+endif()
+if(BUILD_SHARED_LIBS)
+  # As with the static library: a sanitizer among the C++ flags must reach the link.
+  set_target_properties(gabbro-c-program PROPERTIES LINKER_LANGUAGE CXX)
+endif()
+add_test(NAME binary.c-program COMMAND gabbro-c-program)
+set_tests_properties(binary.c-program PROPERTIES ENVIRONMENT GABBRO_DEVICE=cpu)
+
+add_executable(gabbro-two-libraries two_libraries.cpp)
+gabbro_configure_target(gabbro-two-libraries)
+foreach(which first second)
+  add_library(gabbro-${which}-library SHARED ${which}_library.cpp)
+  gabbro_configure_target(gabbro-${which}-library)
+  set_target_properties(gabbro-${which}-library PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  target_link_libraries(gabbro-${which}-library PUBLIC ${shared})
+  target_link_libraries(gabbro-two-libraries PRIVATE gabbro-${which}-library)
+endforeach()
+foreach(device cpu opencl cuda)
+  add_test(NAME binary.two-libraries.${device} COMMAND gabbro-two-libraries)
+  set_tests_properties(binary.two-libraries.${device} PROPERTIES SKIP_RETURN_CODE 77
+                       ENVIRONMENT "GABBRO_DEVICE=${device};${GABBRO_TEST_CACHES}")
+endforeach()
+
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  gabbro_script_test(binary.exports Exports.cmake NM=${CMAKE_NM} LIBRARY=$<TARGET_FILE:${shared}>
+                     HEADERS=${PROJECT_SOURCE_DIR}/include/gabbro)
+  gabbro_script_test(binary.library-needs Needs.cmake READELF=${CMAKE_READELF} FILE=$<TARGET_FILE:${shared}>)
+  if(TARGET gabbro-cli)
+    gabbro_script_test(binary.command-needs Needs.cmake READELF=${CMAKE_READELF} FILE=$<TARGET_FILE:gabbro-cli>)
+  endif()
+endif()
+
+if(GABBRO_INSTALL AND NOT CMAKE_CROSSCOMPILING)
+  set(command_name "")
+  if(TARGET gabbro-cli)
+    set(command_name $<TARGET_FILE_NAME:gabbro-cli>)
+  endif()
+  gabbro_script_test(binary.installed Installed.cmake BUILD=${PROJECT_BINARY_DIR} WORK=${CMAKE_CURRENT_BINARY_DIR}/work
+                     CONFIG=$<CONFIG> GENERATOR=${CMAKE_GENERATOR} COMPILER=${CMAKE_CXX_COMPILER}
+                     FLAGS=${CMAKE_CXX_FLAGS} COMMAND_NAME=${command_name})
+  set_tests_properties(binary.installed PROPERTIES ENVIRONMENT GABBRO_DEVICE=cpu)
+endif()

@@ -1,0 +1,16 @@
+// What two shared libraries, each a user of Gabbro, offer the program.
+#pragma once
+
+#include <gabbro/gabbro.hpp>
+
+#ifdef _WIN32
+#define EXPORTED
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+
+// Of the first library: (1, 2, 2), on a queue that it makes.
+EXPORTED gabbro::Vector<float> produce();
+
+// Of the second: |2 x|^2, computed on a queue of its own. It ends the life of x.
+EXPORTED float consume(gabbro::Vector<float> x);
