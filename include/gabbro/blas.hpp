@@ -38,7 +38,7 @@ void fill(const Queue& queue, Coefficient<detail::ValueOf<X>> value, X&& x) {
 
 template <WritableVector X, WritableVector Y>
   requires detail::SameElements<X, Y>
-void swap(const Queue& queue, X&& x, Y&& y) {
+void swap(const Queue& queue, X&& x, Y&& y) {  // NOLINT(bugprone-exception-escape): BLAS's, not std's
   detail::check(gabbro_swap(queue.handle(), detail::write_view(x), detail::write_view(y)));
 }
 
