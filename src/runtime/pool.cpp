@@ -70,6 +70,7 @@ Pool::Entry Pool::find_or_make(Index bytes) {
   const Index rounded = std::min(size_class(bytes), device_->traits().max_alloc_bytes);
   // Near the limit a block has its exact size, so any from there up to the size class will do.
   if (const auto fit = cached_.lower_bound(bytes); fit != cached_.end() && (*fit)->second.bytes <= rounded) {
+    cached_bytes_ -= (*fit)->second.bytes;
     return cached_.extract(fit).value();
   }
   // A graph can take over only a whole block.
@@ -155,17 +156,18 @@ void Pool::evict_before_growing(Index bytes) {
     *regret = 0;
     earned_room_ = std::min(earned_room_ + bytes, peak);
   }
-  Index excess = usage_.used_bytes + bytes - (peak + peak / 8 + 4 * mebibyte + earned_room_);
-  for (const auto entry : cached_) excess += entry->second.bytes;
-  if (excess <= 0 || stream_->capturing()) return;
+  const Index room = peak + peak / 8 + 4 * mebibyte + earned_room_ - usage_.used_bytes - bytes;
+  if (cached_bytes_ <= room || stream_->capturing()) return;
 
+  // A long list also loses a quarter of its length, so that it is seldom sorted.
+  const std::size_t most_kept = std::max<std::size_t>(256, cached_.size() / 4 * 3);
   std::vector<Entry> by_age(cached_.begin(), cached_.end());
   std::ranges::sort(by_age, {}, [](Entry entry) { return entry->second.idle_since; });
   for (const auto entry : by_age) {
-    if (excess <= 0) break;
-    // Small blocks would free little, and their users would have to warm up again.
-    if (entry->second.bytes < excess / 1024) continue;
-    excess -= entry->second.bytes;
+    // A small block would free little, and its user would have to warm up again.
+    const bool helps = cached_bytes_ > room && entry->second.bytes >= (cached_bytes_ - room) / 1024;
+    if (!helps && cached_.size() <= most_kept) continue;
+    cached_bytes_ -= entry->second.bytes;
     evicted_sizes_[evictions_++ % evicted_sizes_.size()] = entry->second.bytes;
     cached_.erase(entry);
     give_back(entry);
@@ -199,7 +201,8 @@ void Pool::make_idle(Entry entry) noexcept {
   block.idle_since = ++clock_;
   mark_for_sanitizer(entry, 0);
   try {
-    idle(block.origin).insert(entry);
+    (block.origin == Origin::segment ? spare_pieces_ : cached_).insert(entry);
+    if (block.origin == Origin::driver) cached_bytes_ += block.bytes;
   } catch (const std::bad_alloc&) {
     // An unlisted piece comes back into use when a neighbour is released.
     if (whole(entry)) give_back(entry);
@@ -234,6 +237,7 @@ void Pool::give_back_idle() noexcept {
       if (whole(*current)) give_back(list->extract(current).value());
     }
   }
+  cached_bytes_ = 0;
 }
 
 void Pool::reserve(Index bytes) {

@@ -85,7 +85,6 @@ class Pool {
   [[nodiscard]] bool over_limit(Index more_bytes) const {
     return limit_ > 0 && more_bytes > limit_ - usage_.held_bytes;
   }
-  [[nodiscard]] IdleBlocks& idle(Origin origin) { return origin == Origin::segment ? spare_pieces_ : cached_; }
   void mark_for_sanitizer(Entry entry, Index usable_bytes) const;
 
   std::shared_ptr<Device> device_;
@@ -94,6 +93,7 @@ class Pool {
   mutable std::mutex mutex_;
   Blocks blocks_;
   IdleBlocks cached_;
+  Index cached_bytes_ = 0;
   IdleBlocks spare_pieces_;
   std::optional<gabbro_allocator> allocator_;
   gabbro_pool_usage usage_{};
