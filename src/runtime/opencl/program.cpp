@@ -25,7 +25,8 @@ std::string platform_property(const OpenclDevice& device, cl_platform_info name)
   return query_text(loader().clGetPlatformInfo, platform, name);
 }
 
-// PoCL has a disk cache of its own, and when asked for a binary it compiles every kernel, used or not.
+// PoCL has a disk cache of its own. Asked for a binary it compiles every kernel, used or not, which adds seconds to a
+// first run and saves some 40 ms a program on later ones.
 bool worth_caching(const OpenclDevice& device) {
   return binary_cache_enabled() && platform_property(device, CL_PLATFORM_NAME) != "Portable Computing Language";
 }
@@ -72,17 +73,15 @@ Owned<cl_program> from_source(OpenclDevice& device, std::string_view source, con
   return program;
 }
 
-// Empty if the driver gives none. A program has a slot for each device of its context.
-std::string binary_of(const OpenclDevice& device, cl_program program) {
+// Empty if the driver gives none. Drivers differ on which slot a device has, but only one device was built for.
+std::string binary_of(cl_program program) {
   const auto count = query<cl_uint>(loader().clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES);
   const auto fetch = [&]<class T>(cl_program_info name, std::vector<T>& slots) {
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): handles are pointers
     return loader().clGetProgramInfo(program, name, count * sizeof(T), static_cast<void*>(slots.data()), nullptr) ==
            CL_SUCCESS;
   };
-  std::vector<cl_device_id> handles(count);
   std::vector<std::size_t> sizes(count);
-  if (!fetch(CL_PROGRAM_DEVICES, handles) || !fetch(CL_PROGRAM_BINARY_SIZES, sizes)) return "";
+  if (!fetch(CL_PROGRAM_BINARY_SIZES, sizes) || std::ranges::count(sizes, 0U) != std::ssize(sizes) - 1) return "";
 
   // Not every driver skips a null slot, so each gets room.
   std::vector<std::string> binaries(count);
@@ -91,8 +90,9 @@ std::string binary_of(const OpenclDevice& device, cl_program program) {
     binaries[k].resize(sizes[k]);
     targets[k] = binaries[k].data();
   }
-  const auto slot = static_cast<std::size_t>(std::ranges::find(handles, device.handle()) - handles.begin());
-  return slot < count && fetch(CL_PROGRAM_BINARIES, targets) ? binaries[slot] : "";
+  return fetch(CL_PROGRAM_BINARIES, targets)
+             ? std::ranges::max(binaries, {}, [](const auto& binary) { return binary.size(); })
+             : "";
 }
 
 }  // namespace
@@ -111,7 +111,7 @@ Owned<cl_program> build_program(OpenclDevice& device, const KernelFamily& family
   const std::string key = cache_key(device, options, source);
   if (auto cached = from_binary(device, load_binary(key), options)) return cached;
   auto program = from_source(device, source, options, title);
-  if (const std::string binary = binary_of(device, program.get()); !binary.empty()) store_binary(key, binary);
+  if (const std::string binary = binary_of(program.get()); !binary.empty()) store_binary(key, binary);
   return program;
 }
 
