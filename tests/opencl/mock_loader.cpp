@@ -1,0 +1,153 @@
+#include "mock_loader.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <string_view>
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define REAL(function) reinterpret_cast<decltype(&function)>(dlsym(RTLD_NEXT, #function))
+
+namespace {
+
+char empty_platform;
+char broken_platform;
+
+bool is(cl_platform_id platform, const char& fake) { return static_cast<const void*>(platform) == &fake; }
+
+cl_platform_id find_pocl() {
+  std::array<cl_platform_id, 16> platforms{};
+  REAL(clGetPlatformIDs)(platforms.size(), platforms.data(), nullptr);
+  for (cl_platform_id platform : platforms) {
+    if (platform == nullptr) break;
+    std::array<char, 256> name{};
+    REAL(clGetPlatformInfo)(platform, CL_PLATFORM_NAME, name.size(), name.data(), nullptr);
+    if (std::string_view(name.data()) == "Portable Computing Language") return platform;
+  }
+  return nullptr;
+}
+
+// Where the answer to a clGet...Info call goes.
+struct Reply {
+  std::size_t room;
+  void* value;
+  std::size_t* size;
+
+  cl_int bytes(const void* answer, std::size_t count) const {
+    if (value != nullptr && room < count) return CL_INVALID_VALUE;
+    if (value != nullptr) std::memcpy(value, answer, count);
+    if (size != nullptr) *size = count;
+    return CL_SUCCESS;
+  }
+  cl_int text(const char* answer) const { return bytes(answer, std::strlen(answer) + 1); }
+  template <class T>
+  [[nodiscard]] cl_int number(T answer) const {
+    return bytes(&answer, sizeof answer);
+  }
+};
+
+}  // namespace
+
+namespace gabbro::test {
+
+Mock& mock() {
+  static Mock state;
+  return state;
+}
+
+const std::vector<cl_device_id>& mock_devices() {
+  static const auto devices = [] {
+    std::vector<cl_device_id> found(4);
+    cl_uint count = 0;
+    if (cl_platform_id pocl = find_pocl()) REAL(clGetDeviceIDs)(pocl, CL_DEVICE_TYPE_ALL, 4, found.data(), &count);
+    if (count != 4) found.clear();
+    return found;
+  }();
+  return devices;
+}
+
+}  // namespace gabbro::test
+
+using gabbro::test::mock;
+using gabbro::test::mock_devices;
+
+// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): Khronos's API
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+  ++mock().platform_queries;
+  const std::array all{reinterpret_cast<cl_platform_id>(&empty_platform),
+                       reinterpret_cast<cl_platform_id>(&broken_platform), find_pocl()};
+  const cl_uint shown = mock().hide_working_platform ? 2 : 3;
+  if (platforms != nullptr) std::copy_n(all.begin(), std::min(room, shown), platforms);
+  if (count != nullptr) *count = shown;
+  return CL_SUCCESS;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t room, void* value, size_t* size) {
+  const Reply reply{room, value, size};
+  if (is(platform, empty_platform)) return reply.text("Empty");
+  if (is(platform, broken_platform)) return reply.text("Broken");
+  if (name == CL_PLATFORM_NAME && mock().platform_name != nullptr) return reply.text(mock().platform_name);
+  return REAL(clGetPlatformInfo)(platform, name, room, value, size);
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* devices,
+                      cl_uint* count) {
+  if (is(platform, empty_platform)) return CL_DEVICE_NOT_FOUND;
+  if (is(platform, broken_platform)) return CL_OUT_OF_HOST_MEMORY;
+  return REAL(clGetDeviceIDs)(platform, type, room, devices, count);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value, size_t* size) {
+  const Reply reply{room, value, size};
+  const bool weak = device == mock_devices()[2];
+  const bool old = device == mock_devices()[3];
+  if (name == CL_DRIVER_VERSION && mock().driver_version != nullptr) return reply.text(mock().driver_version);
+  if (name == CL_DEVICE_TYPE && (weak || old)) return reply.number<cl_device_type>(CL_DEVICE_TYPE_GPU);
+  if (name == CL_DEVICE_NAME && (weak || old)) return reply.text(weak ? "Weak GPU" : "  Old GPU ");
+  if (name == CL_DEVICE_VERSION && old) return reply.text("OpenCL 1.1 Mock");
+  if (name == CL_DEVICE_EXTENSIONS && weak) return reply.text("cl_khr_byte_addressable_store");
+  if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE && weak) return reply.number<size_t>(24);
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && weak) return reply.number(cl_ulong{256} << 20);
+  return REAL(clGetDeviceInfo)(device, name, room, value, size);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t room,
+                                void* value, size_t* size) {
+  if (name == CL_KERNEL_WORK_GROUP_SIZE && mock().kernel_group_limit > 0) {
+    return Reply{room, value, size}.number(mock().kernel_group_limit);
+  }
+  return REAL(clGetKernelWorkGroupInfo)(kernel, device, name, room, value, size);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* sizes,
+                                     cl_int* code) {
+  ++mock().source_builds;
+  const char* damaged = "no_such_type x;";
+  if (mock().damage_sources) return REAL(clCreateProgramWithSource)(context, 1, &damaged, nullptr, code);
+  return REAL(clCreateProgramWithSource)(context, count, texts, sizes, code);
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
+                                     const size_t* sizes, const unsigned char** binaries, cl_int* statuses,
+                                     cl_int* code) {
+  if (mock().reject_binaries) {
+    *code = CL_INVALID_BINARY;
+    return nullptr;
+  }
+  return REAL(clCreateProgramWithBinary)(context, count, devices, sizes, binaries, statuses, code);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                              const size_t* threads, const size_t* group, cl_uint waits, const cl_event* wait_list,
+                              cl_event* event) {
+  if (mock().launch_result != CL_SUCCESS) return mock().launch_result;
+  if (*group > 24) {
+    cl_device_id device = nullptr;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), static_cast<void*>(&device), nullptr);
+    if (device == mock_devices()[2]) return CL_INVALID_WORK_GROUP_SIZE;
+  }
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, threads, group, waits, wait_list, event);
+}
+// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
