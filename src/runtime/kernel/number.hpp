@@ -8,9 +8,13 @@
 
 #ifdef __CUDACC__
 #define GABBRO_INLINE __host__ __device__ __forceinline__
-#define GABBRO_COMPLEX_ALIGNMENT(R) alignas(2 * sizeof(R))
 #else
 #define GABBRO_INLINE inline
+#endif
+
+#if defined(__CUDACC__) || defined(GABBRO_EMULATED)
+#define GABBRO_COMPLEX_ALIGNMENT(R) alignas(2 * sizeof(R))
+#else
 // The host takes std::complex arrays, which are aligned only as their parts are.
 #define GABBRO_COMPLEX_ALIGNMENT(R)
 #endif
