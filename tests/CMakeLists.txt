@@ -25,3 +25,4 @@ set_tests_properties(conformance.opencl PROPERTIES ENVIRONMENT "GABBRO_DEVICE=op
 add_subdirectory(binary)
 add_subdirectory(runtime)
 add_subdirectory(opencl)
+add_subdirectory(emulator)

@@ -1,5 +1,5 @@
 // The part of the CUDA driver API that the back end calls, declared here so that it compiles without the toolkit.
-// tests/emulator/declarations_test.cpp holds every line to cuda.h.
+// tests/emulator/tests/declarations_test.cpp holds every line to cuda.h.
 #pragma once
 
 #include <cstddef>

@@ -1,12 +1,9 @@
 // Holds the back end's own declarations of the driver API to cuda.h. It passes by compiling.
 
-// This makes cuda.h declare each exported symbol under its own name, old versions included.
-#define __CUDA_API_VERSION_INTERNAL  // NOLINT(bugprone-reserved-identifier)
-#include <cuda.h>
-
 #include <type_traits>
 
 #include "runtime/cuda/api.hpp"
+#include "support/cuda_api.hpp"
 
 namespace gabbro::impl::cuda {
 namespace {

@@ -1,0 +1,80 @@
+// The driver's functions for memory. A copy touches host memory only when its turn comes, even if that is pageable.
+#include <cstring>
+
+#include "emulator/card.hpp"
+#include "emulator/streams.hpp"
+
+using namespace gabbro::emulator;
+
+namespace {
+
+char* checked(CUdeviceptr pointer, std::size_t bytes) {
+  demand(is_device_memory(pointer, bytes), CUDA_ERROR_INVALID_VALUE);
+  return reinterpret_cast<char*>(pointer);  // NOLINT(performance-no-int-to-ptr)
+}
+
+void submit_copy(CUstream stream, void* to, const void* from, std::size_t bytes) {
+  demand(to != nullptr && from != nullptr, CUDA_ERROR_INVALID_VALUE);
+  submit(stream_of(stream), [=] { std::memcpy(to, from, bytes); });
+}
+
+// Freeing waits for the whole device. The memory is poisoned again, for a graph that still points at it.
+template <class Key>
+std::size_t release(std::map<Key, Block>& blocks, Key key) {
+  check_unsafe_call();
+  demand(blocks.contains(key), CUDA_ERROR_INVALID_VALUE);
+  run_all();
+  const auto node = blocks.extract(key);
+  node.mapped().poison();
+  return node.mapped().bytes();
+}
+
+}  // namespace
+
+CUresult cuMemAlloc_v2(CUdeviceptr* pointer, std::size_t bytes) {
+  return serve(__func__, Needs::context, [&] {
+    check_unsafe_call();
+    demand(bytes > 0, CUDA_ERROR_INVALID_VALUE);
+    demand(bytes <= memory_bytes - card().allocated_bytes, CUDA_ERROR_OUT_OF_MEMORY);
+    Block block(bytes);
+    *pointer = reinterpret_cast<CUdeviceptr>(block.data());
+    card().allocations.emplace(*pointer, std::move(block));
+    card().allocated_bytes += bytes;
+  });
+}
+
+CUresult cuMemFree_v2(CUdeviceptr pointer) {
+  return serve(__func__, Needs::context, [&] { card().allocated_bytes -= release(card().allocations, pointer); });
+}
+
+CUresult cuMemHostAlloc(void** pointer, std::size_t bytes, unsigned /*flags*/) {
+  return serve(__func__, Needs::context, [&] {
+    check_unsafe_call();
+    demand(bytes <= memory_bytes, CUDA_ERROR_OUT_OF_MEMORY);
+    Block block(bytes);
+    *pointer = block.data();
+    card().pinned.emplace(*pointer, std::move(block));
+  });
+}
+
+CUresult cuMemFreeHost(void* pointer) {
+  return serve(__func__, Needs::context, [&] { release(card().pinned, pointer); });
+}
+
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void* from, std::size_t bytes, CUstream stream) {
+  return serve(__func__, Needs::context, [&] { submit_copy(stream, checked(to, bytes), from, bytes); });
+}
+
+CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, std::size_t bytes, CUstream stream) {
+  return serve(__func__, Needs::context, [&] { submit_copy(stream, to, checked(from, bytes), bytes); });
+}
+
+CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, std::size_t bytes, CUstream stream) {
+  return serve(__func__, Needs::context, [&] { submit_copy(stream, checked(to, bytes), checked(from, bytes), bytes); });
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t bytes, CUstream stream) {
+  return serve(__func__, Needs::context, [&] {
+    submit(stream_of(stream), [first = checked(to, bytes), value, bytes] { std::memset(first, value, bytes); });
+  });
+}

@@ -1,0 +1,153 @@
+// The CUDA back end's launches, and what it does when the driver fails.
+#include <optional>
+
+#include "emulator/tests/emulated.hpp"
+#include "runtime/cuda/geometry.hpp"
+
+namespace gabbro::test {
+namespace {
+
+using CudaBackend = Emulated;
+
+constexpr impl::KernelId meet = probe("meet");
+constexpr impl::KernelId read_shared = probe("read_shared");
+
+std::int64_t calls(const char* symbol) { return DRIVER(gabbro_emulator_calls)(symbol); }
+std::int64_t resources() { return DRIVER(gabbro_emulator_resources)(); }
+
+// Uses each kind of driver call that a queue makes.
+double exercise(const Queue& queue) {
+  const Event start = queue.record();
+  const Vector<double> x(queue, std::vector(3000, 2.0));
+  Vector<double> y = x;
+  blas::axpy(queue, 2.0, x, y);
+  queue.wait(start);
+  static_cast<void>(queue.record().seconds_since(start));
+  return dot(x, y);
+}
+constexpr double exercised = 3000 * 12.0;
+
+TEST_F(CudaBackend, AGroupMayUseAllOfTheOptInSharedMemoryAndNoMore) {
+  const Index most = device.traits().shared_bytes + impl::cuda::portable_scratch_bytes;
+  EXPECT_EQ(most, 227 << 10);
+  EXPECT_EQ(run(read_shared, {.shared_bytes = most, .threads = 1}, static_cast<int>(most / 4 - 1)), std::vector{-1});
+  EXPECT_TRUE(refused(Status::unsupported, {"cuda:0", "probe_s32_read_shared", std::to_string(most)},
+                      [&] { run(read_shared, {.shared_bytes = most + 1, .threads = 1}); }));
+  EXPECT_TRUE(refused(Status::unsupported, {"513 threads", "512 threads"},
+                      [&] { run(read_shared, {.shared_bytes = 4, .threads = probe_max_threads + 1}); }));
+}
+
+TEST_F(CudaBackend, ResidentGroupsIsTheLargestCooperativeLaunch) {
+  for (const Index shared_bytes : {4, 200 << 10}) {
+    impl::Grid grid{.shared_bytes = shared_bytes, .threads = 256, .cooperative = true};
+    grid.groups = stream->resident_groups(meet, grid);
+    EXPECT_EQ(grid.groups, shared_bytes == 4 ? 8 : 4);
+    EXPECT_EQ(run(meet, grid).back(), grid.groups);
+    ++grid.groups;
+    EXPECT_TRUE(refused(Status::device_failure, {"COOPERATIVE_LAUNCH_TOO_LARGE"}, [&] { run(meet, grid); }));
+  }
+  EXPECT_EQ(stream->resident_groups(meet, {.shared_bytes = 228 << 10, .threads = 256}), 0);
+  EXPECT_EQ(stream->resident_groups(meet, {.threads = probe_max_threads + 1}), 0);
+}
+
+TEST_F(CudaBackend, AWarmQueueLoadsAsksAndAllocatesNothing) {
+  const auto slow_calls = [] {
+    return std::array{calls("cuModuleLoadData"),   calls("cuModuleGetFunction"),
+                      calls("cuFuncGetAttribute"), calls("cuOccupancyMaxActiveBlocksPerMultiprocessor"),
+                      calls("cuMemAlloc_v2"),      calls("cuMemHostAlloc")};
+  };
+  const Queue queue("cuda");
+  exercise(queue);
+  const auto before = slow_calls();
+  EXPECT_EQ(exercise(queue), exercised);
+  EXPECT_EQ(slow_calls(), before);
+
+  exercise(Queue("cuda"));
+  EXPECT_EQ(calls("cuModuleLoadData"), before.front()) << "queues share the modules";
+}
+
+TEST_F(CudaBackend, EachFailedCallIsNamedLeaksNothingAndLeavesTheQueueUsable) {
+  for (const char* symbol :
+       {"cuStreamCreate", "cuMemAlloc_v2", "cuMemHostAlloc", "cuMemcpyHtoDAsync_v2", "cuMemcpyDtoHAsync_v2",
+        "cuMemcpyDtoDAsync_v2", "cuModuleGetFunction", "cuFuncGetAttribute",
+        "cuOccupancyMaxActiveBlocksPerMultiprocessor", "cuLaunchKernel", "cuStreamSynchronize", "cuEventCreate",
+        "cuEventRecord", "cuStreamWaitEvent", "cuEventSynchronize", "cuEventElapsedTime"}) {
+    const std::int64_t held = resources();
+    const std::int64_t before = calls(symbol);
+    exercise(Queue("cuda"));
+    const std::int64_t count = calls(symbol) - before;
+    EXPECT_GT(count, 0) << symbol;
+
+    for (int nth = 1; nth <= count; ++nth) {
+      SCOPED_TRACE(testing::Message() << "call " << nth << " of " << symbol);
+      DRIVER(gabbro_emulator_fail)(symbol, nth, CUDA_ERROR_UNKNOWN);
+      std::optional<Queue> queue;
+      EXPECT_TRUE(refused(Status::device_failure, {symbol, "cuda:0 (Emulated CUDA card)", "CUDA_ERROR_UNKNOWN"},
+                          [&] { exercise(queue.emplace("cuda")); }));
+      EXPECT_EQ(exercise(queue ? *queue : Queue("cuda")), exercised);
+      queue.reset();
+      EXPECT_EQ(resources(), held);
+      EXPECT_EQ(current_context(), nullptr);
+    }
+  }
+}
+
+TEST_F(CudaBackend, AModuleThatFailedToLoadIsTriedAgain) {
+  static constexpr impl::KernelFamily unloaded = probe_family;
+  static constexpr impl::KernelId kernel{&unloaded, "read_shared", {}, true};
+  const impl::Grid grid{.shared_bytes = 4, .threads = 1};
+  DRIVER(gabbro_emulator_fail)("cuModuleLoadData", 1, CUDA_ERROR_OUT_OF_MEMORY);
+  EXPECT_TRUE(refused(Status::out_of_memory, {"cuModuleLoadData", "probe", "cuda:0"}, [&] { run(kernel, grid); }));
+  EXPECT_EQ(run(kernel, grid), std::vector{-1});
+}
+
+TEST_F(CudaBackend, AFullDeviceGivesNullAndNoError) {
+  EXPECT_EQ(device.allocate(device.traits().memory_bytes + 1), nullptr);
+}
+
+TEST_F(CudaBackend, AKernelsFaultSaysThatTheDeviceIsLostFromThenOn) {
+  static constexpr impl::KernelId diverge = probe("diverge");
+  const Queue queue("cuda");
+  const Vector<double> x(queue, 10);
+  EXPECT_TRUE(refused(Status::device_failure, {"cuda:0", "lost"}, [&] { run(diverge, {.threads = 32}); }));
+  EXPECT_TRUE(refused(Status::device_failure, {"cuda:0", "lost"}, [&] { static_cast<void>(x.to_host()); }));
+}
+
+TEST_F(CudaBackend, AGraphsMemoryIsFreedOnceItsLastReplayHasRun) {
+  const OwnStream own(0);
+  const auto adopted = impl::adopt_cuda_stream(0, own.get()).stream;
+  const auto collect = [&] { device.release(device.allocate(1)); };
+  const std::int64_t held = resources();
+
+  std::optional<CapturedGraph> graph;
+  graph.emplace(own.get(), [&] {
+    void* const workspace = device.allocate(64);
+    adopted->zero({&device, workspace, 0}, 64);
+    EXPECT_TRUE(adopted->give_to_graph(workspace));
+  });
+  collect();
+  EXPECT_EQ(resources(), held + 1);
+
+  graph->replay();
+  graph.reset();
+  allocate(1);
+  EXPECT_EQ(resources(), held + 2);
+
+  adopted->finish();
+  collect();
+  EXPECT_EQ(resources(), held + 1);
+  EXPECT_FALSE(adopted->give_to_graph(nullptr));
+}
+
+TEST_F(CudaBackend, AModuleLoadsDuringACapture) {
+  static constexpr impl::KernelFamily unloaded = probe_family;
+  static constexpr impl::KernelId kernel{&unloaded, "rotate", {}, true};
+  const OwnStream own(0);
+  const std::int64_t before = calls("cuModuleLoadData");
+  const CapturedGraph graph(
+      own.get(), [&] { EXPECT_EQ(stream->resident_groups(kernel, {.shared_bytes = 100 << 10, .threads = 256}), 8); });
+  EXPECT_EQ(calls("cuModuleLoadData"), before + 1);
+}
+
+}  // namespace
+}  // namespace gabbro::test
