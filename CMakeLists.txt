@@ -30,6 +30,10 @@ if(GABBRO_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
+if(GABBRO_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+
 if(GABBRO_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -1,0 +1,112 @@
+#include "cases.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <iomanip>
+#include <sstream>
+#include <stdexcept>
+
+namespace gabbro::bench {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr std::array kinds{
+    Kind{"spmv", "us", measure_spmv, "y = A x, without its plan"},
+    Kind{"cg", "us/it", measure_cg, "CG to 1e-8, unpreconditioned"},
+    Kind{"bicgstab", "us/it", measure_bicgstab, "BiCGSTAB likewise"},
+    Kind{"gmres30", "us/it", measure_gmres, "GMRES(30) likewise"},
+    Kind{"cg-opencl", "us/it", measure_cg_opencl, "CG on the same device through OpenCL"},
+    Kind{"solve", "ms", measure_solve, "The time to solution of CG with Jacobi, for b = A 1"},
+};
+
+Names krylov_cases() {
+  return {"spmv/diffusion7:256",     "spmv/diffusion27:160",    "spmv/mesh27:160",         "spmv/powerlaw:4000000",
+          "cg/diffusion7:16",        "cg/diffusion7:32",        "cg/diffusion7:64",        "cg/diffusion7:128",
+          "cg/diffusion7:256",       "cg/mesh27:160",           "bicgstab/diffusion7:32",  "bicgstab/diffusion7:64",
+          "bicgstab/diffusion7:128", "bicgstab/diffusion7:256", "gmres30/diffusion7:32",   "gmres30/diffusion7:64",
+          "gmres30/diffusion7:128",  "cg-opencl/diffusion7:64", "cg-opencl/diffusion7:256"};
+}
+
+Names read_fields(std::istream& table) {
+  std::string line;
+  std::getline(table, line);
+  if (line.ends_with('\r')) line.pop_back();
+  std::istringstream text(line);
+  Names fields;
+  for (std::string field; std::getline(text, field, '\t');) fields.push_back(field);
+  return fields;
+}
+
+// The index has a number of iterations where SciPy's Jacobi-CG solved the matrix, and words elsewhere.
+Names real_cases() {
+  const auto folder = test_matrices();
+  if (!folder) throw std::invalid_argument("the suite real needs GABBRO_TEST_DATA, a folder with matrices/INDEX.tsv");
+  const std::string path = (*folder / "INDEX.tsv").string();
+  std::ifstream index(path);
+  if (!index) throw std::invalid_argument("cannot read " + path + "; check GABBRO_TEST_DATA");
+  const Names heading = read_fields(index);
+  Names cases;
+  while (index) {
+    const Names row = read_fields(index);
+    const auto field = [&](const char* column) {
+      const auto position = static_cast<std::size_t>(std::ranges::find(heading, column) - heading.begin());
+      if (position == heading.size()) throw std::invalid_argument(path + " has no column " + column);
+      return position < row.size() ? row[position] : "";
+    };
+    const std::string iterations = field("cg_jacobi_iters");
+    const bool solved = !iterations.empty() && iterations.find_first_not_of("0123456789") == std::string::npos;
+    if (solved && field("kind") == "spd") cases.push_back("solve/" + field("name"));
+  }
+  if (cases.empty()) throw std::invalid_argument(path + " lists no spd matrix that Jacobi-CG solves");
+  return cases;
+}
+
+struct Suite {
+  std::string_view name;
+  Names (*cases)();
+  std::string_view summary;
+};
+
+constexpr std::array suites{
+    Suite{"krylov", krylov_cases, "Products and Krylov methods on generated problems"},
+    Suite{"real", real_cases, "Positive definite matrices from applications, under GABBRO_TEST_DATA"},
+};
+
+Case parse_case(const std::string& name) {
+  const std::size_t slash = name.find('/');
+  const auto kind = std::ranges::find(kinds, std::string_view(name).substr(0, slash), &Kind::name);
+  if (kind == kinds.end() || slash == std::string::npos || slash + 1 == name.size()) {
+    throw std::invalid_argument("'" + name + "' is neither a suite nor a case such as cg/diffusion7:64; see --list");
+  }
+  return {name, &*kind, name.substr(slash + 1)};
+}
+
+}  // namespace
+
+std::vector<Case> select_cases(const Names& names) {
+  std::vector<Case> cases;
+  for (const std::string& name : names) {
+    const auto suite = std::ranges::find(suites, name, &Suite::name);
+    for (const std::string& case_name : suite == suites.end() ? Names{name} : suite->cases()) {
+      if (std::ranges::find(cases, case_name, &Case::name) != cases.end()) continue;
+      Case next = parse_case(case_name);
+      const auto sibling = std::ranges::find(cases.rbegin(), cases.rend(), next.argument, &Case::argument);
+      cases.insert(sibling == cases.rend() ? cases.end() : sibling.base(), std::move(next));
+    }
+  }
+  return cases;
+}
+
+void print_catalogue(std::ostream& out) {
+  constexpr int width = 14;
+  out << std::left << "Suites:\n";
+  for (const Suite& suite : suites) out << "  " << std::setw(width) << suite.name << suite.summary << '\n';
+  out << "Cases, where P is a generated problem such as diffusion7:64, a file, or a matrix of the test data:\n";
+  for (const Kind& kind : kinds) {
+    out << "  " << std::setw(width) << std::string(kind.name) + "/P" << kind.summary << " (" << kind.unit << ")\n";
+  }
+}
+
+}  // namespace gabbro::bench

@@ -1,0 +1,40 @@
+# Links cuSPARSE and cuBLAS into gabbro-bench, if they lie beside nvcc. Never the driver: it must start without one.
+
+if(GABBRO_HAS_CUDA)
+  cmake_path(GET GABBRO_NVCC PARENT_PATH nvcc_folder)
+  cmake_path(GET nvcc_folder PARENT_PATH toolkit)
+  set(where HINTS ${toolkit} ${toolkit}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux)
+  find_path(GABBRO_CUSPARSE_INCLUDE cusparse.h ${where} PATH_SUFFIXES include)
+  foreach(library cusparse cublas cudart_static)
+    string(TOUPPER ${library} variable)
+    find_library(GABBRO_${variable} ${library} ${where} PATH_SUFFIXES lib64 lib/x64 lib)
+  endforeach()
+endif()
+
+# Sliced ELL came with CUDA 12.1, and preprocessing for products with 12.4.
+if(NOT (GABBRO_HAS_CUDA AND GABBRO_CUDA_VERSION VERSION_GREATER_EQUAL 12.4 AND GABBRO_CUSPARSE_INCLUDE
+        AND GABBRO_CUSPARSE AND GABBRO_CUBLAS AND GABBRO_CUDART_STATIC))
+  message(STATUS "Gabbro: the benchmark has no GPU peers, which need cuSPARSE and cuBLAS of CUDA 12.4 or later.")
+  return()
+endif()
+
+set(kernels ${CMAKE_CURRENT_BINARY_DIR}/cuda_kernels${CMAKE_CXX_OUTPUT_EXTENSION})
+set(nvcc_flags ${GABBRO_NVCC_FLAGS})
+list(REMOVE_ITEM nvcc_flags --fatbin)
+add_custom_command(
+  OUTPUT ${kernels}
+  COMMAND ${GABBRO_NVCC} ${nvcc_flags} -Xcompiler $<IF:$<BOOL:${MSVC}>,/MD$<$<CONFIG:Debug>:d>,-fPIC> -c -o ${kernels}
+          ${CMAKE_CURRENT_LIST_DIR}/cuda_kernels.cu
+  DEPENDS ${CMAKE_CURRENT_LIST_DIR}/cuda_kernels.cu ${CMAKE_CURRENT_LIST_DIR}/cuda_kernels.hpp
+  COMMENT "Compiling the CUDA kernels of the benchmark's peers"
+  VERBATIM)
+
+target_sources(gabbro-bench PRIVATE ${CMAKE_CURRENT_LIST_DIR}/cuda.cpp ${kernels})
+target_compile_definitions(gabbro-bench PRIVATE GABBRO_BENCH_CUDA)
+target_include_directories(gabbro-bench SYSTEM PRIVATE ${GABBRO_CUSPARSE_INCLUDE})
+target_link_libraries(gabbro-bench PRIVATE ${GABBRO_CUSPARSE} ${GABBRO_CUBLAS} ${GABBRO_CUDART_STATIC} ${CMAKE_DL_LIBS}
+                                           $<$<PLATFORM_ID:Linux>:rt>)
+if(UNIX)
+  # The program is often built on one machine and run on another, whose toolkit may be laid out differently.
+  set_property(TARGET gabbro-bench APPEND PROPERTY BUILD_RPATH /usr/local/cuda/lib64 /usr/local/cuda/lib)
+endif()

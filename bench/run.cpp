@@ -1,0 +1,71 @@
+#include "run.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <gabbro/io.hpp>
+
+namespace gabbro::bench {
+namespace {
+
+// Resolved here and given to both sides, so that a peer on the CPU has exactly our number of threads.
+int thread_count(int wish) { return wish > 0 ? wish : static_cast<int>(Queue("cpu").device().compute_units); }
+
+// OpenCL's devices are matched by name, and several of one name by their order.
+std::string opencl_twin(const DeviceInfo& gpu) {
+  std::vector<std::string> twins;
+  std::size_t rank = 0;
+  bool passed_gpu = false;
+  for (const DeviceInfo& device : devices()) {
+    passed_gpu = passed_gpu || device.id == gpu.id;
+    if (device.name.find(gpu.name) == std::string::npos) continue;
+    if (device.backend == gpu.backend && !passed_gpu) ++rank;
+    if (device.backend == Backend::opencl) twins.push_back(device.id);
+  }
+  if (twins.empty()) {
+    throw std::runtime_error("OpenCL lists no " + gpu.name +
+                             ". Install the vendor's OpenCL driver; see `gabbro info`.");
+  }
+  return twins[std::min(rank, twins.size() - 1)];
+}
+
+std::string locate(const std::string& name) {
+  std::error_code ignored;
+  const auto folder = test_matrices();
+  if (!folder || std::filesystem::exists(name, ignored)) return name;
+  const auto path = *folder / (name + ".mtx.gz");
+  return std::filesystem::exists(path, ignored) ? path.string() : name;
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> test_matrices() {
+  const char* folder = std::getenv("GABBRO_TEST_DATA");
+  if (folder == nullptr || *folder == '\0') return std::nullopt;
+  return std::filesystem::path(folder) / "matrices";
+}
+
+Run::Run(const Settings& settings)
+    : threads_(thread_count(settings.threads)),
+      with_peers_(settings.peers),
+      queue_(settings.device, {.threads = threads_}) {}
+
+const Queue& Run::opencl_queue() {
+  const DeviceInfo device = queue_.device();
+  if (device.backend == Backend::cpu) throw Skipped("the CPU back end is no OpenCL device");
+  if (device.backend == Backend::opencl) return queue_;
+  if (!opencl_queue_) opencl_queue_.emplace(opencl_twin(device));
+  return *opencl_queue_;
+}
+
+AnyProblem& Run::problem(const std::string& name) {
+  if (problem_ && problem_name_ == name) return *problem_;
+  problem_.reset();
+  problem_name_ = name;
+  const Input input(locate(name));
+  if (input.field() == Field::complex) {
+    return problem_.emplace(std::in_place_index<1>, input.to_sparse<std::complex<double>>(queue_), threads_);
+  }
+  return problem_.emplace(std::in_place_index<0>, input.to_sparse<double>(queue_), threads_);
+}
+
+}  // namespace gabbro::bench

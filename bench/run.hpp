@@ -1,0 +1,56 @@
+// What the cases of one run share.
+#pragma once
+
+#include <complex>
+#include <filesystem>
+#include <gabbro/queue.hpp>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+
+#include "problem.hpp"
+
+namespace gabbro::bench {
+
+// Thrown by a case that does not apply to the device.
+class Skipped : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Settings {
+  std::string device;
+  int threads = 0;
+  bool peers = true;
+};
+
+using AnyProblem = std::variant<Problem<double>, Problem<std::complex<double>>>;
+
+class Run {
+ public:
+  explicit Run(const Settings& settings);
+
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] bool with_peers() const { return with_peers_; }
+
+  // The device of queue(), through OpenCL.
+  [[nodiscard]] const Queue& opencl_queue();
+
+  // A generated problem, a file, or a name in the test data. It lasts until another is asked for.
+  [[nodiscard]] AnyProblem& problem(const std::string& name);
+
+ private:
+  int threads_;
+  bool with_peers_;
+  Queue queue_;
+  std::optional<Queue> opencl_queue_;
+  std::string problem_name_;
+  std::optional<AnyProblem> problem_;
+};
+
+// The folder of matrices under GABBRO_TEST_DATA, if that is set.
+std::optional<std::filesystem::path> test_matrices();
+
+}  // namespace gabbro::bench
