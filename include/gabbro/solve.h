@@ -78,7 +78,7 @@ GABBRO_API void gabbro_solver_retain(gabbro_solver* solver);
 GABBRO_API void gabbro_solver_release(gabbro_solver* solver);
 
 /* GABBRO_OK means that the solve ran: the report says how it ended. x, which must not overlap b, gets the finite
- * iterate with the least true residual of those that were checked. */
+ * iterate with the least true residual of those that were checked. Either may lie on the host. */
 GABBRO_API gabbro_status gabbro_solver_solve(gabbro_solver* solver, gabbro_vector_view b, gabbro_vector_view x,
                                              const gabbro_solve_options* options, gabbro_report* report);
 

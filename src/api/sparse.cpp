@@ -25,11 +25,8 @@ IndexView index_operand(const Queue& queue, const gabbro_vector_view& view, cons
 
 gabbro_sparse* assemble(Queue& queue, Index rows, Index cols, const Arrays& arrays,
                         const gabbro_sparse_options* given) {
-  // Beyond this a dimension's offsets would not fit in any memory, and sums of sizes could overflow.
-  constexpr Index largest_dimension = Index{1} << 56;
   const auto options = read_struct(given, "options");
-  require(rows >= 0 && cols >= 0 && rows < largest_dimension && cols < largest_dimension, rows, " x ", cols,
-          " is not a possible shape");
+  check_sparse_shape(rows, cols);
   require(options.index_base == 0 || options.index_base == 1, "index_base is ", options.index_base, "; use 0 or 1");
   require(options.storage >= GABBRO_STORAGE_AUTO && options.storage <= GABBRO_STORAGE_SLICED_DIAGONALS, "storage ",
           options.storage, " is not one of gabbro_storage");
@@ -85,7 +82,7 @@ gabbro_sparse_info describe(const SparseMatrix<T>& matrix) {
 }  // namespace
 }  // namespace gabbro::impl
 
-using namespace gabbro::impl;  // NOLINT(google-build-using-namespace)
+using namespace gabbro::impl;
 
 gabbro_status gabbro_sparse_from_triplets(gabbro_queue* queue, int64_t rows, int64_t cols,
                                           gabbro_vector_view row_indices, gabbro_vector_view col_indices,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gabbro/types.hpp>
+#include <variant>
 
 #include "runtime/error.hpp"
 #include "runtime/kernel/number.hpp"
@@ -15,6 +16,9 @@ struct gabbro::detail::ElementTraits<gabbro::impl::Complex<double>> : ElementOf<
 #define GABBRO_FOR_EACH_SCALAR(X) X(float) X(double) X(Complex<float>) X(Complex<double>)
 
 namespace gabbro::impl {
+
+template <template <class> class Of>
+using OfAnyScalar = std::variant<Of<float>, Of<double>, Of<Complex<float>>, Of<Complex<double>>>;
 
 inline const char* type_name(gabbro_type type) {
   switch (type) {

@@ -1,0 +1,1 @@
+gabbro_sources(solve/solver.cpp solve/wording.cpp api/operator.cpp api/solve.cpp)

@@ -1,0 +1,60 @@
+// A Krylov method runs in rounds. Each solves A d = scale r from d = 0, where r is the true residual and the scale, a
+// power of two, brings its norm near 1. So no method needs to handle a starting guess, an extreme scale or a restart.
+#pragma once
+
+#include <memory>
+
+#include "core/operator.hpp"
+#include "krylov/progress.h"
+
+namespace gabbro::impl {
+
+template <class T>
+struct Round {
+  Pointer<T> r;  // The method may overwrite it.
+  Pointer<T> correction;
+  Pointer<const T> inverse_diagonal;  // Jacobi; null for no preconditioner.
+  Pointer<RoundProgress> progress;
+  Pointer<RealOf<T>> log;
+  RealOf<T> scale = 1;
+  RealOf<T> target_squared = 0;  // For the scaled residual.
+  Index max_iterations = 0;
+
+  [[nodiscard]] StopFlag stop_flag() const { return reinterpret<const i32>(progress); }
+};
+
+// No call waits for the device. Once the device has stopped a round, what remains queued of it does nothing.
+template <class T>
+class Krylov {
+ public:
+  virtual ~Krylov() = default;
+
+  virtual void start(const Round<T>& round) = 0;
+  virtual void advance(Index iterations) = 0;
+
+  // After this the correction is that of the iterations done.
+  virtual void finish() {}
+
+  // Whether one kernel runs many iterations, and the fewest that advance() can be asked for.
+  [[nodiscard]] virtual bool persistent() const { return false; }
+  [[nodiscard]] virtual Index least_advance() const { return 1; }
+};
+
+// The queue and the operator outlive the method.
+template <class T>
+struct MethodSetup {
+  Queue& queue;
+  const Operator<T>& a;
+  Index restart = 0;
+  bool preconditioned = false;
+  bool may_persist = true;
+};
+
+template <class T>
+std::unique_ptr<Krylov<T>> make_cg(const MethodSetup<T>& setup);
+template <class T>
+std::unique_ptr<Krylov<T>> make_bicgstab(const MethodSetup<T>& setup);
+template <class T>
+std::unique_ptr<Krylov<T>> make_gmres(const MethodSetup<T>& setup);
+
+}  // namespace gabbro::impl

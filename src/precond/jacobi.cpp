@@ -1,0 +1,55 @@
+#include "precond/jacobi.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/flags.hpp"
+#include "runtime/launch.hpp"
+
+namespace gabbro::impl {
+
+GABBRO_DECLARE_FAMILY(jacobi);
+
+namespace {
+
+template <class T>
+struct Kernels {
+  GABBRO_PORTABLE_KERNELS(jacobi, T, i32);
+#include "precond/jacobi.cl"
+};
+
+template <class T>
+Index first_zero(Queue& queue, const Array<T>& values) {
+  constexpr Index piece = 1 << 16;
+  std::vector<T> host;
+  for (Index first = 0; first < values.size(); first += piece) {
+    host.resize(std::min(piece, values.size() - first));
+    queue.download(values.data() + first, host.data(), std::ssize(host));
+    const auto found = std::ranges::find_if(host, is_zero<T>);
+    if (found != host.end()) return first + (found - host.begin());
+  }
+  return values.size();
+}
+
+}  // namespace
+
+template <class T>
+void Jacobi<T>::refresh(Queue& queue, const Operator<T>& a) {
+  if (inverse_.size() != a.rows()) inverse_ = {queue, a.rows()};
+  a.copy_diagonal(queue, inverse_.data());
+  const Flags<3> flags(queue);
+  launch_over(queue, a.rows(),
+              typename Kernels<T>::invert{.n = a.rows(),
+                                          .diagonal = inverse_.data(),
+                                          .singular = flags[0],
+                                          .not_positive = flags[1],
+                                          .not_negative = flags[2]});
+  const auto [singular, not_positive, not_negative] = flags.read();
+  singular_row_ = singular ? std::optional(first_zero(queue, inverse_)) : std::nullopt;
+  has_one_sign_ = !not_positive || !not_negative;
+}
+
+#define INSTANTIATE(T) template class Jacobi<T>;
+GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+
+}  // namespace gabbro::impl

@@ -1,0 +1,17 @@
+// The names and sentences of a solve's report.
+#pragma once
+
+#include <gabbro/solve.h>
+
+#include <string>
+
+namespace gabbro::impl {
+
+// Null for a number that is none.
+const char* method_name(gabbro_method method);
+const char* precond_name(gabbro_precond precond);
+const char* outcome_name(gabbro_outcome outcome);
+
+std::string describe_outcome(const gabbro_report& report, bool double_precision);
+
+}  // namespace gabbro::impl
