@@ -152,10 +152,8 @@ Pool::Entry Pool::take_new(Index bytes, Index preferred_bytes, Origin origin) {
 // Keeps what is cached and used near the peak of what is used, by dropping the blocks that were idle longest.
 void Pool::evict_before_growing(Index bytes) {
   const Index peak = std::max(usage_.peak_bytes, usage_.used_bytes + bytes);
-  if (const auto regret = std::ranges::find(evicted_sizes_, bytes); regret != evicted_sizes_.end()) {
-    *regret = 0;
-    earned_room_ = std::min(earned_room_ + bytes, peak);
-  }
+  earned_room_ = std::min(earned_room_ + bytes * std::ranges::count(evicted_sizes_, bytes), peak);
+  std::ranges::replace(evicted_sizes_, bytes, Index{0});
   const Index room = peak + peak / 8 + 4 * mebibyte + earned_room_ - usage_.used_bytes - bytes;
   if (cached_bytes_ <= room || stream_->capturing()) return;
 

@@ -7,7 +7,6 @@
 #include <cstring>
 #include <string_view>
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define REAL(function) reinterpret_cast<decltype(&function)>(dlsym(RTLD_NEXT, #function))
 
 namespace {
@@ -73,7 +72,7 @@ const std::vector<cl_device_id>& mock_devices() {
 using gabbro::test::mock;
 using gabbro::test::mock_devices;
 
-// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): Khronos's API
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): Khronos's API
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   ++mock().platform_queries;
   const std::array all{reinterpret_cast<cl_platform_id>(&empty_platform),
@@ -150,4 +149,4 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   }
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, threads, group, waits, wait_list, event);
 }
-// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

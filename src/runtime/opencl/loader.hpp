@@ -51,7 +51,6 @@
 namespace gabbro::impl::opencl {
 
 struct Loader {
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GABBRO_DECLARE(name) decltype(&::name) name = nullptr;
   GABBRO_OPENCL_FUNCTIONS(GABBRO_DECLARE)
 #undef GABBRO_DECLARE
