@@ -85,7 +85,11 @@ Index CudaStream::resident_groups(const KernelId& kernel, const Grid& shape) {
 
 void CudaStream::finish() {
   const UncapturedScope scope(device_);
-  device_.call(driver_.finish_stream, stream_);
+  const Result result = driver_.finish_stream.call(stream_);
+  if (result == Result::success) return;
+  // The caller is about to reuse the host memory of its copies, so none may be left queued on a device that lives on.
+  driver_.finish_stream.call(stream_);
+  device_.raise(result, driver_.finish_stream.symbol);
 }
 
 std::unique_ptr<Marker> CudaStream::record() {
