@@ -57,7 +57,7 @@ target_compile_options(gabbro-emulator PRIVATE -fno-strict-aliasing -fno-sanitiz
 target_link_libraries(gabbro-emulator PRIVATE Threads::Threads)
 add_dependencies(gabbro-conformance gabbro-emulator)
 
-set(on_emulator GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator>)
+set(on_emulator GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator> ${GABBRO_TEST_CACHES})
 add_test(NAME conformance.emulated-cuda COMMAND gabbro-conformance)
 add_test(NAME conformance.emulated-cuda-portable COMMAND gabbro-conformance)
 set_tests_properties(conformance.emulated-cuda PROPERTIES ENVIRONMENT "${on_emulator}")

@@ -13,7 +13,7 @@
 #include "emulator/block.hpp"
 #include "support/cuda_api.hpp"
 
-struct CUctx_st {};  // NOLINT(readability-identifier-naming): cuda.h's name
+struct CUctx_st {};
 
 namespace gabbro::emulator {
 

@@ -35,7 +35,6 @@ T update(T* place, T value) {
 
 }  // namespace gabbro::emulator
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)
 #define __device__
 #define __host__
 #define __forceinline__ inline
@@ -149,4 +148,3 @@ template <class T>
 T atomicCAS(T* place, std::type_identity_t<T> expected, std::type_identity_t<T> value) {
   return gabbro::emulator::update<T>(place, *place == expected ? value : *place);
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming, bugprone-macro-parentheses)

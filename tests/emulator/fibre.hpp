@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+// Define GABBRO_EMULATOR_UCONTEXT to try the portable switch where the fast one exists.
 #if defined(__x86_64__) && defined(__ELF__) && !defined(GABBRO_EMULATOR_UCONTEXT)
 #define GABBRO_ASSEMBLY_SWITCH
 #else

@@ -22,7 +22,6 @@ struct Capture;
 
 }  // namespace gabbro::emulator
 
-// NOLINTBEGIN(readability-identifier-naming): cuda.h's names
 struct CUgraph_st : gabbro::emulator::Graph {};
 
 struct CUstream_st : std::enable_shared_from_this<CUstream_st> {
@@ -36,7 +35,6 @@ struct CUstream_st : std::enable_shared_from_this<CUstream_st> {
   std::uint64_t started = 0;
   std::shared_ptr<gabbro::emulator::Capture> capture;
 };
-// NOLINTEND(readability-identifier-naming)
 
 namespace gabbro::emulator {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-// NOLINTBEGIN(readability-identifier-naming): the driver's own tags, so that the handles are the very same types
+// The driver's own tags, so that the handles are the very same types.
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
@@ -14,7 +14,6 @@ struct CUgraphNode_st;
 struct CUmod_st;
 struct CUstream_st;
 struct CUuserObject_st;
-// NOLINTEND(readability-identifier-naming)
 
 namespace gabbro::impl::cuda {
 
@@ -29,7 +28,6 @@ using UserObject = CUuserObject_st*;
 using DeviceHandle = int;
 using DevicePointer = unsigned long long;
 
-// NOLINTBEGIN(performance-enum-size): the driver fixes the width
 enum class Result : int {
   success = 0,
   out_of_memory = 2,
@@ -80,7 +78,6 @@ enum class FunctionAttribute : int {
 
 enum class CaptureMode : int { relaxed = 2 };
 enum class CaptureStatus : int { none = 0, active = 1 };
-// NOLINTEND(performance-enum-size)
 
 inline constexpr int compute_mode_prohibited = 2;
 inline constexpr unsigned stream_non_blocking = 1;

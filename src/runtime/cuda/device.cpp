@@ -77,7 +77,7 @@ void CudaDevice::release_after(Graph graph, void* handle) noexcept {
     auto memory = std::make_unique<GraphMemory>(GraphMemory{this, handle});
     UserObject object = nullptr;
     call(driver_.create_user_object, &object, memory.get(), &park, 1U, user_object_no_destructor_sync);
-    static_cast<void>(memory.release());  // NOLINT(bugprone-unused-return-value): the user object has it now
+    static_cast<void>(memory.release());  // The user object has it now
     call(driver_.graph_retain, graph, object, 1U, graph_user_object_move);
   } catch (...) {  // NOLINT(bugprone-empty-catch): with no word of the graph's end, the memory must stay for good
   }

@@ -17,7 +17,6 @@ struct Entry {
 };
 
 struct Driver {
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GABBRO_CUDA_MEMBER(member, symbol, parameters) Entry<Result parameters> member{#symbol};
   GABBRO_CUDA_FUNCTIONS(GABBRO_CUDA_MEMBER)
 #undef GABBRO_CUDA_MEMBER

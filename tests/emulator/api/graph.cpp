@@ -6,7 +6,6 @@
 
 using namespace gabbro::emulator;
 
-// NOLINTBEGIN(readability-identifier-naming): cuda.h's names
 struct CUgraphExec_st {
   std::shared_ptr<const Graph> graph;  // Launches that have yet to run share it.
 };
@@ -15,7 +14,6 @@ struct CUuserObject_st {
   void* user;
   CUhostFn destroy;
 };
-// NOLINTEND(readability-identifier-naming)
 
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode) {
   return serve(__func__, Needs::init, [&] { std::swap(*mode, capture_mode()); });

@@ -9,7 +9,6 @@
 
 using namespace gabbro::emulator;
 
-// NOLINTBEGIN(readability-identifier-naming): cuda.h's names
 struct CUmod_st {};
 
 struct CUfunc_st {
@@ -17,7 +16,6 @@ struct CUfunc_st {
   Kernel kernel;
   int allowed_shared_bytes = default_shared_bytes;
 };
-// NOLINTEND(readability-identifier-naming)
 
 namespace {
 

@@ -18,15 +18,13 @@ void submit_copy(CUstream stream, void* to, const void* from, std::size_t bytes)
   submit(stream_of(stream), [=] { std::memcpy(to, from, bytes); });
 }
 
-// Freeing waits for the whole device. The memory is poisoned again, for a graph that still points at it.
+// Freeing waits for the whole device.
 template <class Key>
 std::size_t release(std::map<Key, Block>& blocks, Key key) {
   check_unsafe_call();
   demand(blocks.contains(key), CUDA_ERROR_INVALID_VALUE);
   run_all();
-  const auto node = blocks.extract(key);
-  node.mapped().poison();
-  return node.mapped().bytes();
+  return blocks.extract(key).mapped().bytes();
 }
 
 }  // namespace

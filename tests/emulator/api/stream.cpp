@@ -9,7 +9,7 @@ using namespace gabbro::emulator;
 using Clock = std::chrono::steady_clock;
 
 // What the event's latest record stands for: a point in a stream, or one in a capture.
-struct CUevent_st {  // NOLINT(readability-identifier-naming): cuda.h's name
+struct CUevent_st {
   Point point;
   std::shared_ptr<std::optional<Clock::time_point>> time;
   std::shared_ptr<Capture> capture;

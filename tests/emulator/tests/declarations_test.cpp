@@ -29,7 +29,6 @@ struct Spelling<T*> : std::type_identity<Spelt<T>*> {};
 template <class Returned, class... Parameters>
 struct Spelling<Returned(Parameters...)> : std::type_identity<Spelt<Returned>(Spelt<Parameters>...)> {};
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define CHECK(member, symbol, parameters) static_assert(std::is_same_v<Spelt<Result parameters>, decltype(::symbol)>);
 GABBRO_CUDA_FUNCTIONS(CHECK)
 
