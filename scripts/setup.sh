@@ -61,7 +61,6 @@ set_up() {
   need_file include/CL/cl.h opencl-c-headers
   need_file include/zlib.h zlib1g-dev
   need_file include/CLI/CLI.hpp libcli11-dev
-  need_file include/fmt/format.h libfmt-dev
   need_file include/nlohmann/json.hpp nlohmann-json3-dev
   install_missing
 
