@@ -36,7 +36,7 @@
 #define GROUP_ID (group.id)
 #define GROUP_COUNT (group.count)
 #define GROUP_SIZE 1
-#define THREAD_ID (static_cast<void>(group), 0)
+#define THREAD_ID 0
 #define BARRIER() static_cast<void>(0)
 #define SHARED(type) (reinterpret_cast<type*>(group.shared))
 
