@@ -57,7 +57,9 @@ class PackedOutput {
   [[nodiscard]] Pointer<T> data() const { return reinterpret<T>(packed_.data()); }
 
   void write_back(Queue& queue) const {
-    if (data().address().handle == view_.data().address().handle) return;
+    const gabbro_address from = data().address();
+    const gabbro_address to = view_.data().address();
+    if (from.handle == to.handle && from.offset == to.offset) return;
     copy(queue, VectorView<const T>(data(), view_.size()), view_);
   }
 
