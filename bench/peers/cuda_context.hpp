@@ -18,7 +18,7 @@
 namespace gabbro::bench::cuda {
 
 [[noreturn]] inline void fail(const char* call, const char* reason) {
-  cudaGetLastError();  // Or the next launch would be blamed as well.
+  cudaGetLastError();  // Or a later call would be blamed as well.
   throw std::runtime_error(std::string(call) + ": " + reason);
 }
 

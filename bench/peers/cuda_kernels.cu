@@ -1,12 +1,20 @@
 // A thread per row or per element.
 #include "cuda_kernels.hpp"
 
+#include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+
 namespace gabbro::bench::cuda {
 namespace {
 
 constexpr int block_size = 256;
 
-unsigned blocks_for(std::int64_t count) { return static_cast<unsigned>((count + block_size - 1) / block_size); }
+template <class Argument>
+cudaError_t launch(void (*kernel)(Argument), cudaStream_t stream, std::int64_t threads, Argument argument) {
+  const auto blocks = static_cast<unsigned>((threads + block_size - 1) / block_size);
+  void* arguments[] = {&argument};
+  return cudaLaunchKernel(kernel, dim3(blocks), dim3(block_size), arguments, 0, stream);
+}
 
 __device__ std::int64_t position() { return std::int64_t{blockIdx.x} * block_size + threadIdx.x; }
 
@@ -43,18 +51,15 @@ __global__ void cg_turn_kernel(CgState state) {
 }  // namespace
 
 cudaError_t copy_to_slices(cudaStream_t stream, const SlicedCopy& copy) {
-  copy_to_slices_kernel<<<blocks_for(copy.rows), block_size, 0, stream>>>(copy);
-  return cudaGetLastError();
+  return launch(copy_to_slices_kernel, stream, copy.rows, copy);
 }
 
 cudaError_t cg_step(cudaStream_t stream, const CgState& state) {
-  cg_step_kernel<<<blocks_for(state.size), block_size, 0, stream>>>(state);
-  return cudaGetLastError();
+  return launch(cg_step_kernel, stream, state.size, state);
 }
 
 cudaError_t cg_turn(cudaStream_t stream, const CgState& state) {
-  cg_turn_kernel<<<blocks_for(state.size), block_size, 0, stream>>>(state);
-  return cudaGetLastError();
+  return launch(cg_turn_kernel, stream, state.size, state);
 }
 
 }  // namespace gabbro::bench::cuda
