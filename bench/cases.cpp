@@ -74,13 +74,21 @@ constexpr std::array suites{
     Suite{"real", real_cases, "Positive definite matrices from applications, under GABBRO_TEST_DATA"},
 };
 
+template <class Row, std::size_t Size>
+const Row* find_named(const std::array<Row, Size>& table, std::string_view name) {
+  for (const Row& row : table) {
+    if (row.name == name) return &row;
+  }
+  return nullptr;
+}
+
 Case parse_case(const std::string& name) {
   const std::size_t slash = name.find('/');
-  const auto kind = std::ranges::find(kinds, std::string_view(name).substr(0, slash), &Kind::name);
-  if (kind == kinds.end() || slash == std::string::npos || slash + 1 == name.size()) {
+  const Kind* kind = find_named(kinds, name.substr(0, slash));
+  if (kind == nullptr || slash == std::string::npos || slash + 1 == name.size()) {
     throw std::invalid_argument("'" + name + "' is neither a suite nor a case such as cg/diffusion7:64; see --list");
   }
-  return {name, &*kind, name.substr(slash + 1)};
+  return {name, kind, name.substr(slash + 1)};
 }
 
 }  // namespace
@@ -88,8 +96,8 @@ Case parse_case(const std::string& name) {
 std::vector<Case> select_cases(const Names& names) {
   std::vector<Case> cases;
   for (const std::string& name : names) {
-    const auto suite = std::ranges::find(suites, name, &Suite::name);
-    for (const std::string& case_name : suite == suites.end() ? Names{name} : suite->cases()) {
+    const Suite* suite = find_named(suites, name);
+    for (const std::string& case_name : suite == nullptr ? Names{name} : suite->cases()) {
       if (std::ranges::find(cases, case_name, &Case::name) != cases.end()) continue;
       Case next = parse_case(case_name);
       const auto sibling = std::ranges::find(cases.rbegin(), cases.rend(), next.argument, &Case::argument);

@@ -29,6 +29,12 @@ add_custom_command(
   COMMENT "Compiling the CUDA kernels of the benchmark's peers"
   VERBATIM)
 
+# Never built: it puts the kernels, which also parse as C++, into the compilation database that the linter reads.
+add_library(gabbro_bench_lint OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/cuda_kernels.cu)
+gabbro_configure_target(gabbro_bench_lint)
+target_include_directories(gabbro_bench_lint SYSTEM PRIVATE ${GABBRO_CUSPARSE_INCLUDE})
+set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/cuda_kernels.cu PROPERTIES LANGUAGE CXX)
+
 target_sources(gabbro-bench PRIVATE ${CMAKE_CURRENT_LIST_DIR}/cuda.cpp ${kernels})
 target_compile_definitions(gabbro-bench PRIVATE GABBRO_BENCH_CUDA)
 target_include_directories(gabbro-bench SYSTEM PRIVATE ${GABBRO_CUSPARSE_INCLUDE})
