@@ -39,6 +39,7 @@ FUNCTION Projected projected_at(GLOBAL scalar* memory, i32 m) {
 // Adds `parts` rows of `count` partial sums. Where threads outnumber the sums, several share each through `strands`.
 FUNCTION void total_projections(Group group, GLOBAL const scalar* partials, i32 parts, i32 count,
                                 LOCAL scalar* strands, GLOBAL scalar* totals) {
+  (void)group;
   const i32 sharing = larger(1, GROUP_SIZE / count);
   for (i32 item = THREAD_ID; item < count * sharing; item += GROUP_SIZE) {
     scalar sum = ZERO;
@@ -68,6 +69,7 @@ FUNCTION void total_projections(Group group, GLOBAL const scalar* partials, i32 
 
 // The rotation that clears nu from under column j - 1, whose rotated diagonal entry is `pivot`.
 FUNCTION Cycle rotate_last_column(Group group, Projected p, Cycle cycle, i32 j, scalar pivot, real nu) {
+  (void)group;
   const real length = sqrt(abs_squared(pivot) + nu * nu);
   if (!(length > 4 * EPSILON)) {
     cycle.progress.stop = isfinite(length) ? ROUND_BREAKDOWN : ROUND_NOT_FINITE;
@@ -151,6 +153,7 @@ FUNCTION scalar orthogonalize_row(GLOBAL scalar* row, i64 stride, i32 j, GLOBAL 
 
 // Solves the least-squares problem of the first `columns` columns into p.weights.
 FUNCTION void solve_projected(Group group, Projected p, i32 columns) {
+  (void)group;
   for (i32 column = THREAD_ID; column < columns; column += GROUP_SIZE) {
     GLOBAL scalar* const entries = p.hessenberg + (i64)column * p.m;
     scalar carried = entries[0];
