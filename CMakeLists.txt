@@ -24,6 +24,10 @@ include(cmake/Kernels.cmake)
 
 add_subdirectory(src)
 
+if(GABBRO_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+
 if(GABBRO_BUILD_TESTS)
   enable_language(C)
   enable_testing()

@@ -1,0 +1,44 @@
+// The terminal: progress, and Ctrl-C.
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace gabbro::cli {
+
+// From now on Ctrl-C, or a request to terminate, prints these words and ends the program.
+void exit_on_interrupt(std::string last_words, bool to_standard_output, int exit_code);
+
+// From now on the first such signal only makes interrupted() true.
+void defer_interrupt();
+bool interrupted();
+
+// For printing the result, which must be whole.
+void ignore_interrupts();
+
+// Whether writing to the path would mix with what the program prints.
+bool is_standard_output(const std::string& path);
+
+// One line of standard error that is redrawn in place and erased at the end. It shows nothing unless that is a
+// terminal.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  // Whether it is time for show().
+  [[nodiscard]] bool due() const { return enabled_ && Clock::now() >= next_; }
+  void show(std::string line);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds interval{100};
+
+  bool enabled_;
+  Clock::time_point next_ = Clock::now() + interval;
+  std::size_t width_ = 0;
+};
+
+}  // namespace gabbro::cli

@@ -1,0 +1,188 @@
+#include "present.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iomanip>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "text.hpp"
+
+namespace gabbro::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::array<std::pair<Backend, const char*>, 3> backends{
+    {{Backend::cpu, "cpu"}, {Backend::cuda, "cuda"}, {Backend::opencl, "opencl"}}};
+
+// Bytes that are not UTF-8 become U+FFFD, and a NaN or an infinity becomes null.
+std::string dump(const Json& object) { return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+Reply failure(const char* status, const std::string& message, Exit exit, Style style) {
+  if (style == Style::json) return {dump({{"status", status}, {"message", message}}), "", exit};
+  return {"", "gabbro: " + message + '\n', exit};
+}
+
+std::string line(const std::string& label, const std::string& value) {
+  constexpr int label_width = 11;
+  return text(std::left, std::setw(label_width), label + ' ', value, '\n');
+}
+
+// All columns as one: the first failure, the worst residual, and the total work.
+Report overall(const std::vector<Report>& columns) {
+  const auto failed = std::ranges::find_if_not(columns, &Report::converged);
+  Report all = failed == columns.end() ? columns.front() : *failed;
+  if (columns.size() == 1) return all;
+  all.message = failed == columns.end() ? text("All ", columns.size(), " columns converged.")
+                                        : text("Column ", failed - columns.begin() + 1, ": ", all.message);
+  all.setup_seconds = columns.front().setup_seconds;
+  all.iterations = 0;
+  all.solve_seconds = 0;
+  for (const Report& column : columns) {
+    all.iterations += column.iterations;
+    all.solve_seconds += column.solve_seconds;
+    if (std::isnan(column.residual) || column.residual > all.residual) all.residual = column.residual;
+  }
+  return all;
+}
+
+Json outcome_json(const Report& report) {
+  Json object{{"status", name(report.outcome)},       {"message", report.message},
+              {"method", name(report.method)},        {"precond", name(report.precond)},
+              {"iterations", report.iterations},      {"residual", report.residual},
+              {"solve_seconds", report.solve_seconds}};
+  if (report.row >= 0) object["row"] = report.row + 1;
+  return object;
+}
+
+const char* precision(const SolveCommand& command) { return command.single_precision ? "single" : "double"; }
+
+std::string solve_json(const SolveCommand& command, const SolveResult& result, const Report& all) {
+  Json object = outcome_json(all);
+  object.update(Json{{"setup_seconds", all.setup_seconds},
+                     {"tolerance", command.solver.tolerance},
+                     {"device", result.device.id},
+                     {"device_name", result.device.name},
+                     {"precision", precision(command)},
+                     {"complex", result.complex},
+                     {"matrix", result.matrix},
+                     {"rows", result.rows},
+                     {"cols", result.rows},
+                     {"nnz", result.nnz},
+                     {"rhs", command.rhs.value_or("b = A*1")}});
+  if (command.out) object["out"] = *command.out;
+  if (!result.warning.empty()) object["warning"] = result.warning;
+  for (const Report& column : result.columns) object["columns"].push_back(outcome_json(column));
+  return dump(object);
+}
+
+std::string outcome_words(const Report& report) {
+  return text(name(report.outcome), " after ", report.iterations,
+              report.iterations == 1 ? " iteration" : " iterations");
+}
+
+std::string solve_summary(const SolveCommand& command, const SolveResult& result, const Report& all) {
+  const std::size_t columns = result.columns.size();
+  std::string summary =
+      line("matrix", text(result.matrix, ": ", result.rows, " x ", result.rows, ", ", result.nnz, " entries")) +
+      line("rhs", command.rhs.value_or("b = A*1, as no --rhs was given") +
+                      (columns > 1 ? text(": ", columns, " columns") : "")) +
+      line("device", text(result.device.id, " (", result.device.name, "), ", result.complex ? "complex, " : "",
+                          precision(command), " precision")) +
+      line("method", text(name(all.method), ", preconditioner ", name(all.precond)));
+  for (std::size_t j = 0; columns > 1 && j < columns; ++j) {
+    summary +=
+        line(text("column ", j + 1), text(outcome_words(result.columns[j]), ", residual ", result.columns[j].residual));
+  }
+  summary += line("status", outcome_words(all)) +
+             line("residual", text(all.residual, " (true, relative; tolerance ", command.solver.tolerance, ")")) +
+             line("time", text(all.setup_seconds, " s to set up, ", all.solve_seconds, " s to solve"));
+  if (command.out) summary += line("x", *command.out + (all.converged() ? "" : " (the best iterate, not a solution)"));
+  return summary;
+}
+
+std::string gibibytes(Index bytes) {
+  return text(std::fixed, std::setprecision(1), static_cast<double>(bytes) / 0x1p30, " GiB");
+}
+
+std::string device_summary(const DeviceInfo& device) {
+  const std::string abilities =
+      text(device.compute_units, device.backend == Backend::cpu ? " threads, " : " compute units, ",
+           gibibytes(device.memory_bytes), " (", gibibytes(device.max_alloc_bytes), " at once), ",
+           device.fp64 ? "fp64" : "no fp64");
+  return line(device.id, device.name) + line("", device.unusable.empty() ? abilities : "unusable: " + device.unusable);
+}
+
+Json device_json(const DeviceInfo& device, const char* backend) {
+  Json object{{"id", device.id},
+              {"name", device.name},
+              {"backend", backend},
+              {"fp64", device.fp64},
+              {"memory_bytes", device.memory_bytes},
+              {"max_alloc_bytes", device.max_alloc_bytes},
+              {"compute_units", device.compute_units}};
+  if (!device.unusable.empty()) object["unusable"] = device.unusable;
+  return object;
+}
+
+}  // namespace
+
+Reply present_solve(const SolveCommand& command, const SolveResult& result, Style style) {
+  const Report all = overall(result.columns);
+  const Exit exit = all.converged() ? Exit::success : Exit::numerical_failure;
+  if (style == Style::json) return {solve_json(command, result, all), "", exit};
+  std::string errors = result.warning.empty() ? "" : "gabbro: warning: " + result.warning + '\n';
+  if (!all.converged()) errors += "gabbro: " + all.message + '\n';
+  return {solve_summary(command, result, all), errors, exit};
+}
+
+Reply present_devices(Style style) {
+  const std::vector<DeviceInfo> all = devices();
+  Json object{{"status", "ok"}, {"version", version()}, {"devices", Json::array()}, {"absent", Json::object()}};
+  std::string summary = text("gabbro ", version(), "\n\n");
+  for (const auto& [backend, backend_name] : backends) {
+    for (const DeviceInfo& device : all) {
+      if (device.backend != backend) continue;
+      object["devices"].push_back(device_json(device, backend_name));
+      summary += device_summary(device);
+    }
+    if (const std::string why = absence(backend); !why.empty()) {
+      object["absent"][backend_name] = why;
+      summary += line(backend_name, "not available: " + why);
+    }
+  }
+  return {style == Style::json ? dump(object) : summary, ""};
+}
+
+Reply present_text(const std::string& words, Style style) {
+  return {style == Style::json ? dump({{"status", "ok"}, {"version", version()}, {"message", words}}) : words, ""};
+}
+
+Reply present_failure(Status status, const std::string& message, Style style) {
+  switch (status) {
+    case Status::invalid_argument:
+      return failure("bad_usage", message, Exit::bad_input, style);
+    case Status::bad_input:
+      return failure("bad_input", message, Exit::bad_input, style);
+    case Status::no_device:
+      return failure("no_device", message, Exit::environment, style);
+    case Status::unsupported:
+      return failure("unsupported", message, Exit::environment, style);
+    case Status::out_of_memory:
+      return failure("out_of_memory", message, Exit::environment, style);
+    case Status::device_failure:
+      return failure("device_failure", message, Exit::environment, style);
+    case Status::cannot_write:
+      return failure("cannot_write", message, Exit::environment, style);
+    default:
+      return failure("internal_error", message, Exit::environment, style);
+  }
+}
+
+Reply present_interruption(Style style) {
+  return failure(name(Outcome::cancelled), "interrupted", Exit::numerical_failure, style);
+}
+
+}  // namespace gabbro::cli

@@ -1,0 +1,27 @@
+// gabbro solve.
+#pragma once
+
+#include <gabbro/device.hpp>
+#include <gabbro/report.hpp>
+#include <string>
+#include <vector>
+
+#include "arguments.hpp"
+
+namespace gabbro::cli {
+
+struct SolveResult {
+  DeviceInfo device;
+  std::string matrix;
+  Index rows = 0;
+  Index nnz = 0;
+  bool complex = false;
+  std::string warning;
+  // One for each column of b, and at least one. The residual of a column that was never begun is NaN.
+  std::vector<Report> columns;
+};
+
+// Also writes --out, whether or not the solve converged.
+SolveResult run_solve(const SolveCommand& command);
+
+}  // namespace gabbro::cli
