@@ -1,0 +1,24 @@
+# The command line, as a script would use it. The tests need only Python's standard library. By hand:
+#   GABBRO_CLI=build/bin/gabbro GABBRO_DEVICE=cuda python3 -m unittest discover -v -s tests/cli
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(NOT Python3_FOUND OR CMAKE_CROSSCOMPILING)
+  message(STATUS "Gabbro: the command line's tests are skipped; they need Python 3.10 and a native build")
+  return()
+endif()
+
+# The remaining arguments are the environment.
+function(gabbro_cli_test name modules)
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B run.py ${modules} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "GABBRO_CLI=$<TARGET_FILE:gabbro-cli>;${ARGN}"
+                                              SKIP_RETURN_CODE 77)
+endfunction()
+
+gabbro_cli_test(usage "test_usage;test_files" GABBRO_DEVICE=cpu)
+
+set(on_each_device test_solve test_matrices)
+gabbro_cli_test(cpu "${on_each_device}" GABBRO_DEVICE=cpu)
+gabbro_cli_test(opencl "${on_each_device}" GABBRO_DEVICE=opencl ${GABBRO_TEST_CACHES})
+gabbro_cli_test(cuda "${on_each_device}" GABBRO_DEVICE=cuda)
+if(TARGET gabbro-emulator)
+  gabbro_cli_test(emulated-cuda "${on_each_device}" GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator>)
+endif()

@@ -1,0 +1,80 @@
+"""Running the program that GABBRO_CLI names, on the device that GABBRO_DEVICE names."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+PROGRAM = os.path.abspath(os.environ.get("GABBRO_CLI", "build/bin/gabbro"))
+POSIX = os.name == "posix"
+FAILURES = {"not_converged", "stagnated", "breakdown", "not_positive_definite", "zero_diagonal", "not_finite"}
+
+Json = dict[str, Any]
+
+
+def run(*words: object, **options: Any) -> subprocess.CompletedProcess[bytes]:
+    settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 600, **options}
+    if "input" not in settings:
+        settings.setdefault("stdin", subprocess.DEVNULL)
+    return subprocess.run([PROGRAM, *map(str, words)], check=False, **settings)
+
+
+def strict_json(output: bytes) -> Json:
+    def refuse(word: str) -> NoReturn:
+        raise ValueError(f"{word} is not JSON")
+
+    reply = json.loads(output.decode("utf-8"), parse_constant=refuse)
+    assert isinstance(reply, dict), reply
+    return reply
+
+
+def run_json(*words: object, **options: Any) -> tuple[int, Json]:
+    done = run(*words, "--json", **options)
+    assert done.returncode in range(4), done
+    return done.returncode, strict_json(done.stdout)
+
+
+def number(value: complex, as_complex: bool) -> str:
+    return f"{value.real!r} {value.imag!r}" if as_complex else repr(value)
+
+
+def array_text(columns: Sequence[Sequence[complex]]) -> str:
+    values = [value for column in columns for value in column]
+    as_complex = any(isinstance(value, complex) for value in values)
+    banner = f"%%MatrixMarket matrix array {'complex' if as_complex else 'real'} general"
+    return "\n".join([banner, f"{len(columns[0])} {len(columns)}", *(number(v, as_complex) for v in values), ""])
+
+
+class Case(unittest.TestCase):
+    """A test with a folder of its own."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.out = self.folder / "x.mtx"
+
+    def file(self, name: str, contents: str | bytes) -> Path:
+        path = self.folder / name
+        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        return path
+
+    def columns(self, name: str, *columns: Sequence[complex]) -> Path:
+        return self.file(name, array_text(columns))
+
+    def matrix(self, *rows: Sequence[complex]) -> Path:
+        return self.columns("a.mtx", *zip(*rows, strict=True))
+
+    def refused(self, code: int, words: Sequence[object], *phrases: str, **options: Any) -> None:
+        """Both styles of output give the exit code and a message with the phrases."""
+        actual, reply = run_json(*words, **options)
+        plain = run(*words, **options)
+        self.assertEqual((actual, plain.returncode, plain.stdout), (code, code, b""), reply)
+        self.assertNotIn(reply["status"], ("ok", "converged"))
+        for phrase in phrases:
+            self.assertIn(phrase, reply["message"])
+            self.assertIn(phrase, plain.stderr.decode(errors="replace"))

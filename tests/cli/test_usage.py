@@ -1,0 +1,78 @@
+"""Flags, help and `gabbro info`."""
+
+import os
+import unittest
+
+from support import POSIX, Case, run, run_json
+
+
+class Usage(Case):
+    def test_help_has_examples_and_every_flag(self) -> None:
+        done = run("--help")
+        self.assertEqual((done.returncode, done.stderr), (0, b""))
+        self.assertIn(b"gabbro solve poisson7:64", done.stdout)
+        solve = run("solve", "--help").stdout.decode()
+        for flag in ("rhs", "out", "device", "precision", "method", "precond", "tol", "max-iters", "restart", "guess"):
+            self.assertIn(f"  --{flag} ", solve)
+        self.assertIn("auto|cg|bicgstab|gmres", solve)
+        self.assertIn("Examples:", run_json("solve", "--help")[1]["message"])
+
+    def test_version(self) -> None:
+        done = run("--version")
+        self.assertEqual(done.returncode, 0)
+        self.assertEqual(done.stdout.decode().split(), ["gabbro", run_json("info")[1]["version"]])
+
+    def test_bad_commands(self) -> None:
+        self.refused(2, [], "no command", "solve")
+        self.refused(2, ["slove", "a.mtx"], "'slove'", "solve")
+        self.refused(2, ["solve"], "MATRIX")
+        self.refused(2, ["solve", "poisson7:2", "extra.mtx"], "extra.mtx")
+        self.refused(2, ["info", "--colour"], "--colour")
+
+    def test_bad_values(self) -> None:
+        values = {
+            "--method": ["CGS", "1"],
+            "--precond": ["magic"],
+            "--precision": ["half"],
+            "--tol": ["0", "-1", "nan", "inf", "1e-8x", "0,1"],
+            "--max-iters": ["0", "-5", "1.5", "1e30", "many"],
+            "--restart": ["0"],
+            "--threads": ["0", "99999"],
+        }
+        for flag, words in values.items():
+            for word in words:
+                with self.subTest(flag=flag, word=word):
+                    self.refused(2, ["solve", "poisson7:2", flag, word], flag, f"'{word}'")
+        self.refused(2, ["solve", "poisson7:2", "--rhs", ""], "--rhs")
+        self.refused(2, ["solve", "poisson7:2", "--tol", "1e-3", "--tol", "1e-4"], "--tol")
+        self.refused(2, ["solve", "-", "--rhs", "-"], "standard input")
+        self.refused(2, ["solve", "poisson7:2", "--out"], "--out")
+
+    def test_a_named_device_is_never_replaced(self) -> None:
+        self.refused(2, ["solve", "poisson7:2", "--device", "tpu"], "tpu", "opencl")
+        self.refused(3, ["solve", "poisson7:2", "--device", "cuda:99"], "cuda:99")
+        missing = {**os.environ, "GABBRO_DEVICE": "opencl:99"}
+        self.refused(3, ["solve", "poisson7:2"], "opencl:99", env=missing)
+        self.assertEqual(run_json("solve", "poisson7:2", "--device", "cpu", env=missing)[1]["device"], "cpu")
+
+    def test_info_accounts_for_every_back_end(self) -> None:
+        code, reply = run_json("info")
+        self.assertEqual((code, reply["devices"][0]["id"]), (0, "cpu"))
+        plain = run("info").stdout.decode()
+        for device in reply["devices"]:
+            self.assertIsInstance(device["fp64"], bool)
+            self.assertIn(device["name"], plain)
+            self.assertLessEqual(device["max_alloc_bytes"], device["memory_bytes"])
+        usable = {device["backend"] for device in reply["devices"] if "unusable" not in device}
+        self.assertEqual(usable ^ set(reply["absent"]), {"cpu", "cuda", "opencl"})
+
+    def test_info_says_why_a_back_end_is_absent(self) -> None:
+        driver = str(self.folder / "no-such-driver")
+        environment = {**os.environ, "GABBRO_OPENCL_LOADER": driver}
+        self.assertIn(driver, run_json("info", env=environment)[1]["absent"]["opencl"])
+        self.assertIn(driver, run("info", env=environment).stdout.decode())
+
+    @unittest.skipUnless(POSIX and os.path.exists("/dev/full"), "it needs /dev/full")
+    def test_output_that_is_lost_is_a_failure(self) -> None:
+        with open("/dev/full", "wb") as full:
+            self.assertEqual(run("solve", "poisson7:2", "--json", stdout=full).returncode, 3)

@@ -1,0 +1,13 @@
+# A process has one peak, so each case runs in its own.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  add_executable(gabbro-read-memory read_memory.cpp)
+  gabbro_configure_target(gabbro-read-memory)
+  target_include_directories(gabbro-read-memory PRIVATE ..)
+  target_link_libraries(gabbro-read-memory PRIVATE gabbro::gabbro)
+  foreach(type float double)
+    foreach(layout sorted scattered symmetric)
+      add_test(NAME read-memory.${type}.${layout} COMMAND gabbro-read-memory ${type} ${layout})
+      set_tests_properties(read-memory.${type}.${layout} PROPERTIES SKIP_RETURN_CODE 77)
+    endforeach()
+  endforeach()
+endif()
