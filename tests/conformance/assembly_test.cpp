@@ -178,8 +178,8 @@ TEST_F(AssemblyOfIndices, WidensWhenADimensionNeedsIt) {
 }
 
 TEST_F(AssemblyOfIndices, NeedsOnlyItsOwnMemoryForCanonicalInput) {
-  // Enough entries for indices of the other width to come in several pieces.
-  const Triplets given = stencil(emulated() ? 30 : 44);
+  // Enough entries for indices of the other width to come in several pieces, and for the pool to round little.
+  const Triplets given = stencil(44);
   const auto values = random_vector<float>(rng, given.size());
   const std::vector<Index> offsets = given.row_offsets();
   const std::vector<std::int32_t> narrow(given.col_indices.begin(), given.col_indices.end());
