@@ -8,6 +8,8 @@ namespace {
 // A real stream's queue is bounded too.
 constexpr std::size_t most_pending = 4096;
 
+thread_local CUstreamCaptureMode mode_of_thread = CU_STREAM_CAPTURE_MODE_GLOBAL;
+
 Stream& default_stream(Stream::Kind kind, std::thread::id thread) {
   for (const auto& stream : streams()) {
     if (stream->context == current_context() && stream->kind == kind && stream->default_of == thread) return *stream;
@@ -85,10 +87,7 @@ void forbid_capture(const std::shared_ptr<Capture>& capture, CUresult result) {
   demand(!capture, result);
 }
 
-CUstreamCaptureMode& capture_mode() {
-  thread_local CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
-  return mode;
-}
+CUstreamCaptureMode& capture_mode() { return mode_of_thread; }
 
 void check_unsafe_call() {
   if (capture_mode() == CU_STREAM_CAPTURE_MODE_RELAXED) return;

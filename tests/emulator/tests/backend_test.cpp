@@ -15,6 +15,9 @@ constexpr impl::KernelId read_shared = probe("read_shared");
 std::int64_t calls(const char* symbol) { return DRIVER(gabbro_emulator_calls)(symbol); }
 std::int64_t resources() { return DRIVER(gabbro_emulator_resources)(); }
 
+// The device knows a family by its address, for good.
+impl::KernelId unloaded_probe(const char* name) { return {new impl::KernelFamily(probe_family), name, {}, true}; }
+
 // Uses each kind of driver call that a queue makes.
 double exercise(const Queue& queue) {
   const Event start = queue.record();
@@ -93,8 +96,7 @@ TEST_F(CudaBackend, EachFailedCallIsNamedLeaksNothingAndLeavesTheQueueUsable) {
 }
 
 TEST_F(CudaBackend, AModuleThatFailedToLoadIsTriedAgain) {
-  static constexpr impl::KernelFamily unloaded = probe_family;
-  static constexpr impl::KernelId kernel{&unloaded, "read_shared", {}, true};
+  const impl::KernelId kernel = unloaded_probe("read_shared");
   const impl::Grid grid{.shared_bytes = 4, .threads = 1};
   DRIVER(gabbro_emulator_fail)("cuModuleLoadData", 1, CUDA_ERROR_OUT_OF_MEMORY);
   EXPECT_TRUE(refused(Status::out_of_memory, {"cuModuleLoadData", "probe", "cuda:0"}, [&] { run(kernel, grid); }));
@@ -140,8 +142,7 @@ TEST_F(CudaBackend, AGraphsMemoryIsFreedOnceItsLastReplayHasRun) {
 }
 
 TEST_F(CudaBackend, AModuleLoadsDuringACapture) {
-  static constexpr impl::KernelFamily unloaded = probe_family;
-  static constexpr impl::KernelId kernel{&unloaded, "rotate", {}, true};
+  const impl::KernelId kernel = unloaded_probe("rotate");
   const OwnStream own(0);
   const std::int64_t before = calls("cuModuleLoadData");
   const CapturedGraph graph(
