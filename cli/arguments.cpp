@@ -50,7 +50,7 @@ std::string joined(const Names& names) {
 double number(const std::string& word) {
   char* end = nullptr;
   const double value = std::strtod(word.c_str(), &end);
-  return word.empty() || *end != '\0' ? std::nan("") : value;
+  return *end != '\0' ? std::nan("") : value;
 }
 
 // Declares a command's options. Each takes one word, which is checked here so that all messages read alike.
@@ -60,10 +60,7 @@ class Options {
 
   template <class Text>
   void text(const std::string& flag, const std::string& kind, const std::string& help, Text& value) {
-    add(flag, kind, help, [flag, &value](const std::string& word) {
-      if (word.empty()) refuse(flag + " is empty");
-      value = word;
-    });
+    add(flag, kind, help, [&value](const std::string& word) { value = word; });
   }
 
   // The value becomes the position of the name.
@@ -97,7 +94,11 @@ class Options {
  private:
   void add(const std::string& flag, const std::string& kind, const std::string& help,
            const std::function<void(const std::string&)>& take) {
-    command_->add_option_function<std::string>(flag, take, help)->type_name(kind);
+    const auto checked = [flag, take](const std::string& word) {
+      if (word.empty() || word.starts_with("--")) refuse(flag + " needs a value");
+      take(word);
+    };
+    command_->add_option_function<std::string>(flag, checked, help)->type_name(kind);
   }
 
   CLI::App* command_;
