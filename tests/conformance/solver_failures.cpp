@@ -1,0 +1,168 @@
+// Systems that cannot be solved, or only just: the report tells the truth, and x stays finite.
+#include "support/systems.hpp"
+
+namespace gabbro::test {
+namespace {
+
+template <class T>
+class Failure : public OnDevice<T> {
+ protected:
+  Report checked(const System<T>& system, const std::vector<T>& b, const SolverOptions& options) {
+    const auto solution = solve(system.on(this->queue), b, options);
+    EXPECT_TRUE(truthful(solution, system, solution.best_iterate().to_host(), b,
+                         options.tolerance > 0 ? options.tolerance : default_tolerance<T>));
+    EXPECT_EQ(std::ssize(solution.history), solution.iterations + 1);
+    return static_cast<const Report&>(solution);
+  }
+};
+TYPED_TEST_SUITE(Failure, Scalars, ScalarNames);
+
+TYPED_TEST(Failure, NothingToDoTakesNoIterations) {
+  using T = TypeParam;
+  const auto a = laplacian<T>(3).on(this->queue);
+  const std::vector<T> ones(3, T{1});
+  const std::vector<T> zeros(3);
+  const std::vector<T> row_sums{T{1}, T{0}, T{1}};
+  for (const Method method : all_methods) {
+    for (const auto& [b, expected] : {std::pair{zeros, zeros}, {row_sums, ones}}) {
+      const auto solution = solve(a, b, {.method = method}, {.guess = ones});
+      EXPECT_EQ(solution.x().to_host(), expected);
+      EXPECT_EQ(solution.iterations, 0);
+      EXPECT_EQ(solution.residual, 0);
+    }
+    EXPECT_EQ(solve(a, zeros, {.method = method}).x().to_host(), zeros);
+    EXPECT_TRUE(solve(System<T>{}.on(this->queue), std::vector<T>{}, {.method = method}).converged());
+  }
+}
+
+TYPED_TEST(Failure, TheCapIsNamedWithTheTrueResidual) {
+  using T = TypeParam;
+  System<T> hilbert{.n = 48};
+  for (Index i = 0; i < 48; ++i) {
+    for (Index j = 0; j < 48; ++j) hilbert.add(i, j, number<T>(1 / static_cast<double>(i + j + 1)));
+  }
+  const std::vector<T> b(48, T{1});
+  for (const Method method : all_methods) {
+    const Report report = this->checked(hilbert, b, {.method = method, .max_iterations = 3, .restart = 2});
+    EXPECT_EQ(report.outcome, Outcome::not_converged) << report.message;
+    EXPECT_EQ(report.iterations, 3);
+  }
+  const auto failed = solve(hilbert.on(this->queue), b, {.max_iterations = 1});
+  EXPECT_THROW(static_cast<void>(failed.x()), SolveFailed);
+}
+
+TYPED_TEST(Failure, ATolerancePastThePrecisionIsStagnation) {
+  using T = TypeParam;
+  const auto system = laplacian<T>(40, 0.01);
+  const auto b = random_vector<T>(this->rng, system.n);
+  for (const Method method : all_methods) {
+    const Report report = this->checked(system, b, {.method = method, .tolerance = eps<T> / 50, .restart = 40});
+    EXPECT_EQ(report.outcome, Outcome::stagnated) << report.message;
+    EXPECT_LT(report.residual, 200 * eps<T>);
+  }
+}
+
+using SingleFailure = Failure<float>;
+
+TEST_F(SingleFailure, CgsRecurrenceDoesNotPassForTheResidual) {
+  const auto system = laplacian<float>(emulated() ? 300 : 1570);
+  const auto b = random_vector<float>(rng, system.n);
+  const Report report = checked(system, b, {.method = Method::cg, .tolerance = 1e-7});
+  EXPECT_EQ(report.outcome, Outcome::stagnated) << report.message;
+}
+
+TYPED_TEST(Failure, BicgstabNamesItsBreakdown) {
+  using T = TypeParam;
+  const auto swap = dense_system<T>({{0, 1}, {1, 0}});
+  const std::vector<T> b{T{1}, T{0}};
+  EXPECT_EQ(this->checked(swap, b, {.method = Method::bicgstab}).outcome, Outcome::breakdown);
+  EXPECT_TRUE(this->checked(swap, b, {.method = Method::gmres}).converged());
+}
+
+// Here the shadow residual is orthogonal to the second residual.
+TYPED_TEST(Failure, BicgstabRestartsAfterABreakdown) {
+  using T = TypeParam;
+  const auto system = dense_system<T>({{1, 0, 0}, {3, 2, 1}, {1, -1, 4}});
+  EXPECT_TRUE(this->checked(system, {T{1}, T{0}, T{0}}, {.method = Method::bicgstab, .precond = Precond::none}).converged());
+}
+
+TYPED_TEST(Failure, AnInconsistentSystemFails) {
+  using T = TypeParam;
+  for (const Method method : {Method::automatic, Method::cg, Method::bicgstab, Method::gmres}) {
+    const Report report = this->checked(dense_system<T>({{1, 0}, {0, 0}}), {T{1}, T{1}}, {.method = method});
+    EXPECT_FALSE(report.converged());
+    if (report.method == Method::gmres) {
+      EXPECT_NEAR(report.residual, std::sqrt(0.5), 1e-5);
+    }
+    EXPECT_EQ(this->checked(System<T>{.n = 2}, {T{1}, T{1}}, {.method = method}).residual, 1);
+  }
+}
+
+TYPED_TEST(Failure, CgSaysThatAMatrixIsIndefinite) {
+  using T = TypeParam;
+  const auto b = random_vector<T>(this->rng, 200);
+  for (const Precond precond : {Precond::none, Precond::jacobi}) {
+    const Report report = this->checked(laplacian<T>(200, -0.5), b, {.method = Method::cg, .precond = precond});
+    EXPECT_EQ(report.outcome, Outcome::not_positive_definite) << report.message;
+  }
+}
+
+TYPED_TEST(Failure, JacobiNamesTheRowThatItCannotInvert) {
+  using T = TypeParam;
+  auto system = dense_system<T>({{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}, {0, 0, 1, 0}});
+  for (const bool stored : {false, true}) {
+    if (stored) system.add(2, 2, T{0});
+    const Report report = this->checked(system, std::vector<T>(4, T{1}), {.precond = Precond::jacobi});
+    EXPECT_EQ(report.outcome, Outcome::zero_diagonal);
+    EXPECT_EQ(report.row, 2);
+    EXPECT_NE(report.message.find("row 2"), std::string::npos);
+  }
+}
+
+TYPED_TEST(Failure, ANanOrAnInfinityIsNeverASuccess) {
+  using T = TypeParam;
+  const auto system = laplacian<T>(50, 1);
+  const std::vector<T> ones(50, T{1});
+  for (const double poison : {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::infinity()}) {
+    auto bad_system = system;
+    bad_system.values[17] = number<T>(poison);
+    auto bad_vector = ones;
+    bad_vector[17] = number<T>(poison);
+    const auto a = system.on(this->queue);
+    const auto poisoning = [&](const Queue& on, VectorView<const T>, VectorView<T> y) { copy(on, bad_vector, y); };
+    for (const Method method : all_methods) {
+      for (const auto& solution : {solve(bad_system.on(this->queue), ones, {.method = method}),
+                                   solve(bad_system.on(this->queue), std::vector<T>(50), {.method = method}),
+                                   solve(a, bad_vector, {.method = method}),
+                                   solve(a, ones, {.method = method}, {.guess = bad_vector}),
+                                   solve(Operator<T>(this->queue, 50, 50, poisoning), ones, {.method = method})}) {
+        EXPECT_EQ(solution.outcome, Outcome::not_finite) << solution.message;
+        EXPECT_TRUE(all_finite(solution.best_iterate().to_host()));
+      }
+    }
+  }
+}
+
+// Small integers make singular, indefinite and degenerate systems common.
+TYPED_TEST(Failure, EveryReportOnRandomSystemsIsTruthful) {
+  using T = TypeParam;
+  int converged = 0;
+  const int trials = emulated() ? 12 : 60;
+  for (int trial = 0; trial < trials; ++trial) {
+    System<T> system{.n = 1 + static_cast<Index>(this->rng() % 6)};
+    const auto small = [&] { return static_cast<double>(this->rng() % 5) - 2; };
+    for (Index k = 0; k < 3 * system.n; ++k) {
+      const double re = small();
+      system.add(k % system.n, static_cast<Index>(this->rng() % system.n), number<T>(re, small()));
+    }
+    const auto b = random_vector<T>(this->rng, system.n);
+    for (const Method method : all_methods) {
+      converged += this->checked(system, b, {.method = method, .max_iterations = 40}).converged() ? 1 : 0;
+    }
+  }
+  EXPECT_GT(converged, trials);
+  EXPECT_LT(converged, 3 * trials);
+}
+
+}  // namespace
+}  // namespace gabbro::test

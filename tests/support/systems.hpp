@@ -1,0 +1,121 @@
+// Small linear systems for the solver tests, with an independent residual.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "support/fixture.hpp"
+
+namespace gabbro::test {
+
+template <class T>
+struct System {
+  Index n = 0;
+  std::vector<Index> rows{};
+  std::vector<Index> cols{};
+  std::vector<T> values{};
+
+  void add(Index row, Index col, T value) {
+    rows.push_back(row);
+    cols.push_back(col);
+    values.push_back(value);
+  }
+
+  [[nodiscard]] SparseMatrix<T> on(const Queue& queue, const SparseOptions& options = {}) const {
+    return SparseMatrix<T>::from_triplets(queue, n, n, rows, cols, values, options);
+  }
+
+  // |b - A x| / |b|. Duplicate entries must sum without rounding.
+  [[nodiscard]] double residual(const std::vector<T>& x, const std::vector<T>& b) const {
+    std::vector<Exact> r(b.size());
+    std::ranges::transform(b, r.begin(), exact<T>);
+    for (std::size_t k = 0; k < values.size(); ++k) r[rows[k]] -= exact(values[k]) * exact(x[cols[k]]);
+    long double r_norm = 0;
+    long double b_norm = 0;
+    for (std::size_t i = 0; i < b.size(); ++i) {
+      r_norm = std::hypot(r_norm, std::abs(r[i]));
+      b_norm = std::hypot(b_norm, std::abs(exact(b[i])));
+    }
+    return static_cast<double>(r_norm / b_norm);
+  }
+};
+
+template <class T>
+System<T> dense_system(std::initializer_list<std::initializer_list<double>> rows) {
+  System<T> system{.n = std::ssize(rows)};
+  Index i = 0;
+  for (const auto& row : rows) {
+    Index j = 0;
+    for (const double value : row) {
+      if (value != 0) system.add(i, j, number<T>(value));
+      ++j;
+    }
+    ++i;
+  }
+  return system;
+}
+
+// Each row has random entries at these distances on both sides, and a diagonal that outweighs them by a tenth or more.
+template <class T>
+System<T> dominant_system(std::mt19937_64& rng, Index n, const std::vector<Index>& distances, bool hermitian) {
+  System<T> system{.n = n};
+  std::vector<double> weights(n, 0.1);
+  for (Index i = 0; i < n; ++i) {
+    for (const Index distance : distances) {
+      if (i + distance >= n) continue;
+      const T above = random_number<T>(rng);
+      const T below = hermitian ? number<T>(std::real(above), -std::imag(above)) : random_number<T>(rng);
+      system.add(i, i + distance, above);
+      system.add(i + distance, i, below);
+      weights[i] += std::abs(above);
+      weights[i + distance] += std::abs(below);
+    }
+  }
+  for (Index i = 0; i < n; ++i) {
+    system.add(i, i, number<T>(weights[i] * (1.6 + random_number<double>(rng) / 2), hermitian ? 0 : 0.3));
+  }
+  return system;
+}
+
+// The second difference, whose condition number is about 0.4 n^2.
+template <class T>
+System<T> laplacian(Index n, double shift = 0) {
+  System<T> system{.n = n};
+  for (Index i = 0; i < n; ++i) {
+    system.add(i, i, number<T>(2 + shift));
+    if (i > 0) system.add(i, i - 1, number<T>(-1));
+    if (i + 1 < n) system.add(i, i + 1, number<T>(-1));
+  }
+  return system;
+}
+
+template <class T>
+bool all_finite(const std::vector<T>& values) {
+  return std::ranges::all_of(values, [](T v) { return std::isfinite(std::real(v)) && std::isfinite(std::imag(v)); });
+}
+
+template <class T>
+inline constexpr double default_tolerance = sizeof(Real<T>) == 8 ? 1e-8 : 1e-5;
+
+inline constexpr std::array all_methods{Method::cg, Method::bicgstab, Method::gmres};
+
+// Passes if x is finite, the report gives its true residual, and it says "converged" exactly when that is met.
+template <class T>
+testing::AssertionResult truthful(const Report& report, const System<T>& system, const std::vector<T>& x,
+                                  const std::vector<T>& b, double tolerance = default_tolerance<T>) {
+  const double actual = system.residual(x, b);
+  const bool agrees = std::abs(report.residual - actual) <= 1e-2 * actual + eps<T> / 100;
+  if (all_finite(x) && agrees && report.converged() == (actual <= tolerance)) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "the true residual is " << actual << ", but: " << report.message;
+}
+
+template <class T>
+testing::AssertionResult solves(const Solution<T>& solution, const System<T>& system, const std::vector<T>& b,
+                                double tolerance = default_tolerance<T>) {
+  if (!solution.converged()) return testing::AssertionFailure() << solution.message;
+  return truthful(solution, system, solution.x().to_host(), b, tolerance);
+}
+
+}  // namespace gabbro::test
