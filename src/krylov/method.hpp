@@ -1,5 +1,5 @@
-// A Krylov method runs in rounds. Each solves A d = scale r from d = 0, where r is the true residual and the scale, a
-// power of two, brings its norm near 1. So no method needs to handle a starting guess, an extreme scale or a restart.
+// A Krylov method runs in rounds. Each solves A d = scale residual from d = 0, where the scale, a power of two,
+// brings the true residual's norm near 1. So no method needs to handle a starting guess, an extreme scale or a restart.
 #pragma once
 
 #include <memory>
@@ -11,7 +11,8 @@ namespace gabbro::impl {
 
 template <class T>
 struct Round {
-  Pointer<T> r;  // The method may overwrite it.
+  Pointer<const T> residual;
+  Pointer<T> r;  // For the method to use. It may be the residual itself.
   Pointer<T> correction;
   Pointer<const T> inverse_diagonal;  // Jacobi; null for no preconditioner.
   Pointer<RoundProgress> progress;

@@ -1,7 +1,9 @@
-// d = x + unscale d. An element that would not be finite keeps x's value: a singular matrix's residual might not show it.
-KERNEL(add_to_iterate, VALUE(i64, n) VALUE(real, unscale) IN(scalar, x) OUT(scalar, d)) {
+// to = from + unscale d, where a null `from` is zero. An element that would not be finite keeps its old value, because
+// a singular matrix's residual might not show it.
+KERNEL(add_to_iterate, VALUE(i64, n) IN(scalar, from) VALUE(real, unscale) IN(scalar, d) OUT(scalar, to)) {
   FOR_EACH(i, n) {
-    const scalar sum = x[i] + unscale * d[i];
-    d[i] = is_finite(sum) ? sum : x[i];
+    const scalar old = from ? from[i] : ZERO;
+    const scalar sum = old + unscale * d[i];
+    to[i] = is_finite(sum) ? sum : old;
   }
 }

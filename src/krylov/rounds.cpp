@@ -53,7 +53,7 @@ class Patience {
 
 template <class T>
 Rounds<T>::Rounds(Queue& queue, const Operator<T>& a)
-    : queue_(queue), a_(a), n_(a.rows()), r_(queue, n_), candidate_(queue, n_), record_(queue, 1) {}
+    : queue_(queue), a_(a), n_(a.rows()), r_(queue, n_), correction_(queue, n_), record_(queue, 1) {}
 
 template <class T>
 double Rounds<T>::norm(Pointer<const T> vector) {
@@ -62,38 +62,37 @@ double Rounds<T>::norm(Pointer<const T> vector) {
   return result;
 }
 
-// Puts the iterate's true residual in r, and returns its norm.
 template <class T>
-double Rounds<T>::restart_from(Pointer<const T> iterate) {
+auto Rounds<T>::start_at(Pointer<const T> iterate) -> Start {
+  if (!iterate) return {{}, task_.b, b_norm_};
   a_.residual(queue_, iterate, task_.b, r_.data());
-  return norm(r_.data());
+  return {iterate, r_.data(), norm(r_.data())};
 }
 
 template <class T>
 std::optional<Outcome> Rounds<T>::begin(Task<T> task) {
   task_ = std::move(task);
-  if (!task_.x_is_guess) {
-    queue_.zero(task_.x, n_);
-    queue_.copy(task_.b, r_.data(), n_);
-  }
   b_norm_ = norm(task_.b);
-  best_norm_ = b_norm_;
   // The margin covers the rounding of the two norms themselves.
   goal_ = std::max(task_.tolerance * b_norm_, task_.absolute_tolerance) * (1 - 16 * double{epsilon_of<T>});
-  bool finite = std::isfinite(b_norm_);
-  if (task_.x_is_guess) {
-    finite = finite && std::isfinite(norm(task_.x));
-    if (finite && b_norm_ > 0) best_norm_ = restart_from(task_.x);
-    finite = finite && std::isfinite(best_norm_);
-    if (!finite || b_norm_ == 0) {
-      queue_.zero(task_.x, n_);
-      best_norm_ = b_norm_;
-    }
+  bool finite = std::isfinite(b_norm_) && (!task_.x_is_guess || std::isfinite(norm(task_.x)));
+  best_is_zero_ = !task_.x_is_guess || !finite || b_norm_ == 0;
+  Start start = start_at(best());
+  if (!std::isfinite(start.norm)) {
+    finite = false;
+    best_is_zero_ = true;
+    start = start_at(best());
   }
-  r_is_of_x_ = true;
+  first_start_ = start;
+  best_norm_ = start.norm;
   history_.assign(1, residual());
   if (!finite) return Outcome::not_finite;
   return best_norm_ <= goal_ ? std::optional(Outcome::converged) : std::nullopt;
+}
+
+template <class T>
+void Rounds<T>::end() {
+  if (best_is_zero_) queue_.zero(task_.x, n_);
 }
 
 template <class T>
@@ -128,56 +127,57 @@ auto Rounds<T>::iterate(Krylov<T>& method, const Round<T>& round) -> Ending {
   return ending;
 }
 
-// Turns the correction into the candidate iterate, keeps that if it is the best yet, and returns its residual's norm.
+// Adds the correction, and keeps the new iterate in x if it is the best yet, or else in the detour.
 template <class T>
-double Rounds<T>::try_correction(Pointer<const T> from, RealOf<T> scale) {
+auto Rounds<T>::try_correction(Pointer<const T> from, RealOf<T> scale) -> Start {
+  const Pointer<T> candidate = best_is_zero_ ? task_.x : correction_.data();
   launch_over(queue_, n_,
-              typename Kernels<T>::add_to_iterate{.n = n_, .unscale = 1 / scale, .x = from, .d = candidate_.data()});
-  const double candidate_norm = restart_from(candidate_.data());
-  history_.back() = relative(candidate_norm);
-  r_is_of_x_ = candidate_norm < best_norm_;
-  if (r_is_of_x_) {
-    queue_.copy(candidate_.data(), task_.x, n_);
-    best_norm_ = candidate_norm;
+              typename Kernels<T>::add_to_iterate{
+                  .n = n_, .from = from, .unscale = 1 / scale, .d = correction_.data(), .to = candidate});
+  Start next = start_at(candidate);
+  history_.back() = relative(next.norm);
+  if (next.norm < best_norm_) {
+    if (!best_is_zero_) queue_.copy(candidate, task_.x, n_);
+    best_is_zero_ = false;
+    best_norm_ = next.norm;
+    next.iterate = task_.x;
+  } else {
+    if (detour_.size() == 0) detour_ = {queue_, n_};
+    queue_.copy(candidate, detour_.data(), n_);
+    next.iterate = detour_.data();
   }
-  return candidate_norm;
+  return next;
 }
 
 template <class T>
 Outcome Rounds<T>::run(Krylov<T>& method, Pointer<const T> inverse_diagonal) {
-  Pointer<const T> from = task_.x;
-  double from_norm = r_is_of_x_ ? best_norm_ : restart_from(from);
+  Start start = first_start_ ? *first_start_ : start_at(best());
+  first_start_.reset();
   for (Patience patience; iterations() < task_.max_iterations;) {
-    const auto scale = scale_for<RealOf<T>>(from_norm);
+    const auto scale = scale_for<RealOf<T>>(start.norm);
     // No round can gain more than the precision holds.
-    const double target = std::max(patience.aim() * goal_, from_norm * epsilon_of<T>) * scale;
-    r_is_of_x_ = false;
-    const Ending ending =
-        iterate(method, {.r = r_.data(),
-                         .correction = candidate_.data(),
-                         .inverse_diagonal = inverse_diagonal,
-                         .progress = reinterpret<RoundProgress>(record_.data()),
-                         .log = reinterpret<RealOf<T>>(reinterpret<RoundProgress>(record_.data()) + 1),
-                         .scale = scale,
-                         .target_squared = static_cast<RealOf<T>>(target * target),
-                         .max_iterations = task_.max_iterations - iterations()});
+    const double target = std::max(patience.aim() * goal_, start.norm * epsilon_of<T>) * scale;
+    const auto progress = reinterpret<RoundProgress>(record_.data());
+    const Ending ending = iterate(method, {.residual = start.residual,
+                                           .r = r_.data(),
+                                           .correction = correction_.data(),
+                                           .inverse_diagonal = inverse_diagonal,
+                                           .progress = progress,
+                                           .log = reinterpret<RealOf<T>>(progress + 1),
+                                           .scale = scale,
+                                           .target_squared = static_cast<RealOf<T>>(target * target),
+                                           .max_iterations = task_.max_iterations - iterations()});
     const double best_before = best_norm_;
-    from_norm = ending.iterations > 0 ? try_correction(from, scale) : restart_from(from);
+    if (ending.iterations > 0) start = try_correction(start.iterate, scale);
 
     if (best_norm_ <= goal_) return Outcome::converged;
     if (ending.cancelled) return Outcome::cancelled;
     if (ending.stop == ROUND_INDEFINITE) return Outcome::not_positive_definite;
-    if (ending.stop == ROUND_NOT_FINITE || !std::isfinite(from_norm)) return Outcome::not_finite;
-    if (ending.stop == ROUND_BREAKDOWN && ending.iterations == 0) return Outcome::breakdown;
+    if (ending.stop == ROUND_NOT_FINITE || !std::isfinite(start.norm)) return Outcome::not_finite;
+    const Outcome if_hopeless = ending.stop == ROUND_BREAKDOWN ? Outcome::breakdown : Outcome::stagnated;
+    if (ending.iterations == 0) return if_hopeless;
     if (iterations() < task_.max_iterations && patience.exhausted_by(ending.stop, best_before, best_norm_)) {
-      return ending.stop == ROUND_BREAKDOWN ? Outcome::breakdown : Outcome::stagnated;
-    }
-    if (r_is_of_x_) {
-      from = task_.x;
-    } else if (ending.iterations > 0) {
-      if (detour_.size() == 0) detour_ = {queue_, n_};
-      queue_.copy(candidate_.data(), detour_.data(), n_);
-      from = detour_.data();
+      return if_hopeless;
     }
   }
   return Outcome::not_converged;

@@ -22,7 +22,7 @@ struct Task {
   std::function<bool(Index, double)> cancels{};  // Given the iteration and its relative residual.
 };
 
-// One solve. x always holds the best iterate that has been checked, so another method can take over from a failed one.
+// One solve. It keeps the best iterate that has been checked, so another method can take over from a failed one.
 template <class T>
 class Rounds {
  public:
@@ -32,6 +32,9 @@ class Rounds {
   std::optional<Outcome> begin(Task<T> task);
 
   Outcome run(Krylov<T>& method, Pointer<const T> inverse_diagonal);
+
+  // Leaves the best iterate in x.
+  void end();
 
   [[nodiscard]] Index iterations() const { return std::ssize(history_) - 1; }
   [[nodiscard]] double residual() const { return relative(best_norm_); }
@@ -43,6 +46,13 @@ class Rounds {
     RealOf<T> log[LOG_LENGTH];
   };
 
+  // Where a round starts. The zero iterate is null and has b for its residual, which spares a small solve three launches.
+  struct Start {
+    Pointer<const T> iterate;
+    Pointer<const T> residual;
+    double norm = 0;
+  };
+
   struct Ending {
     i32 stop = ROUND_RUNNING;
     Index iterations = 0;
@@ -52,22 +62,24 @@ class Rounds {
   [[nodiscard]] double relative(double norm) const { return b_norm_ == 0 ? 0 : norm / b_norm_; }
   [[nodiscard]] Index interval(const Krylov<T>& method) const;
   double norm(Pointer<const T> vector);
-  double restart_from(Pointer<const T> iterate);
+  [[nodiscard]] Pointer<const T> best() const { return best_is_zero_ ? Pointer<const T>() : task_.x; }
+  Start start_at(Pointer<const T> iterate);
   Ending iterate(Krylov<T>& method, const Round<T>& round);
-  double try_correction(Pointer<const T> from, RealOf<T> scale);
+  Start try_correction(Pointer<const T> from, RealOf<T> scale);
 
   Queue& queue_;
   const Operator<T>& a_;
   Index n_;
   Array<T> r_;
-  Array<T> candidate_;
+  Array<T> correction_;
   Array<T> detour_;  // An iterate that is worse than x, but that a method goes on from. Made when first needed.
   Array<Record> record_;
   Task<T> task_;
   double b_norm_ = 0;
   double best_norm_ = 0;
   double goal_ = 0;
-  bool r_is_of_x_ = false;
+  bool best_is_zero_ = true;
+  std::optional<Start> first_start_;
   std::vector<double> history_;
 };
 

@@ -125,6 +125,7 @@ gabbro_report Solver<T>::solve(Task<T> task) {
 
   const auto start = Clock::now();
   const Outcome outcome = run(std::move(task));
+  rounds_.end();
   gabbro_report report{.size = sizeof(gabbro_report),
                        .outcome = static_cast<gabbro_outcome>(outcome),
                        .method = static_cast<gabbro_method>(method_),

@@ -1,6 +1,7 @@
 #include "solve/wording.hpp"
 
 #include <array>
+#include <cstdint>
 
 #include "runtime/error.hpp"
 

@@ -13,27 +13,40 @@ struct Shared {
 #include "sparse/product.cl"
 };
 
-template <int Hint, class T> __device__ __forceinline__ T load_hinted(const T* p) { if constexpr (Hint) return load_once(p); else return *p; }  // SWEEP
+constexpr int slots_in_flight = 4;
+
+template <int G, class T> __device__ __forceinline__ T gather_x(const T* x, int c, int knob) {  // SWEEP
+#ifdef __CUDACC__  // SWEEP
+  if constexpr (G > 0 && std::is_same_v<T, double>) { double v; u64 last, first, normal; asm("createpolicy.fractional.L2::evict_last.b64 %0, 1.0;" : "=l"(last)); asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(first)); asm("createpolicy.fractional.L2::evict_normal.b64 %0, 1.0;" : "=l"(normal));  // SWEEP
+    if (G == 1) asm volatile("ld.global.nc.L2::cache_hint.f64 %0,[%1],%2;" : "=d"(v) : "l"(x + c), "l"(last));  // SWEEP
+    if (G == 2) { if (c < knob) v = x[c]; else asm volatile("ld.global.nc.L1::no_allocate.L2::cache_hint.f64 %0,[%1],%2;" : "=d"(v) : "l"(x + c), "l"(normal)); }  // SWEEP
+    if (G == 3) { if (c < knob) asm volatile("ld.global.nc.L2::cache_hint.f64 %0,[%1],%2;" : "=d"(v) : "l"(x + c), "l"(last)); else asm volatile("ld.global.nc.L2::cache_hint.f64 %0,[%1],%2;" : "=d"(v) : "l"(x + c), "l"(first)); }  // SWEEP
+    if (G == 4) v = c < knob ? x[c] : 0;  // SWEEP
+    if (G == 5) v = c >= knob ? x[c] : 0;  // SWEEP
+    return v; }  // SWEEP
+#endif  // SWEEP
+  return x[c]; }  // SWEEP
 
 // What a thread reads of a slot's pattern, for its Rows neighbouring rows.
-template <int Encoding, int Rows, int Hint>
+template <int Encoding, int Rows>
 struct SlotPattern {
   using Word = std::conditional_t<Encoding == BY_DELTAS, i16, i32>;
-  using Words = Pack<Word, Encoding == BY_DIAGONALS ? 2 : Rows>;
+  static constexpr int word_count = Encoding == BY_DIAGONALS ? 2 : Rows;
+  using Words = Pack<Word, word_count>;
   Words words;
 
   __device__ __forceinline__ void load(const i32* pattern, i64 slot, int lane) {
     if constexpr (Encoding == BY_DIAGONALS) {
       words = reinterpret_cast<const Words*>(pattern)[slot];
     } else {
-      words = load_hinted<Hint>(reinterpret_cast<const Words*>(reinterpret_cast<const Word*>(pattern) + slot * SLICE_ROWS + lane));
+      words = load_once(reinterpret_cast<const Words*>(reinterpret_cast<const Word*>(pattern) + slot * SLICE_ROWS + lane));
     }
   }
 
   __device__ __forceinline__ void clear() {
     constexpr Word none = Encoding == BY_DIAGONALS ? 0 : (Encoding == BY_DELTAS ? NO_DELTA : NO_COLUMN);
     GABBRO_UNROLL
-    for (Word& word : words.at) word = none;
+    for (int k = 0; k < word_count; ++k) words.at[k] = none;
   }
 
   template <class T>
@@ -48,26 +61,26 @@ struct SlotPattern {
   }
 };
 
-template <int Encoding, int Depth, int Hint, class T, int Rows = sliced_rows_per_thread<T>>
+template <int Encoding, class T, int Rows = sliced_rows_per_thread<T>>
 __device__ __forceinline__ Pack<T, Rows> row_sums(const SlicedArguments<T>& a, i64 first_row) {
   const int lane = static_cast<int>(first_row) & (SLICE_ROWS - 1);
   const i32* const starts = a.slot_starts + (static_cast<u32>(first_row) / SLICE_ROWS);
   i64 slot = starts[0];
   Pack<T, Rows> sums{};
-  for (i32 left = starts[1] - starts[0]; left > 0; left -= Depth, slot += Depth) {
-    Pack<T, Rows> values[Depth];
-    SlotPattern<Encoding, Rows, Hint> patterns[Depth];
+  for (i32 left = starts[1] - starts[0]; left > 0; left -= slots_in_flight, slot += slots_in_flight) {
+    Pack<T, Rows> values[slots_in_flight];
+    SlotPattern<Encoding, Rows> patterns[slots_in_flight];
     GABBRO_UNROLL
-    for (int k = 0; k < Depth; ++k) {
+    for (int k = 0; k < slots_in_flight; ++k) {
       values[k] = {};
       patterns[k].clear();
       if (k < left) {
         patterns[k].load(a.pattern, slot + k, lane);
-        values[k] = load_hinted<Hint>(reinterpret_cast<const Pack<T, Rows>*>(a.values + (slot + k) * SLICE_ROWS + lane));
+        values[k] = load_once(reinterpret_cast<const Pack<T, Rows>*>(a.values + (slot + k) * SLICE_ROWS + lane));
       }
     }
     GABBRO_UNROLL
-    for (int k = 0; k < Depth; ++k) {
+    for (int k = 0; k < slots_in_flight; ++k) {
       GABBRO_UNROLL
       for (int r = 0; r < Rows; ++r) {
         const T x = patterns[k].gather(a.product.x, first_row, lane, r);
@@ -94,9 +107,9 @@ __device__ __forceinline__ void leave_dots(const RawProduct<T>& product, T cross
   if (lane_id() == 0) (warp_id() == 0 ? product.w_dot_y : product.y_dot_y)[blockIdx.x] = total;
 }
 
-// A thread owns as many neighbouring rows as fill 16 bytes, and keeps Depth slots' loads in flight. Bound by reading
+// A thread owns as many neighbouring rows as fill 16 bytes, and keeps slots_in_flight slots' loads in flight. Bound by reading
 // the values.
-template <int Encoding, int Depth, int Hint, class T>
+template <int Encoding, class T>
 __device__ __forceinline__ void multiply_sliced(const SlicedArguments<T>& a) {
   constexpr int rows = sliced_rows_per_thread<T>;
   const RawProduct<T>& product = a.product;
@@ -105,10 +118,9 @@ __device__ __forceinline__ void multiply_sliced(const SlicedArguments<T>& a) {
   const u32 tile_rows = blockDim.x * rows;
   T cross{};
   RealOf<T> squares = 0;
-  for (u32 run = blockIdx.x * a.run * tile_rows; run < static_cast<u32>(a.rows); run += gridDim.x * a.run * tile_rows) {
-    const u32 end = smaller<u32>(a.rows, run + a.run * tile_rows);
-    for (u32 row = run + threadIdx.x * rows; row < end; row += tile_rows) {
-      Pack<T, rows> results = row_sums<Encoding, Depth, Hint>(a, row);
+  const auto end = static_cast<u32>(a.rows);
+  for (u32 row = blockIdx.x * tile_rows + threadIdx.x * rows; row < end; row += gridDim.x * tile_rows) {
+      Pack<T, rows> results = row_sums<Encoding>(a, row);
       const T alpha = Shared<T>::coefficient(product.alpha, product.alpha_on_device);
       const T beta = Shared<T>::coefficient(product.beta, product.beta_on_device);
       const bool whole = packs_fit && row + rows <= end;
@@ -123,7 +135,6 @@ __device__ __forceinline__ void multiply_sliced(const SlicedArguments<T>& a) {
         if (!whole) product.y[row + r] = results.at[r];
       }
       if (whole) *reinterpret_cast<Pack<T, rows>*>(product.y + row) = results;
-    }
   }
   if (product.w != nullptr) leave_dots(product, cross, make<T>(squares));
 }
@@ -166,12 +177,12 @@ __device__ __forceinline__ void multiply_tiled(const TiledArguments<T, I>& a) {
   GABBRO_UNROLL
   for (int item = 0; item < Items; ++item) {
     const int k = item * threads + THREAD_ID;
-    columns[item] = k < count ? load_hinted<Hint>(a.columns + first + k) : NO_COLUMN;
-    values[item] = k < count ? load_hinted<Hint>(a.values + first + k) : T{};
+    columns[item] = k < count ? load_once(a.columns + first + k) : NO_COLUMN;
+    values[item] = k < count ? load_once(a.values + first + k) : T{};
   }
   GABBRO_UNROLL
   for (int item = 0; item < Items; ++item) {
-    const T x = columns[item] != NO_COLUMN ? product.x[columns[item]] : T{};
+    const T x = columns[item] != NO_COLUMN ? gather_x<Hint>(product.x, columns[item], a.knob) : T{};
     values[item] = Shared<T>::add_term(T{}, values[item], x, product.conjugated);
   }
   GABBRO_UNROLL
@@ -195,17 +206,15 @@ __device__ __forceinline__ void multiply_tiled(const TiledArguments<T, I>& a) {
 template <class T>
 using WideTiledArguments = TiledArguments<T, i64>;
 
-GABBRO_TUNED_KERNEL(tuned_product, by_columns, SlicedArguments, 1024, 1, multiply_sliced<BY_COLUMNS, 4, 1>(arguments))
-GABBRO_TUNED_KERNEL(tuned_product, by_deltas, SlicedArguments, 1024, 1, multiply_sliced<BY_DELTAS, 4, 1>(arguments))
-GABBRO_TUNED_KERNEL(tuned_product, by_diagonals, SlicedArguments, 1024, 1, multiply_sliced<BY_DIAGONALS, 4, 1>(arguments))
-GABBRO_TUNED_KERNEL(tuned_product, tiled, TiledArguments, tiled_threads, 4, multiply_tiled<tiled_items_per_thread<T>, 1>(arguments))
-GABBRO_TUNED_KERNEL(tuned_product, tiled_wide, WideTiledArguments, tiled_threads, 4, multiply_tiled<tiled_items_per_thread<T>, 1>(arguments))
+GABBRO_TUNED_KERNEL(tuned_product, by_columns, SlicedArguments, 1024, 1, multiply_sliced<BY_COLUMNS>(arguments))
+GABBRO_TUNED_KERNEL(tuned_product, by_deltas, SlicedArguments, 1024, 1, multiply_sliced<BY_DELTAS>(arguments))
+GABBRO_TUNED_KERNEL(tuned_product, by_diagonals, SlicedArguments, 1024, 1, multiply_sliced<BY_DIAGONALS>(arguments))
+GABBRO_TUNED_KERNEL(tuned_product, tiled, TiledArguments, tiled_threads, 4, multiply_tiled<tiled_items_per_thread<T>, 0>(arguments))
+GABBRO_TUNED_KERNEL(tuned_product, tiled_wide, WideTiledArguments, tiled_threads, 4, multiply_tiled<tiled_items_per_thread<T>, 0>(arguments))
 
 #ifndef GABBRO_EMULATED  // SWEEP
-#define SW(D, H, TH, B) GABBRO_TUNED_VARIANT(tuned_product_d32_by_deltas_##D##_##H##_##TH##_##B, double, SlicedArguments, TH, B, multiply_sliced<BY_DELTAS, D, H>(arguments)) GABBRO_TUNED_VARIANT(tuned_product_d32_by_diagonals_##D##_##H##_##TH##_##B, double, SlicedArguments, TH, B, multiply_sliced<BY_DIAGONALS, D, H>(arguments))  // SWEEP
-SW(1,0,1024,2) SW(1,1,1024,2) SW(2,0,1024,2) SW(2,1,1024,2) SW(2,0,512,3) SW(2,1,512,3) SW(3,1,512,3) SW(4,0,1024,1) SW(4,1,1024,1) SW(7,0,256,3) SW(7,1,256,3)  // SWEEP
 #define ST(N, H, B) GABBRO_TUNED_VARIANT(tuned_product_d32_tiled_##N##_##H##_##B, double, TiledArguments, 256, B, multiply_tiled<N, H>(arguments))  // SWEEP
-ST(8,0,4) ST(8,1,4) ST(8,1,6) ST(4,0,8) ST(4,1,8) ST(2,1,8)  // SWEEP
+ST(8,0,4) ST(8,1,4) ST(8,2,4) ST(8,3,4) ST(8,4,4) ST(8,5,4) ST(2,2,8)  // SWEEP
 #endif  // SWEEP
 
 }  // namespace gabbro::impl::cuda

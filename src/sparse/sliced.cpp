@@ -1,8 +1,5 @@
 #include "sparse/sliced.hpp"
 
-#include <cstdlib>
-#include <map>
-
 #include "core/flags.hpp"
 #include "core/scan.hpp"
 #include "runtime/cuda/geometry.hpp"
@@ -28,23 +25,21 @@ struct Kernels {
 #include "sparse/sliced.cl"
 };
 
-int tune(const char* name, int fallback) { const char* v = std::getenv(name); return v ? std::atoi(v) : fallback; }  // SWEEP
-
 template <class T>
-Index multiply_on_cuda(Queue& queue, int encoding, SlicedArguments<T> arguments) {
+Index multiply_on_cuda(Queue& queue, int encoding, const SlicedArguments<T>& arguments) {
   static constexpr std::array<KernelId, 3> kernels{{{&tuned_product_family, "by_columns", variant_of<T>, true},
                                                     {&tuned_product_family, "by_deltas", variant_of<T>, true},
                                                     {&tuned_product_family, "by_diagonals", variant_of<T>, true}}};
-  const KernelId* kernel = &kernels.at(encoding);
-  static std::map<std::string, KernelId> sweep;  // SWEEP
-  if (const char* v = std::getenv("T_KERNEL"); v && *v) { auto it = sweep.try_emplace(kernel->name + std::string(v), *kernel).first; it->second.name = it->first.c_str(); kernel = &it->second; }  // SWEEP
-  Grid grid{.shared_bytes = 2 * cuda::warp_size * Index{sizeof(T)}, .threads = tune("T_THREADS", 256)};
-  arguments.run = tune("T_RUN", 1);
-  const Index rows_per_run = Index{grid.threads} * sliced_rows_per_thread<T> * arguments.run;
-  const Index runs = (arguments.rows + rows_per_run - 1) / rows_per_run;
-  grid.groups = std::min({runs, queue.stream().resident_groups(*kernel, grid), max_groups});
-  if (tune("T_ONESHOT", 0) && !arguments.product.w) grid.groups = runs;  // SWEEP
-  launch_tuned(queue, *kernel, grid, arguments);
+  const KernelId& kernel = kernels.at(encoding);
+  const auto groups_of = [&](int threads) { return (arguments.rows - 1) / (threads * sliced_rows_per_thread<T>) + 1; };
+  // Scattered columns hit L1 more often if each unit works on one long run of rows.
+  const bool large = encoding != BY_DIAGONALS && groups_of(1024) >= 4 * queue.traits().compute_units;
+  const int threads = large ? 1024 : 256;
+  Grid grid{.groups = groups_of(threads), .shared_bytes = 2 * cuda::warp_size * Index{sizeof(T)}, .threads = threads};
+  if (large || arguments.product.w != nullptr) {
+    grid.groups = std::min({grid.groups, queue.stream().resident_groups(kernel, grid), max_groups});
+  }
+  launch_tuned(queue, kernel, grid, arguments);
   return grid.groups;
 }
 
@@ -130,7 +125,7 @@ template <class T>
 Index Sliced<T>::multiply(Queue& queue, const Product<T>& product) const {
   const auto tuned_arguments = [&] {
     return SlicedArguments<T>{product.raw(),        slot_starts_.data().raw(), pattern_.data().raw(),
-                              values_.data().raw(), static_cast<i32>(rows_),   1};
+                              values_.data().raw(), static_cast<i32>(rows_)};
   };
   if (queue.tuned_for(Backend::cuda)) return multiply_on_cuda(queue, encoding_, tuned_arguments());
   if (queue.tuned_for(Backend::cpu)) return multiply_sliced_on_cpu(queue, encoding_, tuned_arguments());

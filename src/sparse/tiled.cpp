@@ -38,7 +38,7 @@ TiledArguments<T, I> tuned_arguments(const Csr<T, I>& a, const Tiles& tiles, con
           .rows = a.rows,
           .nnz = a.nnz(),
           .tiles = tiles.count(),
-          .tile_items = static_cast<i32>(tiles.items)};
+          .tile_items = static_cast<i32>(tiles.items), .knob = tune("T_KNOB", 0)};
 }
 
 template <class T, class I>

@@ -28,7 +28,6 @@ struct SlicedArguments {
   const i32* pattern;
   const T* values;
   i32 rows;
-  i32 run;  // How many neighbouring tiles of rows a CUDA group takes before it moves on.
 };
 
 template <class T, class I = i32>
@@ -43,6 +42,7 @@ struct TiledArguments {
   i64 nnz;
   i64 tiles;
   i32 tile_items;
+  i32 knob;  // SWEEP
 };
 
 // A thread of the sliced CUDA kernel loads 16 bytes of values at a time.

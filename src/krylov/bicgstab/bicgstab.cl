@@ -7,11 +7,12 @@
 #include "krylov/bicgstab/steps.cl"
 
 // Leaves things as finish_step would in an iteration before the first.
-KERNEL(begin_round, VALUE(i64, n) VALUE(real, scale) OUT(scalar, r) OUT(scalar, shadow) OUT(scalar, p) OUT(scalar, v)
-                    OUT(scalar, d) OUT(scalar, r_dot_r) OUT(scalar, shadow_dot_r) OUT(State, after)) {
+KERNEL(begin_round, VALUE(i64, n) VALUE(real, scale) IN(scalar, residual) OUT(scalar, r) OUT(scalar, shadow)
+                    OUT(scalar, p) OUT(scalar, v) OUT(scalar, d) OUT(scalar, r_dot_r) OUT(scalar, shadow_dot_r)
+                    OUT(State, after)) {
   Sum squares = EMPTY_SUM;
   FOR_EACH(i, n) {
-    const scalar value = scale * r[i];
+    const scalar value = scale * residual[i];
     r[i] = value;
     shadow[i] = value;
     p[i] = ZERO;

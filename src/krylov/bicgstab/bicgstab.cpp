@@ -37,7 +37,7 @@ class Bicgstab final : public Krylov<T> {
     of_residual_.left_by(launch_over(queue_, n_,
                                      typename K::begin_round{.n = n_,
                                                              .scale = round.scale,
-                                                             .r = round.r,
+                                                             .residual = round.residual, .r = round.r,
                                                              .shadow = shadow_.data(),
                                                              .p = p_.data(),
                                                              .v = v_.data(),

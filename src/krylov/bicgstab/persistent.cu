@@ -40,7 +40,7 @@ __device__ __forceinline__ BicgstabRow<T> load_row(const PersistentArguments<T>&
   BicgstabRow<T> row{share, make<T>(1), {}, {}, {}, {}, {}, {}};
   if (!share.exists) return row;
   if (a.inverse_diagonal != nullptr) row.inverse_diagonal = a.inverse_diagonal[share.row];
-  row.shadow = a.scale * a.r[share.row];
+  row.shadow = a.scale * a.residual[share.row];
   row.r = row.shadow;
   if (a.resuming) {
     const Pack<T, 2> paused = BicgstabWork<T>(a).paused[share.row];
@@ -86,7 +86,8 @@ __device__ __forceinline__ void run_bicgstab(const PersistentArguments<T>& a) {
   for (;; ++progress.iterations) {
     T of_r[2] = {};
     GABBRO_UNROLL
-    for (const BicgstabRow<T>& row : rows) {
+    for (int k = 0; k < Rows; ++k) {
+      const BicgstabRow<T>& row = rows[k];
       if (!row.share.leads) continue;
       publish(work.for_v, row, row.p);
       of_r[0] += make<T>(abs_squared(row.r));
@@ -101,7 +102,8 @@ __device__ __forceinline__ void run_bicgstab(const PersistentArguments<T>& a) {
 
     T of_v[1] = {};
     GABBRO_UNROLL
-    for (BicgstabRow<T>& row : rows) {
+    for (int k = 0; k < Rows; ++k) {
+      BicgstabRow<T>& row = rows[k];
       row.p = mul_add(state.beta, row.p, row.r);
       row.v = times_combination<depth>(matrix, row.share, work.for_v, state.beta);
       if (!row.share.leads) continue;
@@ -114,7 +116,8 @@ __device__ __forceinline__ void run_bicgstab(const PersistentArguments<T>& a) {
 
     T of_t[2] = {};
     GABBRO_UNROLL
-    for (BicgstabRow<T>& row : rows) {
+    for (int k = 0; k < Rows; ++k) {
+      BicgstabRow<T>& row = rows[k];
       row.r = mul_add(-state.alpha, row.v, row.r);
       row.t = times_combination<depth>(matrix, row.share, work.for_t, -state.alpha);
       if (!row.share.leads) continue;
@@ -126,7 +129,8 @@ __device__ __forceinline__ void run_bicgstab(const PersistentArguments<T>& a) {
     if (progress.stop != ROUND_RUNNING) break;
 
     GABBRO_UNROLL
-    for (BicgstabRow<T>& row : rows) {
+    for (int k = 0; k < Rows; ++k) {
+      BicgstabRow<T>& row = rows[k];
       row.d += mul(row.inverse_diagonal, mul_add(state.alpha, row.p, mul(state.omega, row.r)));
       row.r = mul_add(-state.omega, row.t, row.r);
       row.p = mul_add(-state.omega, row.v, row.p);
@@ -134,7 +138,8 @@ __device__ __forceinline__ void run_bicgstab(const PersistentArguments<T>& a) {
   }
 
   GABBRO_UNROLL
-  for (const BicgstabRow<T>& row : rows) {
+  for (int k = 0; k < Rows; ++k) {
+    const BicgstabRow<T>& row = rows[k];
     if (!row.share.leads) continue;
     work.paused[row.share.row] = {{row.r, row.p}};
     a.correction[row.share.row] = row.d;

@@ -18,12 +18,13 @@ FUNCTION real jacobi_weight(GLOBAL const scalar* inverse_diagonal, i64 i) {
 }
 
 // Leaves things as update_residual would in an iteration before the first.
-KERNEL(begin_round, VALUE(i64, n) VALUE(real, scale) IN(scalar, inverse_diagonal) OUT(scalar, r) OUT(scalar, p)
-                    OUT(scalar, d) OUT(scalar, r_dot_r) OUT(scalar, r_dot_z) OUT(State, after)) {
+KERNEL(begin_round, VALUE(i64, n) VALUE(real, scale) IN(scalar, inverse_diagonal) IN(scalar, residual)
+                    OUT(scalar, r) OUT(scalar, p) OUT(scalar, d) OUT(scalar, r_dot_r) OUT(scalar, r_dot_z)
+                    OUT(State, after)) {
   Sum squares = EMPTY_SUM;
   Sum weighted = EMPTY_SUM;
   FOR_EACH(i, n) {
-    const scalar value = scale * r[i];
+    const scalar value = scale * residual[i];
     r[i] = value;
     p[i] = ZERO;
     d[i] = ZERO;

@@ -35,7 +35,7 @@ class Cg final : public Krylov<T> {
                                      typename K::begin_round{.n = n_,
                                                              .scale = round.scale,
                                                              .inverse_diagonal = round.inverse_diagonal,
-                                                             .r = round.r,
+                                                             .residual = round.residual, .r = round.r,
                                                              .p = p_.data(),
                                                              .d = round.correction,
                                                              .r_dot_r = of_residual_.first(),

@@ -66,16 +66,16 @@ __device__ __forceinline__ CgRow<T> load_row(const PersistentArguments<T>& a, co
     row.p = a.r[share.row];
     row.d = a.correction[share.row];
   } else {
-    row.u = row.inverse_diagonal * (a.scale * a.r[share.row]);
+    row.u = row.inverse_diagonal * (a.scale * a.residual[share.row]);
     if (share.leads) Published<T>(a, 1).u[share.row] = row.u;
   }
   return row;
 }
 
-template <int Rows, class T>
+template <int Rows, int D = 0, class T>
 __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
   using R = RealOf<T>;
-  constexpr int depth = fetch_depth<T, Rows>;
+  constexpr int depth = D ? D : fetch_depth<T, Rows>;
   const OnChipMatrix<T> matrix(a);
   WholeGrid grid(a.barrier);
   auto* const saved = static_cast<CgScalars<R>*>(a.state);
@@ -90,7 +90,8 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
   }
   grid.wait_for_all();
   GABBRO_UNROLL
-  for (CgRow<T>& row : rows) {
+  for (int k = 0; k < Rows; ++k) {
+    CgRow<T>& row = rows[k];
     if (!a.resuming) row.w = row.inverse_diagonal * matrix.template times<depth>(row.share, Published<T>(a, 1).u);
   }
 
@@ -98,7 +99,8 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
     const Published<T> published(a, progress.iterations);
     R sums[3] = {};
     GABBRO_UNROLL
-    for (const CgRow<T>& row : rows) {
+    for (int k = 0; k < Rows; ++k) {
+      const CgRow<T>& row = rows[k];
       if (!row.share.leads) continue;
       published.w_and_s[row.share.row] = {{row.w, row.s}};
       published.u[row.share.row] = row.u;
@@ -123,7 +125,8 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
     const auto fetch = [&](i32 column) { return Neighbour<T>{published.w_and_s[column], published.u[column]}; };
     const auto new_u = [&](const Neighbour<T>& n) { return n.u - alpha * (n.w_and_s.at[0] + beta * n.w_and_s.at[1]); };
     GABBRO_UNROLL
-    for (CgRow<T>& row : rows) {
+    for (int k = 0; k < Rows; ++k) {
+      CgRow<T>& row = rows[k];
       row.s = row.w + beta * row.s;
       row.p = row.u + beta * row.p;
       row.d += alpha * row.p;
@@ -135,7 +138,8 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
   }
 
   GABBRO_UNROLL
-  for (const CgRow<T>& row : rows) {
+  for (int k = 0; k < Rows; ++k) {
+    const CgRow<T>& row = rows[k];
     if (!row.share.leads) continue;
     a.r[row.share.row] = row.p;
     a.correction[row.share.row] = row.d;
@@ -151,5 +155,7 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
 
 GABBRO_TUNED_KERNEL(persistent_cg, one_row, PersistentArguments, 512, 1, run_cg<1>(arguments))
 GABBRO_TUNED_KERNEL(persistent_cg, two_rows, PersistentArguments, 1024, 1, run_cg<2>(arguments))
+#define SW(R, D, TH) GABBRO_TUNED_VARIANT(persistent_cg_d32_r##R##d##D, double, PersistentArguments, TH, 1, run_cg<R, D>(arguments))  // SWEEP
+SW(2,1,1024) SW(2,2,1024) SW(2,3,1024) SW(4,4,512) SW(4,7,512) SW(3,4,672) SW(8,8,256)  // SWEEP
 
 }  // namespace gabbro::impl::cuda

@@ -44,7 +44,7 @@ class Gmres final : public Krylov<T> {
                 typename K::begin_round{.n = n_,
                                         .scale = round.scale,
                                         .inverse_diagonal = round.inverse_diagonal,
-                                        .r = round.r,
+                                        .r = round.residual,
                                         .basis = basis_.data(),
                                         .z = z_.data(),
                                         .cycle = cycle_.data(),

@@ -51,7 +51,7 @@ __device__ __forceinline__ void run_cycle(const PersistentArguments<T>& a) {
   const RowShare first_share = matrix.share(0);
   for (int pass = 0; pass < a.layout.passes; ++pass) matrix.load(matrix.share(pass));
   for (int i = THREAD_ID; i < rows; i += GROUP_SIZE) {
-    basis[i] = i < own_rows ? a.scale * a.r[first_row + i] : T{};
+    basis[i] = i < own_rows ? a.scale * a.residual[first_row + i] : T{};
     if (i < own_rows) publish(i, basis[i]);
     for (int column = 1; i >= own_rows && column <= a.restart; ++column) basis[column * rows + i] = T{};
   }

@@ -33,6 +33,7 @@ struct PersistentArguments {
   const i32* columns;
   const T* values;
 
+  const T* residual;
   T* r;
   T* correction;
   const T* inverse_diagonal;

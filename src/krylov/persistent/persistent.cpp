@@ -39,6 +39,7 @@ class Persistent final : public Krylov<T> {
   }
 
   void start(const Round<T>& round) override {
+    arguments_.residual = round.residual.raw();
     arguments_.r = round.r.raw();
     arguments_.correction = round.correction.raw();
     arguments_.inverse_diagonal = round.inverse_diagonal.raw();

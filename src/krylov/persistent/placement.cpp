@@ -13,12 +13,14 @@ using cuda::warp_size;
 
 // Microseconds on an H100. Only their proportions matter.
 struct Times {
-  double group_reduction = 0.7;
-  double grid_reduction = 1.9;
-  double per_group = 0.002;
-  double gather = 0.35;  // One trip to L2, for up to 8 levels of a strip.
-  double per_level = 0.016;
-  double loop_of_launches = 14;
+  double group_reduction = 0.4;
+  double grid_reduction = 2;
+  double per_group = 0.0015;
+  double per_thread = 0.0007;
+  double per_lane_bit = 0.03;
+  double gather = 0.28;  // One trip to L2, for as many levels of a strip as are in flight at once.
+  double per_level = 0.004;
+  double loop_of_launches = 18;
   double loop_per_entry = 4e-6;
 };
 constexpr Times times;
@@ -67,7 +69,7 @@ double iteration_time(const Placement& placement, Index deepest_strip) {
   const auto groups = static_cast<double>(placement.grid.groups);
   const double reduction = groups == 1 ? times.group_reduction : times.grid_reduction + times.per_group * groups;
   const Index trips = placement.layout.passes * divide_up(deepest_strip, placement.layout.passes == 1 ? 8 : 4);
-  return reduction + times.gather * static_cast<double>(trips) + times.per_level * placement.layout.most_levels;
+  return reduction + times.per_thread * placement.grid.threads + times.per_lane_bit * placement.layout.lane_bits + times.gather * static_cast<double>(trips) + times.per_level * placement.layout.most_levels;
 }
 
 }  // namespace
