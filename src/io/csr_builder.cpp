@@ -49,6 +49,7 @@ class RowMerger {
  private:
   struct Item {
     I column;
+    Index place;  // Keeps duplicates in their order.
     V value;
   };
 
@@ -57,9 +58,10 @@ class RowMerger {
   void sort(Index first, Index last) {
     if (std::is_sorted(columns_ + first, columns_ + last, [](I a, I b) { return plain(a) < plain(b); })) return;
     items_.clear();
-    for (Index k = first; k < last; ++k) items_.push_back({columns_[k], values_[k]});
-    std::stable_sort(items_.begin(), items_.end(),
-                     [](const Item& a, const Item& b) { return plain(a.column) < plain(b.column); });
+    for (Index k = first; k < last; ++k) items_.push_back({columns_[k], k, values_[k]});
+    std::sort(items_.begin(), items_.end(), [](const Item& a, const Item& b) {
+      return std::pair(plain(a.column), a.place) < std::pair(plain(b.column), b.place);
+    });
     for (const Item& item : items_) {
       columns_[first] = item.column;
       values_[first++] = item.value;

@@ -209,8 +209,7 @@ class PowerLaw {
     } else {
       for (I* distinct = columns; distinct != columns + count; distinct = std::unique(columns, columns + count)) {
         std::generate(distinct, columns + count, std::ref(draw));
-        std::sort(distinct, columns + count);
-        std::inplace_merge(columns, distinct, columns + count);
+        std::sort(columns, columns + count);
       }
     }
     const u64 key = hash(seed(Draw::value), row);

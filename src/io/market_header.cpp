@@ -50,6 +50,9 @@ auto keyword(Words& words, const char* what, const Table& table) {
 
 void parse_banner(Words& words, MarketHeader& header) {
   const std::string_view line = words.rest().substr(0, words.rest().find('\n'));
+  if (line.find("\xc2\xa0") != std::string_view::npos) {
+    throw LineFault{"the line holds no-break spaces, as text copied from a web page does; replace them with blanks"};
+  }
   const std::string start = lower_case(words.word());
   if (start != "%%matrixmarket" && start != "%matrixmarket") {
     throw LineFault{text("this is not a Matrix Market file: it starts with ", excerpt(line),

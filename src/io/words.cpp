@@ -86,7 +86,9 @@ double Words::unusual_number(const char* what) {
   if (result.ec == std::errc::invalid_argument || result.ptr != plain.data() + plain.size()) {
     throw fault(" is not a number", advice(given));
   }
-  if (result.ec == std::errc{}) return value;
+  // Older releases of fast_float overflow to infinity without an error.
+  const bool overflowed = std::isinf(value) && plain.find("inf") == std::string::npos;
+  if (result.ec == std::errc{} && !overflowed) return value;
   if (!is_tiny(plain)) throw fault(" is too large for double precision");
   return plain.front() == '-' ? -0.0 : 0.0;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <charconv>
+#include <cmath>
 #include <gabbro/types.hpp>
 #include <string>
 #include <string_view>
@@ -65,7 +66,7 @@ class Words {
     skip_blanks();
     double value = 0;
     const auto result = parse_double(at_, end_, value);
-    if (result.ec != std::errc{} || !ends_word(*result.ptr)) return unusual_number(what);
+    if (result.ec != std::errc{} || !ends_word(*result.ptr) || std::isinf(value)) return unusual_number(what);
     at_ = result.ptr;
     return value;
   }

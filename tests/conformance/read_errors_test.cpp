@@ -31,6 +31,7 @@ TEST(ReadErrors, NoFile) {
 
 TEST(ReadErrors, Header) {
   EXPECT_TRUE(rejected("2 2 1\n1 1 1\n", ", line 1:", "banner"));
+  EXPECT_TRUE(rejected("%%MatrixMarket\xc2\xa0matrix array real general\n", ", line 1:", "no-break"));
   EXPECT_TRUE(rejected("%%MatrixMarket matrix coordinate real\n", ", line 1:", "symmetry is missing"));
   EXPECT_TRUE(rejected("%%MatrixMarket matrix coordinate reel general\n", ", line 1:", "'reel'"));
   EXPECT_TRUE(rejected("%%MatrixMarket matrix array pattern general\n1 1\n", ", line 1:", "pattern"));

@@ -167,6 +167,17 @@ TEST(Read, EveryWayOfSavingGivesTheSameMatrix) {
             (Elements{1.5, 0, -2, 4}));
 }
 
+TEST(Read, ColumnsBeyond32Bits) {
+  try {
+    const auto a =
+        csr_of(parse("%%MatrixMarket matrix coordinate real general\n2 2147483650 2\n2 2147483650 7\n2 1 3\n"));
+    EXPECT_TRUE(same(a, {2, 2147483650, {0, 0, 2}, {0, 2147483649}, {3, 7}}));
+  } catch (const Error& error) {
+    ASSERT_EQ(error.status(), Status::out_of_memory) << error.what();
+    GTEST_SKIP() << error.what();
+  }
+}
+
 // The file spans many blocks and rounds, and its values make the order of a sum show.
 TEST(Read, DuplicatesAreSummedInFileOrderWithAnyNumberOfThreads) {
   constexpr Index order = 700;
