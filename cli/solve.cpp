@@ -68,6 +68,7 @@ class System {
     defer_interrupt();
     ProgressLine progress;
     std::vector<Report> reports;
+    reports.reserve(static_cast<std::size_t>(columns_));
     for (Index j = 0; j < columns_; ++j) {
       reports.push_back(j > 0 && interrupted() ? not_begun(reports.front()) : solve_column(solver, j, progress));
     }

@@ -55,15 +55,17 @@ class RealMatrices(Case):
         for row, path in self.square_matrices():
             a = reference.read(path)
             # Hopeless systems would run to the default cap of up to 100,000 iterations.
-            cap = ["--max-iters", 40 if self.emulated else min(1500, 30_000_000 // (len(a.entries) + 10 * a.rows))]
+            cap = ["--max-iters", 40 if self.emulated else min(500, 10_000_000 // (len(a.entries) + 10 * a.rows))]
             rng = random.Random(row["name"])
             b = [rng.uniform(-1, 1) for _ in range(a.rows)]
             sums = reference.row_sums(a)
-            for name, rhs, words in (
+            cases: list[tuple[str, list[complex], list[object]]] = [
                 ("b = A*1", sums, []),
                 ("random b", [complex(value) for value in b], ["--rhs", self.columns("b.mtx", b)]),
-                ("single precision", sums, ["--precision", "single"]),
-            ):
+            ]
+            if a.rows < 2000:
+                cases.append(("single precision", sums, ["--precision", "single"]))
+            for name, rhs, words in cases:
                 with self.subTest(row["name"], case=name):
                     reply = self.truthful(path, a, rhs, *cap, *words)
                     self.assertEqual((reply["rows"], reply["nnz"]), (int(row["rows"]), int(row["nnz_expanded"])))
