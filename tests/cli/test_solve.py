@@ -74,7 +74,7 @@ class Solve(Case):
 
     def test_several_columns(self) -> None:
         a = self.matrix(*tridiagonal(-1, 3, -0.5))
-        b = [[0] * ORDER, noise(1), noise(2)]
+        b: list[list[complex]] = [[0] * ORDER, noise(1), noise(2)]
         reply = self.solve(a, b=b)
         self.assertEqual(reply["status"], "converged")
         self.assertEqual(reply["iterations"], sum(column["iterations"] for column in reply["columns"]))
