@@ -35,7 +35,7 @@ inline void rethrow_parked() {
 
 template <class T>
 struct MatrixFreeOptions {
-  bool hermitian = false;                        // A promise that lets the automatic choice try CG.
+  bool hermitian = false;                         // A promise that lets the automatic choice try CG.
   std::optional<VectorView<const T>> diagonal{};  // For Jacobi. It is copied.
 };
 

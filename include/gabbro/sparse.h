@@ -11,10 +11,10 @@ typedef struct gabbro_sparse gabbro_sparse;
 typedef int32_t gabbro_storage;
 enum {
   GABBRO_STORAGE_AUTO = 0,
-  GABBRO_STORAGE_CSR = 1,              /* The matrix itself, split evenly by entries. */
-  GABBRO_STORAGE_SLICED = 2,           /* Sliced ELLPACK with 32-bit columns. */
-  GABBRO_STORAGE_SLICED_DELTAS = 3,    /* The same with 16-bit distances from the diagonal. */
-  GABBRO_STORAGE_SLICED_DIAGONALS = 4  /* The same with distances that the rows of a slice share. */
+  GABBRO_STORAGE_CSR = 1,             /* The matrix itself, split evenly by entries. */
+  GABBRO_STORAGE_SLICED = 2,          /* Sliced ELLPACK with 32-bit columns. */
+  GABBRO_STORAGE_SLICED_DELTAS = 3,   /* The same with 16-bit distances from the diagonal. */
+  GABBRO_STORAGE_SLICED_DIAGONALS = 4 /* The same with distances that the rows of a slice share. */
 };
 
 typedef struct gabbro_sparse_options {
@@ -74,7 +74,8 @@ GABBRO_API gabbro_status gabbro_sparse_multiply(gabbro_queue* queue, gabbro_op o
                                                 const gabbro_sparse* matrix, gabbro_vector_view x,
                                                 gabbro_scalar_view beta, gabbro_vector_view y);
 
-/* r = b - A x, each element as if computed in twice the precision and then rounded. r is apart from x and b. */
+/* r = b - A x, each element as if computed in twice the precision and then rounded, and never smaller than the
+ * bound on that computation's own error. r is apart from x and b. */
 GABBRO_API gabbro_status gabbro_sparse_residual(gabbro_queue* queue, const gabbro_sparse* matrix, gabbro_vector_view x,
                                                 gabbro_vector_view b, gabbro_vector_view r);
 

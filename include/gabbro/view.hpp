@@ -93,7 +93,9 @@ class Coefficient {
   Coefficient(const Source& source) : data_(ScalarView<const T>(source.view()).data()) {}
 
   // It points into this object.
-  [[nodiscard]] gabbro_scalar_view c_view() const { return {type_tag<T>, (data_ ? data_ : Pointer(&value_)).address()}; }
+  [[nodiscard]] gabbro_scalar_view c_view() const {
+    return {type_tag<T>, (data_ ? data_ : Pointer(&value_)).address()};
+  }
 
  private:
   template <class Number>

@@ -60,7 +60,9 @@ using namespace gabbro::impl;
 gabbro_status gabbro_operator_from_sparse(gabbro_sparse* matrix, gabbro_operator** result) {
   return guarded("Operator", [&] {
     auto& made = not_null(result, "result");
-    const auto wrap = []<class T>(const gabbro_sparse::Of<T>& a) { return new gabbro_operator(gabbro_operator::Of<T>(a)); };
+    const auto wrap = []<class T>(const gabbro_sparse::Of<T>& a) {
+      return new gabbro_operator(gabbro_operator::Of<T>(a));
+    };
     made = std::visit(wrap, not_null(matrix, "matrix").matrix);
   });
 }

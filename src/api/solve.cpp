@@ -130,7 +130,9 @@ gabbro_status gabbro_solver_solve(gabbro_solver* solver, gabbro_vector_view b, g
     gabbro_solver& handle = not_null(solver, "solver");
     gabbro_report& destination = output_struct(report, "report");
     const OneSolveAtATime alone(handle.solving);
-    const auto run = [&](const auto& typed) { return solve(*handle.queue, *typed, b, x, read_struct(options, "options")); };
+    const auto run = [&](const auto& typed) {
+      return solve(*handle.queue, *typed, b, x, read_struct(options, "options"));
+    };
     write_struct(std::visit(run, handle.solver), destination);
   });
 }

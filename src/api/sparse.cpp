@@ -90,7 +90,8 @@ gabbro_status gabbro_sparse_from_triplets(gabbro_queue* queue, int64_t rows, int
                                           gabbro_sparse** matrix) {
   return guarded("SparseMatrix::from_triplets", [&] {
     auto& result = not_null(matrix, "matrix");
-    result = assemble(not_null(queue, "queue"), rows, cols, {Form::triplets, row_indices, col_indices, values}, options);
+    result =
+        assemble(not_null(queue, "queue"), rows, cols, {Form::triplets, row_indices, col_indices, values}, options);
   });
 }
 

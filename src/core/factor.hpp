@@ -10,7 +10,9 @@ struct Factor {
   T value{};
   Pointer<const T> on_device{};  // If not null, it holds the coefficient instead.
 
-  static Factor at(Pointer<const T> pointer) { return pointer.on_host() ? Factor{*pointer.raw()} : Factor{{}, pointer}; }
+  static Factor at(Pointer<const T> pointer) {
+    return pointer.on_host() ? Factor{*pointer.raw()} : Factor{{}, pointer};
+  }
 };
 
 }  // namespace gabbro::impl

@@ -1,4 +1,4 @@
-// Yes-or-no findings of a kernel: any thread raises a flag by storing 1, and the host reads them all at once.
+// Yes-or-no findings of a kernel: any thread calls raise_flag on one, and the host reads them all at once.
 #pragma once
 
 #include <array>

@@ -18,7 +18,7 @@ struct Task {
   double tolerance = 0;
   double absolute_tolerance = 0;
   Index max_iterations = 0;
-  Index check_interval = 0;                         // 0 for the default.
+  Index check_interval = 0;                      // 0 for the default.
   std::function<bool(Index, double)> cancels{};  // Given the iteration and its relative residual.
 };
 
@@ -46,7 +46,8 @@ class Rounds {
     RealOf<T> log[LOG_LENGTH];
   };
 
-  // Where a round starts. The zero iterate is null and has b for its residual, which spares a small solve three launches.
+  // Where a round starts. The zero iterate is null and has b for its residual, which spares a small solve three
+  // launches.
   struct Start {
     Pointer<const T> iterate;
     Pointer<const T> residual;

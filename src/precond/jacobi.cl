@@ -5,8 +5,8 @@ KERNEL(invert, VALUE(i64, n) OUT(scalar, diagonal) OUT(i32, singular) OUT(i32, n
     const scalar inverse = divide(ONE, entry);
     const bool usable = is_finite(inverse) && !is_zero(inverse);
     diagonal[i] = usable ? inverse : ZERO;
-    if (!usable) *singular = 1;
-    if (!(real_part(entry) > 0)) *not_positive = 1;
-    if (!(real_part(entry) < 0)) *not_negative = 1;
+    if (!usable) raise_flag(singular);
+    if (!(real_part(entry) > 0)) raise_flag(not_positive);
+    if (!(real_part(entry) < 0)) raise_flag(not_negative);
   }
 }

@@ -46,6 +46,7 @@ class Queue {
   [[nodiscard]] const std::shared_ptr<Device>& shared_device() const { return device_; }
   [[nodiscard]] const DeviceTraits& traits() const { return device_->traits(); }
   [[nodiscard]] Stream& stream() const { return *stream_; }
+  [[nodiscard]] const std::shared_ptr<Stream>& shared_stream() const { return stream_; }
   [[nodiscard]] Pool& pool() const { return *pool_; }
   [[nodiscard]] const gabbro_queue_counters& counters() const { return counters_; }
 

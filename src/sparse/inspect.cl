@@ -22,7 +22,7 @@ FUNCTION scalar entry_at(GLOBAL const index_t* offsets, GLOBAL const index_t* co
 
 KERNEL(find_non_finite, VALUE(i64, nnz) IN(scalar, values) OUT(i32, found)) {
   FOR_EACH(k, nnz) {
-    if (!is_finite(values[k])) *found = 1;
+    if (!is_finite(values[k])) raise_flag(found);
   }
 }
 
@@ -46,6 +46,6 @@ KERNEL(find_asymmetry, VALUE(i64, n) VALUE(i64, nnz) VALUE(i64, run_entries) IN(
       const real gap = abs_sum(values[k] - conjugate(entry_at(offsets, columns, values, column, row)));
       differs = gap != 0 && !(gap <= 16 * EPSILON * sqrt(abs_sum(diagonal[row])) * sqrt(abs_sum(diagonal[column])));
     }
-    if (differs) *found = 1;
+    if (differs) raise_flag(found);
   }
 }

@@ -24,8 +24,9 @@ template <class T>
 bool all_finite(Queue& queue, const AnyCsr<T>& a) {
   const Flags<1> found(queue);
   const auto search = [&]<class I>(const Csr<T, I>& csr) {
-    launch_over(queue, csr.nnz(),
-                typename Kernels<T, I>::find_non_finite{.nnz = csr.nnz(), .values = csr.values.data(), .found = found[0]});
+    launch_over(
+        queue, csr.nnz(),
+        typename Kernels<T, I>::find_non_finite{.nnz = csr.nnz(), .values = csr.values.data(), .found = found[0]});
   };
   std::visit(search, a);
   return !found.read().front();
@@ -67,7 +68,7 @@ bool is_hermitian(Queue& queue, const AnyCsr<T>& a) {
   return !found.read().front();
 }
 
-#define INSTANTIATE(T)                                \
+#define INSTANTIATE(T)                                  \
   template bool all_finite(Queue&, const AnyCsr<T>&);   \
   template bool is_hermitian(Queue&, const AnyCsr<T>&); \
   template void copy_diagonal(Queue&, const AnyCsr<T>&, Pointer<T>);

@@ -7,11 +7,6 @@
 namespace gabbro::impl {
 namespace {
 
-void require_no_capture(const Queue& queue) {
-  require(!queue.stream().capturing(),
-          "the product has no plan yet, and making one cannot be captured in a graph; call plan() first");
-}
-
 template <class T>
 Index stored_bytes(const AnyCsr<T>& a) {
   const auto bytes = [](const auto& csr) {
@@ -27,14 +22,31 @@ SparseMatrix<T>::SparseMatrix(Queue& queue, AnyCsr<T> csr, Storage wish)
     : Operator<T>(queue, std::visit([](const auto& a) { return a.rows; }, csr),
                   std::visit([](const auto& a) { return a.cols; }, csr)),
       csr_(std::move(csr)),
-      wish_(static_cast<gabbro_storage>(wish)) {}
+      wish_(static_cast<gabbro_storage>(wish)),
+      home_(queue.shared_stream()) {}
+
+// Another queue's pool would hand a plan's memory out again while work on the matrix's own queue may still read it.
+template <class T>
+SparseMatrix<T>::~SparseMatrix() {
+  try {
+    if (planned_elsewhere_ && !home_->capturing()) home_->finish();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the queue's next call reports a lost device
+  }
+}
+
+template <class T>
+void SparseMatrix<T>::begin_planning(const Queue& queue) const {
+  require(!queue.stream().capturing(),
+          "the product has no plan yet, and making one cannot be captured in a graph; call plan() first");
+  planned_elsewhere_ = planned_elsewhere_ || queue.shared_stream() != home_;
+}
 
 // A new plan is waited for, so that other queues can use it too.
 template <class T>
 const Plan<T>& SparseMatrix<T>::own_plan(Queue& queue) const {
   const std::scoped_lock lock(planning_);
   if (plan_) return *plan_;
-  require_no_capture(queue);
+  begin_planning(queue);
   Plan<T> plan(queue, csr_, wish_);
   queue.finish();
   return plan_.emplace(std::move(plan));
@@ -44,7 +56,7 @@ template <class T>
 auto SparseMatrix<T>::transposed(Queue& queue) const -> const Transposed& {
   const std::scoped_lock lock(planning_);
   if (transposed_) return *transposed_;
-  require_no_capture(queue);
+  begin_planning(queue);
   AnyCsr<T> csr = std::visit([&](const auto& a) { return AnyCsr<T>(transpose(queue, a)); }, csr_);
   Plan<T> plan(queue, csr, wish_);
   queue.finish();

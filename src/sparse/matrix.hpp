@@ -17,6 +17,7 @@ template <class T>
 class SparseMatrix final : public Operator<T> {
  public:
   SparseMatrix(Queue& queue, AnyCsr<T> csr, Storage wish);
+  ~SparseMatrix() override;
 
   [[nodiscard]] const AnyCsr<T>& csr() const { return csr_; }
 
@@ -45,12 +46,15 @@ class SparseMatrix final : public Operator<T> {
     Plan<T> plan;
   };
 
+  void begin_planning(const Queue& queue) const;
   [[nodiscard]] const Plan<T>& own_plan(Queue& queue) const;
   [[nodiscard]] const Transposed& transposed(Queue& queue) const;
 
   AnyCsr<T> csr_;
   gabbro_storage wish_;
   std::atomic<std::uint64_t> version_ = 0;
+  std::shared_ptr<Stream> home_;
+  mutable bool planned_elsewhere_ = false;
   mutable std::mutex planning_;
   mutable std::optional<Plan<T>> plan_;
   mutable std::optional<Transposed> transposed_;

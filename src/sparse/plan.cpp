@@ -10,7 +10,7 @@ constexpr std::array<gabbro_storage, 3> storage_of_encoding{GABBRO_STORAGE_SLICE
                                                             GABBRO_STORAGE_SLICED_DIAGONALS};
 
 // A sliced copy is the faster at equal bytes. It may be this much larger than CSR, which also bounds its memory.
-constexpr double most_sliced_bytes_over_csr = 1.15;
+constexpr double most_sliced_bytes_over_csr = 1.05;
 
 // One thread walks a sliced row, so the longest must not outlast a thread's even share of all entries.
 Index widest_useful_row(const Queue& queue, Index nnz) {
@@ -41,10 +41,15 @@ std::optional<Sliced<T>> slice_if_faster(Queue& queue, const Csr<T, i32>& a) {
     best = encoding;
   }
   if (!best) return std::nullopt;
+  return Sliced<T>(queue, a, std::move(survey), *best);
+}
+
+// A matrix that leaves no memory for a faster form can still be multiplied as it is.
+template <class Make>
+auto if_memory_allows(Make make) -> decltype(make()) {
   try {
-    return Sliced<T>(queue, a, std::move(survey), *best);
+    return make();
   } catch (const Error& error) {
-    // A matrix too large to copy can still be multiplied as it is.
     if (error.status() != Status::out_of_memory) throw;
     return std::nullopt;
   }
@@ -56,10 +61,16 @@ template <class T>
 Plan<T>::Plan(Queue& queue, const AnyCsr<T>& a, gabbro_storage wish) {
   const auto* const narrow = std::get_if<Csr<T, i32>>(&a);
   if (narrow != nullptr && narrow->nnz() > 0 && wish != GABBRO_STORAGE_CSR) {
-    sliced_ = slice_as_wished(queue, *narrow, wish);
-    if (!sliced_) sliced_ = slice_if_faster(queue, *narrow);
+    sliced_ = if_memory_allows([&] { return slice_as_wished(queue, *narrow, wish); });
+    if (!sliced_) sliced_ = if_memory_allows([&] { return slice_if_faster(queue, *narrow); });
   }
-  if (!sliced_) tiles_ = std::visit([&](const auto& csr) { return find_tiles(queue, csr); }, a);
+  if (sliced_) return;
+  tiles_ = std::visit([&](const auto& csr) { return find_tiles(queue, csr); }, a);
+}
+
+template <class T>
+Index Plan<T>::bytes() const {
+  return sliced_ ? sliced_->bytes() : tiles_.bytes();
 }
 
 template <class T>

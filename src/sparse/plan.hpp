@@ -19,9 +19,9 @@ class Plan {
   Plan(Queue& queue, const AnyCsr<T>& a, gabbro_storage wish);
 
   [[nodiscard]] gabbro_storage storage() const;
-  [[nodiscard]] Index bytes() const { return sliced_ ? sliced_->bytes() : tiles_.rows.bytes(); }
+  [[nodiscard]] Index bytes() const;
 
-  // Null if the storage is sliced, which very long rows rule out.
+  // Null if the storage is sliced, which the automatic choice makes it only if no row is very long.
   [[nodiscard]] const Tiles* tiles() const { return sliced_ ? nullptr : &tiles_; }
 
   void refresh(Queue& queue, const AnyCsr<T>& a) const;

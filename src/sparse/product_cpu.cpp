@@ -6,16 +6,10 @@
 #include "core/scalar.hpp"
 #include "runtime/launch.hpp"
 #include "sparse/sliced_layout.h"
+#include "sparse/tuned_product.hpp"
 
 namespace gabbro::impl {
 namespace {
-
-template <class T>
-struct Shared {
-  GABBRO_KERNEL_TYPES(T, i32);
-#include "core/factor.cl"
-#include "sparse/product.cl"
-};
 
 template <class T>
 using Lanes = std::array<T, SLICE_ROWS>;
@@ -47,7 +41,7 @@ Lanes<T> slice_sums(const SlicedArguments<T>& a, Index slice) {
   for (Index slot = a.slot_starts[slice]; slot < a.slot_starts[slice + 1]; ++slot) {
     const auto add = [&, values = a.values + slot * SLICE_ROWS](const T* x) {
       for (int lane = 0; lane < SLICE_ROWS; ++lane) {
-        sums[lane] = Shared<T>::add_term(sums[lane], values[lane], x[lane], a.product.conjugated);
+        sums[lane] = ProductSteps<T>::add_term(sums[lane], values[lane], x[lane], a.product.conjugated);
       }
     };
     if (Encoding == BY_DIAGONALS && static_cast<u32>(a.pattern[2 * slot + 1]) == ~0U) {
@@ -72,8 +66,8 @@ template <int Encoding, class T>
 void multiply_slices(const SlicedArguments<T> a, Index slices, HostGroup group) {
   const RawProduct<T>& product = a.product;
   if (product.stop != nullptr && *product.stop != 0) return;
-  const T alpha = Shared<T>::coefficient(product.alpha, product.alpha_on_device);
-  const T beta = Shared<T>::coefficient(product.beta, product.beta_on_device);
+  const T alpha = ProductSteps<T>::coefficient(product.alpha, product.alpha_on_device);
+  const T beta = ProductSteps<T>::coefficient(product.beta, product.beta_on_device);
   LaneSum<T> cross{};
   LaneSum<T> squares{};
   const Index end = first_slice_of_group(a, slices, group.id + 1, group.count);
@@ -82,7 +76,7 @@ void multiply_slices(const SlicedArguments<T> a, Index slices, HostGroup group) 
     const Index first_row = slice * SLICE_ROWS;
     const Index count = std::min<Index>(SLICE_ROWS, a.rows - first_row);
     T* const y = product.y + first_row;
-    for (Index lane = 0; lane < count; ++lane) y[lane] = Shared<T>::row_result(alpha, sums[lane], beta, y + lane);
+    for (Index lane = 0; lane < count; ++lane) y[lane] = ProductSteps<T>::row_result(alpha, sums[lane], beta, y + lane);
     if (product.w == nullptr) continue;
     for (Index lane = 0; lane < count; ++lane) {
       cross.lanes[lane] += conj_mul(product.w[first_row + lane], y[lane]);
@@ -98,7 +92,7 @@ void multiply_slices(const SlicedArguments<T> a, Index slices, HostGroup group) 
 template <class T, class I>
 T sum_of_entries(const TiledArguments<T, I>& a, Index begin, Index end) {
   const auto add = [&](T sum, Index k) {
-    return Shared<T>::add_term(sum, a.values[k], a.product.x[a.columns[k]], a.product.conjugated);
+    return ProductSteps<T>::add_term(sum, a.values[k], a.product.x[a.columns[k]], a.product.conjugated);
   };
   T even{};
   T odd{};
@@ -114,14 +108,15 @@ template <class T, class I>
 void multiply_tiles(const TiledArguments<T, I> a, HostGroup group) {
   const RawProduct<T>& product = a.product;
   if (product.stop != nullptr && *product.stop != 0) return;
-  const T alpha = Shared<T>::coefficient(product.alpha, product.alpha_on_device);
-  const T beta = Shared<T>::coefficient(product.beta, product.beta_on_device);
+  const T alpha = ProductSteps<T>::coefficient(product.alpha, product.alpha_on_device);
+  const T beta = ProductSteps<T>::coefficient(product.beta, product.beta_on_device);
   const Index end = share_begin(a.tiles, group.id + 1, group.count);
   for (Index tile = share_begin(a.tiles, group.id, group.count); tile < end; ++tile) {
     const Index open_row = a.tile_rows[tile + 1];
     Index entry = tile * a.tile_items - a.tile_rows[tile];
     for (Index row = a.tile_rows[tile]; row < open_row; ++row) {
-      product.y[row] = Shared<T>::row_result(alpha, sum_of_entries(a, entry, a.offsets[row + 1]), beta, product.y + row);
+      product.y[row] =
+          ProductSteps<T>::row_result(alpha, sum_of_entries(a, entry, a.offsets[row + 1]), beta, product.y + row);
       entry = a.offsets[row + 1];
     }
     a.carries[tile] = sum_of_entries(a, entry, std::min((tile + 1) * a.tile_items - open_row, a.nnz));
@@ -152,9 +147,9 @@ void multiply_tiled_on_cpu(Queue& queue, const TiledArguments<T, I>& arguments) 
                 [&](HostGroup group) { multiply_tiles(arguments, group); });
 }
 
-#define INSTANTIATE(T)                                                            \
-  template Index multiply_sliced_on_cpu(Queue&, int, const SlicedArguments<T>&);  \
-  template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i32>&);     \
+#define INSTANTIATE(T)                                                           \
+  template Index multiply_sliced_on_cpu(Queue&, int, const SlicedArguments<T>&); \
+  template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i32>&);    \
   template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i64>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 

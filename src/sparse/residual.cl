@@ -1,9 +1,11 @@
 // r = b - A x by compensated dot products (Ogita, Rump and Oishi 2005): as accurate as twice the precision would be.
 // Near convergence the terms cancel, and a plain sum's rounding could pass a wrong answer or fail a right one.
+// An x far out in a singular matrix's null space defeats even this, so a result is never less than its own doubt.
 
 typedef struct {
   real sum;
   real error;
+  real doubt;  // Times EPSILON, a bound on what adding up the errors has lost.
 } Compensated;
 
 typedef struct {
@@ -14,7 +16,9 @@ typedef struct {
 FUNCTION Compensated plus(Compensated total, real term, real term_error) {
   const real sum = total.sum + term;
   const real taken = sum - total.sum;
-  const Compensated result = {sum, total.error + (((total.sum - (sum - taken)) + (term - taken)) + term_error)};
+  const real new_error = ((total.sum - (sum - taken)) + (term - taken)) + term_error;
+  const real error = total.error + new_error;
+  const Compensated result = {sum, error, total.doubt + (fabs(new_error) + fabs(error))};
   return result;
 }
 
@@ -25,7 +29,7 @@ FUNCTION Compensated plus_product(Compensated total, real a, real b) {
 }
 
 FUNCTION Accumulator starting_at(scalar value) {
-  const Accumulator total = {{real_part(value), 0}, {imag_part(value), 0}};
+  const Accumulator total = {{real_part(value), 0, 0}, {imag_part(value), 0, 0}};
   return total;
 }
 
@@ -39,9 +43,17 @@ FUNCTION Accumulator minus_product(Accumulator total, scalar a, scalar x) {
   return total;
 }
 
-FUNCTION scalar rounded(Accumulator total) {
-  return SCALAR(total.re.sum + total.re.error, total.im.sum + total.im.error);
+FUNCTION Compensated merged(Compensated total, Compensated part) {
+  total.doubt += part.doubt;
+  return plus(total, part.sum, part.error);
 }
+
+FUNCTION real rounded_part(Compensated total) {
+  const real value = total.sum + total.error;
+  return fabs(value) < EPSILON * total.doubt ? copysign(EPSILON * total.doubt, value) : value;
+}
+
+FUNCTION scalar rounded(Accumulator total) { return SCALAR(rounded_part(total.re), rounded_part(total.im)); }
 
 // A thread per row of at most `longest` entries.
 KERNEL(short_rows, VALUE(i64, rows) VALUE(i64, longest) IN(index_t, offsets) IN(index_t, columns) IN(scalar, values)
@@ -75,8 +87,8 @@ KERNEL(long_rows, VALUE(i64, tiles) VALUE(i64, longest) IN(i64, tile_rows) IN(in
     if (found && THREAD_ID == 0) {
       Accumulator total = starting_at(b[row]);
       for (i32 thread = 0; thread < GROUP_SIZE; ++thread) {
-        total.re = plus(total.re, parts[thread].re.sum, parts[thread].re.error);
-        total.im = plus(total.im, parts[thread].im.sum, parts[thread].im.error);
+        total.re = merged(total.re, parts[thread].re);
+        total.im = merged(total.im, parts[thread].im);
       }
       r[row] = rounded(total);
     }

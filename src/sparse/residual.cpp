@@ -53,8 +53,9 @@ void accurate_residual(Queue& queue, const AnyCsr<T>& a, const Tiles* tiles, Poi
   std::visit([&](const auto& csr) { residual_of(queue, csr, tiles, x, b, r); }, a);
 }
 
-#define INSTANTIATE(T) \
-  template void accurate_residual(Queue&, const AnyCsr<T>&, const Tiles*, Pointer<const T>, Pointer<const T>, Pointer<T>);
+#define INSTANTIATE(T)                                                                                        \
+  template void accurate_residual(Queue&, const AnyCsr<T>&, const Tiles*, Pointer<const T>, Pointer<const T>, \
+                                  Pointer<T>);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 
 }  // namespace gabbro::impl

@@ -10,7 +10,7 @@ namespace gabbro::impl {
 
 GABBRO_DECLARE_FAMILY(sliced_build);
 GABBRO_DECLARE_FAMILY(sliced);
-GABBRO_DECLARE_FAMILY(tuned_product);
+GABBRO_DECLARE_FAMILY(tuned_sliced);
 
 namespace {
 
@@ -27,11 +27,11 @@ struct Kernels {
 
 template <class T>
 Index multiply_on_cuda(Queue& queue, int encoding, const SlicedArguments<T>& arguments) {
-  static constexpr std::array<KernelId, 3> kernels{{{&tuned_product_family, "by_columns", variant_of<T>, true},
-                                                    {&tuned_product_family, "by_deltas", variant_of<T>, true},
-                                                    {&tuned_product_family, "by_diagonals", variant_of<T>, true}}};
+  static constexpr std::array<KernelId, 3> kernels{{{&tuned_sliced_family, "by_columns", variant_of<T>, true},
+                                                    {&tuned_sliced_family, "by_deltas", variant_of<T>, true},
+                                                    {&tuned_sliced_family, "by_diagonals", variant_of<T>, true}}};
   const KernelId& kernel = kernels.at(encoding);
-  const auto groups_of = [&](int threads) { return (arguments.rows - 1) / (threads * sliced_rows_per_thread<T>) + 1; };
+  const auto groups_of = [&](int threads) { return (arguments.rows - 1) / (threads * sliced_rows_per_thread<T>)+1; };
   // Scattered columns hit L1 more often if each unit works on one long run of rows.
   const bool large = encoding != BY_DIAGONALS && groups_of(1024) >= 4 * queue.traits().compute_units;
   const int threads = large ? 1024 : 256;
@@ -48,7 +48,8 @@ Index multiply_on_cuda(Queue& queue, int encoding, const SlicedArguments<T>& arg
 template <class T>
 SliceSurvey survey_slices(Queue& queue, const Csr<T, i32>& a, Index widest_allowed) {
   const Index slices = (a.rows + SLICE_ROWS - 1) / SLICE_ROWS;
-  SliceSurvey survey{{queue, slices + 1}, {queue, slices + 1}, {}};
+  const auto room = static_cast<i32>(a.nnz() / slices / SLICE_ROWS * 5 / 4 + 2);
+  SliceSurvey survey{{queue, slices + 1}, {queue, slices + 1}, {queue, 2 * slices * room}, room, {}};
   const Flags<3> flags(queue);
   launch_over(queue, slices,
               Build::survey_slices{.rows = a.rows,
@@ -60,7 +61,9 @@ SliceSurvey survey_slices(Queue& queue, const Csr<T, i32>& a, Index widest_allow
                                    .diagonal_counts = survey.diagonal_slot_starts.data(),
                                    .too_wide = flags[0],
                                    .too_far = flags[1],
-                                   .too_scattered = flags[2]},
+                                   .too_scattered = flags[2],
+                                   .room = room,
+                                   .draft = survey.draft.data()},
               a.nnz() / slices + SLICE_ROWS);
   const auto [too_wide, too_far, too_scattered] = flags.read();
   if (too_wide) return survey;
@@ -80,10 +83,9 @@ template <class T>
 Sliced<T>::Sliced(Queue& queue, const Csr<T, i32>& a, SliceSurvey survey, int encoding)
     : rows_(a.rows),
       encoding_(encoding),
+      slots_(survey.slots.at(encoding).value_or(0)),
       slot_starts_(std::move(encoding == BY_DIAGONALS ? survey.diagonal_slot_starts : survey.slot_starts)) {
-  const Index slots = survey.slots.at(encoding).value_or(0);
-  pattern_ = {queue, slots * pattern_words_per_slot(encoding)};
-  values_ = {queue, slots * SLICE_ROWS};
+  pattern_ = {queue, slots_ * pattern_words_per_slot(encoding)};
   if (encoding == BY_DIAGONALS) {
     launch_over(queue, slices(),
                 Build::write_diagonals{.rows = rows_,
@@ -91,8 +93,10 @@ Sliced<T>::Sliced(Queue& queue, const Csr<T, i32>& a, SliceSurvey survey, int en
                                        .offsets = a.offsets.data(),
                                        .columns = a.columns.data(),
                                        .slot_starts = slot_starts_.data(),
+                                       .room = survey.draft_room,
+                                       .draft = survey.draft.data(),
                                        .pattern = pattern_.data()},
-                width() * SLICE_ROWS);
+                width());
   } else {
     launch_over(queue, slices() * SLICE_ROWS,
                 Build::write_columns{.rows = rows_,
@@ -104,6 +108,8 @@ Sliced<T>::Sliced(Queue& queue, const Csr<T, i32>& a, SliceSurvey survey, int en
                                      .pattern = pattern_.data()},
                 width());
   }
+  survey = {};
+  values_ = {queue, slots_ * SLICE_ROWS};
   refresh(queue, a);
 }
 
@@ -124,8 +130,8 @@ void Sliced<T>::refresh(Queue& queue, const Csr<T, i32>& a) const {
 template <class T>
 Index Sliced<T>::multiply(Queue& queue, const Product<T>& product) const {
   const auto tuned_arguments = [&] {
-    return SlicedArguments<T>{product.raw(),        slot_starts_.data().raw(), pattern_.data().raw(),
-                              values_.data().raw(), static_cast<i32>(rows_)};
+    return SlicedArguments<T>{product.raw(), slot_starts_.data().raw(), pattern_.data().raw(), values_.data().raw(),
+                              static_cast<i32>(rows_)};
   };
   if (queue.tuned_for(Backend::cuda)) return multiply_on_cuda(queue, encoding_, tuned_arguments());
   if (queue.tuned_for(Backend::cpu)) return multiply_sliced_on_cpu(queue, encoding_, tuned_arguments());

@@ -14,6 +14,8 @@ namespace gabbro::impl {
 struct SliceSurvey {
   Array<i32> slot_starts;           // For BY_COLUMNS and BY_DELTAS.
   Array<i32> diagonal_slot_starts;  // For BY_DIAGONALS.
+  Array<i32> draft;                 // The first draft_room slots of BY_DIAGONALS for each slice.
+  i32 draft_room = 0;
   std::array<std::optional<Index>, 3> slots;  // By encoding; empty if the pattern does not fit it.
 };
 
@@ -46,10 +48,11 @@ class Sliced {
 
  private:
   [[nodiscard]] Index slices() const { return slot_starts_.size() - 1; }
-  [[nodiscard]] Index width() const { return values_.size() / SLICE_ROWS / slices() + 1; }
+  [[nodiscard]] Index width() const { return slots_ / slices() + 1; }
 
   Index rows_;
   int encoding_;
+  Index slots_;
   Array<i32> slot_starts_;
   Array<i32> pattern_;
   Array<T> values_;

@@ -4,9 +4,9 @@
 #define ROW_ENDED 0x7fffffff
 
 // Merges a slice's rows by column - row, and returns how many distinct values that takes, giving up above `most`.
-// Writes each as a slot of BY_DIAGONALS if `slots` is not null.
+// Writes the first `room` of them as slots of BY_DIAGONALS.
 FUNCTION i32 merge_diagonals(i64 slice, i64 rows, GLOBAL const i32* offsets, GLOBAL const i32* columns, i32 most,
-                             GLOBAL i32* slots) {
+                             GLOBAL i32* slots, i32 room) {
   i32 cursor[SLICE_ROWS];
   i32 head[SLICE_ROWS];
   i32 least = ROW_ENDED;
@@ -30,7 +30,7 @@ FUNCTION i32 merge_diagonals(i64 slice, i64 rows, GLOBAL const i32* offsets, GLO
       }
       least = smaller(least, head[lane]);
     }
-    if (slots) {
+    if (count < room) {
       slots[2 * count] = distance;
       slots[2 * count + 1] = (i32)present;
     }
@@ -38,10 +38,11 @@ FUNCTION i32 merge_diagonals(i64 slice, i64 rows, GLOBAL const i32* offsets, GLO
   return (i32)count;
 }
 
-// A thread per slice: its slots under each encoding, and what rules an encoding out.
+// A thread per slice: its slots under each encoding, and what rules an encoding out. Merging is most of a
+// plan's cost, so each slice keeps its diagonals in the draft, as far as there is room.
 KERNEL(survey_slices, VALUE(i64, rows) VALUE(i64, slices) VALUE(i32, widest_allowed) IN(i32, offsets) IN(i32, columns)
                       OUT(i32, widths) OUT(i32, diagonal_counts) OUT(i32, too_wide) OUT(i32, too_far)
-                      OUT(i32, too_scattered)) {
+                      OUT(i32, too_scattered) VALUE(i32, room) OUT(i32, draft)) {
   FOR_EACH(slice, slices) {
     i32 width = 0;
     i32 reach = 0;
@@ -53,19 +54,27 @@ KERNEL(survey_slices, VALUE(i64, rows) VALUE(i64, slices) VALUE(i32, widest_allo
     }
     // A slice with half as many diagonals again as its longest row is cheaper with a column for each value.
     const i32 most = smaller(width, widest_allowed) / 2 * 3 + 5;
-    const i32 count = width > widest_allowed ? most + 1 : merge_diagonals(slice, rows, offsets, columns, most, 0);
+    const i32 count = width > widest_allowed
+                          ? most + 1
+                          : merge_diagonals(slice, rows, offsets, columns, most, draft + 2 * slice * room, room);
     widths[slice] = width;
     diagonal_counts[slice] = smaller(count, most);
-    if (width > widest_allowed) *too_wide = 1;
-    if (reach > LARGEST_DELTA) *too_far = 1;
-    if (count > most) *too_scattered = 1;
+    if (width > widest_allowed) raise_flag(too_wide);
+    if (reach > LARGEST_DELTA) raise_flag(too_far);
+    if (count > most) raise_flag(too_scattered);
   }
 }
 
 KERNEL(write_diagonals, VALUE(i64, rows) VALUE(i64, slices) IN(i32, offsets) IN(i32, columns) IN(i32, slot_starts)
-                        OUT(i32, pattern)) {
+                        VALUE(i32, room) IN(i32, draft) OUT(i32, pattern)) {
   FOR_EACH(slice, slices) {
-    merge_diagonals(slice, rows, offsets, columns, ROW_ENDED, pattern + 2 * (i64)slot_starts[slice]);
+    const i32 count = slot_starts[slice + 1] - slot_starts[slice];
+    GLOBAL i32* const slots = pattern + 2 * (i64)slot_starts[slice];
+    if (count > room) {
+      merge_diagonals(slice, rows, offsets, columns, count, slots, count);
+    } else {
+      for (i32 k = 0; k < 2 * count; ++k) slots[k] = draft[2 * slice * room + k];
+    }
   }
 }
 

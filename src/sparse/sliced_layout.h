@@ -7,9 +7,10 @@
 #define SLICE_ROWS 32
 
 // How a value's column is stored.
-#define BY_COLUMNS 0    // An i32 beside each value; NO_COLUMN for none.
-#define BY_DELTAS 1     // An i16 beside each value, column - row; NO_DELTA for none.
-#define BY_DIAGONALS 2  // Two i32 for each slot: the column - row that its values share, and a bit for each that is there.
+#define BY_COLUMNS 0  // An i32 beside each value; NO_COLUMN for none.
+#define BY_DELTAS 1   // An i16 beside each value, column - row; NO_DELTA for none.
+#define BY_DIAGONALS \
+  2  // Two i32 for each slot: the column - row that its values share, and a bit for each that is there.
 
 #define NO_COLUMN (-1)
 #define NO_DELTA (-32768)

@@ -1,15 +1,12 @@
 #include "sparse/tiled.hpp"
 
-#include <cstdlib>
-#include <map>
-
 #include "runtime/launch.hpp"
 #include "sparse/product_cpu.hpp"
 
 namespace gabbro::impl {
 
 GABBRO_DECLARE_FAMILY(tiled);
-GABBRO_DECLARE_FAMILY(tuned_product);
+GABBRO_DECLARE_FAMILY(tuned_tiled);
 
 namespace {
 
@@ -18,8 +15,6 @@ struct Kernels {
   GABBRO_PORTABLE_KERNELS(tiled, T, I);
 #include "sparse/tiled.cl"
 };
-
-int tune(const char* name, int fallback) { const char* v = std::getenv(name); return v ? std::atoi(v) : fallback; }  // SWEEP
 
 template <class T>
 Index portable_shared_bytes(Index tile_items) {
@@ -38,17 +33,15 @@ TiledArguments<T, I> tuned_arguments(const Csr<T, I>& a, const Tiles& tiles, con
           .rows = a.rows,
           .nnz = a.nnz(),
           .tiles = tiles.count(),
-          .tile_items = static_cast<i32>(tiles.items), .knob = tune("T_KNOB", 0)};
+          .tile_items = static_cast<i32>(tiles.items)};
 }
 
 template <class T, class I>
 void multiply_on_cuda(Queue& queue, const TiledArguments<T, I>& arguments) {
-  static constexpr KernelId fixed{&tuned_product_family, sizeof(I) == 8 ? "tiled_wide" : "tiled", variant_of<T>, true};
-  const KernelId* kernel = &fixed;
-  static std::map<std::string, KernelId> sweep;  // SWEEP
-  if (const char* v = std::getenv("T_KERNEL"); v && *v) { auto it = sweep.try_emplace(kernel->name + std::string(v), *kernel).first; it->second.name = it->first.c_str(); kernel = &it->second; }  // SWEEP
-  Grid grid{.groups = arguments.tiles, .shared_bytes = arguments.tile_items * Index{sizeof(T)}, .threads = tune("T_THREADS", tiled_threads)};
-  launch_tuned(queue, *kernel, grid, arguments);
+  static constexpr KernelId kernel{&tuned_tiled_family, sizeof(I) == 8 ? "tiled_wide" : "tiled", variant_of<T>, true};
+  constexpr Index shared_bytes = Index{sizeof(T)} * tiled_threads * tiled_items_per_thread<T>;
+  launch_tuned(queue, kernel, {.groups = arguments.tiles, .shared_bytes = shared_bytes, .threads = tiled_threads},
+               arguments);
 }
 
 template <class T, class I>
@@ -81,7 +74,7 @@ void multiply_portably(Queue& queue, const Csr<T, I>& a, const Tiles& tiles, con
 
 template <class T, class I>
 Tiles find_tiles(Queue& queue, const Csr<T, I>& a) {
-  Index items = tune("T_ITEMS", tiled_threads * tiled_items_per_thread<T>);
+  Index items = Index{tiled_threads} * tiled_items_per_thread<T> - tiled_alignment;
   while (items > TERMS_PER_BUNDLE && portable_shared_bytes<T>(items) > queue.traits().shared_bytes) items /= 2;
   const Index count = (a.rows + a.nnz() + items - 1) / items;
   Tiles tiles{items, {queue, count + 1}};
@@ -118,7 +111,7 @@ void multiply_tiled(Queue& queue, const Csr<T, I>& a, const Tiles& tiles, const 
                                                   .stop = product.stop});
 }
 
-#define INSTANTIATE_FOR(T, I)                         \
+#define INSTANTIATE_FOR(T, I)                          \
   template Tiles find_tiles(Queue&, const Csr<T, I>&); \
   template void multiply_tiled(Queue&, const Csr<T, I>&, const Tiles&, const Product<T>&);
 #define INSTANTIATE(T) INSTANTIATE_FOR(T, i32) INSTANTIATE_FOR(T, i64)

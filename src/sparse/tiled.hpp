@@ -7,10 +7,11 @@
 namespace gabbro::impl {
 
 struct Tiles {
-  Index items = 0;    // In each tile: entries and ends of rows.
+  Index items = 0;  // In each tile: entries and ends of rows.
   Array<i64> rows;  // How many rows end before each tile, and before the end.
 
   [[nodiscard]] Index count() const { return rows.size() - 1; }
+  [[nodiscard]] Index bytes() const { return rows.bytes(); }
 };
 
 template <class T, class I>

@@ -42,13 +42,14 @@ struct TiledArguments {
   i64 nnz;
   i64 tiles;
   i32 tile_items;
-  i32 knob;  // SWEEP
 };
 
 // A thread of the sliced CUDA kernel loads 16 bytes of values at a time.
 template <class T>
 inline constexpr int sliced_rows_per_thread = 16 / sizeof(T);
 
+// A tile falls short of what its threads load by this many entries, so that their loads can be aligned.
+inline constexpr int tiled_alignment = 32;
 inline constexpr int tiled_threads = 256;
 template <class T>
 inline constexpr int tiled_items_per_thread = sizeof(T) == 16 ? 4 : 8;

@@ -137,7 +137,9 @@ TEST_F(Control, ACallbacksExceptionReachesTheCaller) {
     EXPECT_THROW(static_cast<void>(solver.solve(b, x)), std::domain_error);
     const auto throwing = [](const Progress&) -> Verdict { throw std::range_error("from the monitor"); };
     EXPECT_THROW(static_cast<void>(solver.solve(b, x, {.monitor = throwing})), std::range_error);
-    const auto nested = [&](const Progress&) { return solver.solve(b, x).converged() ? Verdict::proceed : Verdict::cancel; };
+    const auto nested = [&](const Progress&) {
+      return solver.solve(b, x).converged() ? Verdict::proceed : Verdict::cancel;
+    };
     EXPECT_TRUE(refused(Status::invalid_argument, {"already solving"},
                         [&] { static_cast<void>(solver.solve(b, x, {.monitor = nested})); }));
     const Report report = solver.solve(b, x);
@@ -151,7 +153,8 @@ TEST_F(Control, AWarmSolveStaysOnTheDevice) {
   const Vector<double> rhs(own, b);
   Vector<double> x(own, system.n);
   const char* const kernels = std::getenv("GABBRO_KERNELS");
-  const bool persistent = own.device().backend == Backend::cuda && (kernels == nullptr || std::string(kernels) != "portable");
+  const bool persistent =
+      own.device().backend == Backend::cuda && (kernels == nullptr || std::string(kernels) != "portable");
   for (const Method method : all_methods) {
     Solver solver(system.on(own), {.method = method});
     ASSERT_TRUE(solver.solve(rhs, x).converged());

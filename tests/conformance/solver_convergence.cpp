@@ -20,7 +20,9 @@ std::vector<Index> up_to(Index last) {
 TYPED_TEST(Convergence, EveryMethodSolvesEveryShape) {
   using T = TypeParam;
   const std::vector<std::pair<Index, std::vector<Index>>> shapes{
-      {1, {}},           {2, {1}},           {33, {1, 7}}, {700, {1, 26}}, {150, up_to(40)}, {2100, {1, 13, 170}},
+      {1, {}},           {2, {1}},
+      {33, {1, 7}},      {700, {1, 26}},
+      {150, up_to(40)},  {2100, {1, 13, 170}},
       {7001, {1, 3001}}, {emulated() ? 8300 : 300'001, {1, 600}}};
   for (const auto& [n, distances] : shapes) {
     for (const Method method : all_methods) {
@@ -58,7 +60,9 @@ TYPED_TEST(Convergence, MatrixFreeFollowsTheMatrix) {
     const auto a = system.on(this->queue);
     const auto b = random_vector<T>(this->rng, system.n);
     const std::vector<T> diagonal(system.values.end() - system.n, system.values.end());
-    const auto apply = [&](const Queue& on, VectorView<const T> x, VectorView<T> y) { multiply(on, Op::none, 1, a, x, 0, y); };
+    const auto apply = [&](const Queue& on, VectorView<const T> x, VectorView<T> y) {
+      multiply(on, Op::none, 1, a, x, 0, y);
+    };
     const Operator<T> wrapped(this->queue, system.n, system.n, apply, {.diagonal = diagonal});
     const auto direct = solve(a, b, {.method = method, .restart = 5});
     const auto free = solve(wrapped, b, {.method = method, .restart = 5});
@@ -74,8 +78,10 @@ TYPED_TEST(Convergence, EveryStorageServesTheLoop) {
   using T = TypeParam;
   const auto system = dominant_system<T>(this->rng, emulated() ? 8300 : 280'000, {1, 50}, false);
   const auto b = random_vector<T>(this->rng, system.n);
-  for (const SparseOptions& options : {SparseOptions{.wide_indices = true}, {.storage = Storage::csr},
-                                       {.storage = Storage::sliced}, {.storage = Storage::sliced_deltas}}) {
+  for (const SparseOptions& options : {SparseOptions{.wide_indices = true},
+                                       {.storage = Storage::csr},
+                                       {.storage = Storage::sliced},
+                                       {.storage = Storage::sliced_deltas}}) {
     EXPECT_TRUE(solves(solve(system.on(this->queue, options), b, {.method = Method::bicgstab}), system, b));
   }
 }

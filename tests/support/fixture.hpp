@@ -93,7 +93,8 @@ testing::AssertionResult refused(Status status, std::initializer_list<std::strin
       return testing::AssertionFailure() << "status " << static_cast<int>(error.status()) << ": " << message;
     }
     for (const std::string& word : words) {
-      if (message.find(word) == std::string::npos) return testing::AssertionFailure() << word << " is not in: " << message;
+      if (message.find(word) == std::string::npos)
+        return testing::AssertionFailure() << word << " is not in: " << message;
     }
     return testing::AssertionSuccess();
   }

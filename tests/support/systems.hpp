@@ -4,11 +4,32 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "support/fixture.hpp"
 
 namespace gabbro::test {
+
+// Neumaier's sum, of exact products.
+class LongSum {
+ public:
+  void add(long double term) {
+    const long double next = sum_ + term;
+    lost_ += std::abs(sum_) >= std::abs(term) ? (sum_ - next) + term : (term - next) + sum_;
+    sum_ = next;
+  }
+  void add_product(double a, double b) {
+    const double rounded = std::fma(a, b, 0.0);
+    add(rounded);
+    add(std::fma(a, b, -rounded));
+  }
+  [[nodiscard]] long double total() const { return sum_ + lost_; }
+
+ private:
+  long double sum_ = 0;
+  long double lost_ = 0;
+};
 
 template <class T>
 struct System {
@@ -27,15 +48,25 @@ struct System {
     return SparseMatrix<T>::from_triplets(queue, n, n, rows, cols, values, options);
   }
 
-  // |b - A x| / |b|. Duplicate entries must sum without rounding.
+  // |b - A x| / |b|, to some 128 bits. Duplicate entries must sum without rounding.
   [[nodiscard]] double residual(const std::vector<T>& x, const std::vector<T>& b) const {
-    std::vector<Exact> r(b.size());
-    std::ranges::transform(b, r.begin(), exact<T>);
-    for (std::size_t k = 0; k < values.size(); ++k) r[rows[k]] -= exact(values[k]) * exact(x[cols[k]]);
+    std::vector<LongSum> re(b.size());
+    std::vector<LongSum> im(b.size());
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      const std::complex<double> a = values[k];
+      const std::complex<double> factor = x[cols[k]];
+      re[rows[k]].add_product(a.real(), factor.real());
+      if (!is_complex<T>) continue;
+      re[rows[k]].add_product(-a.imag(), factor.imag());
+      im[rows[k]].add_product(a.real(), factor.imag());
+      im[rows[k]].add_product(a.imag(), factor.real());
+    }
     long double r_norm = 0;
     long double b_norm = 0;
     for (std::size_t i = 0; i < b.size(); ++i) {
-      r_norm = std::hypot(r_norm, std::abs(r[i]));
+      re[i].add(-std::real(b[i]));
+      im[i].add(-std::imag(b[i]));
+      r_norm = std::hypot(r_norm, std::hypot(re[i].total(), im[i].total()));
       b_norm = std::hypot(b_norm, std::abs(exact(b[i])));
     }
     return static_cast<double>(r_norm / b_norm);
@@ -106,7 +137,12 @@ template <class T>
 testing::AssertionResult truthful(const Report& report, const System<T>& system, const std::vector<T>& x,
                                   const std::vector<T>& b, double tolerance = default_tolerance<T>) {
   const double actual = system.residual(x, b);
-  const bool agrees = std::abs(report.residual - actual) <= 1e-2 * actual + eps<T> / 100;
+  const auto size = [](const std::vector<T>& v) {
+    return std::accumulate(v.begin(), v.end(), 0.0,
+                           [](double most, T next) { return std::max<double>(most, std::abs(next)); });
+  };
+  const double twice_the_precision = 100 * eps<T> * eps<T> * size(system.values) * size(x) / size(b);
+  const bool agrees = std::abs(report.residual - actual) <= 1e-2 * actual + twice_the_precision;
   if (all_finite(x) && agrees && report.converged() == (actual <= tolerance)) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "the true residual is " << actual << ", but: " << report.message;
 }

@@ -2,7 +2,8 @@
 //
 // With D the diagonal, or the identity, it keeps u = D^-1 r, w = D^-1 A u and s = D^-1 A p. Each row publishes those
 // three before the reduction. After it, a row can work out the new u of each of its neighbours for itself, so the
-// reduction is the only barrier. Bound by that barrier's latency.
+// reduction is the only barrier, and its latency is the bound. With two rows a thread, that traffic through L2 would
+// cost more than a barrier: there the rows publish only the new u, and wait for each other.
 #include "krylov/persistent/grid.cuh"
 #include "krylov/persistent/on_chip.cuh"
 #include "runtime/kernel/cuda_prelude.cuh"
@@ -67,15 +68,38 @@ __device__ __forceinline__ CgRow<T> load_row(const PersistentArguments<T>& a, co
     row.d = a.correction[share.row];
   } else {
     row.u = row.inverse_diagonal * (a.scale * a.residual[share.row]);
-    if (share.leads) Published<T>(a, 1).u[share.row] = row.u;
   }
   return row;
 }
 
-template <int Rows, int D = 0, class T>
+template <class T>
+__device__ __forceinline__ void publish(const Published<T>& to, const CgRow<T>& row) {
+  to.w_and_s[row.share.row] = {{row.w, row.s}};
+  to.u[row.share.row] = row.u;
+}
+
+// w = D^-1 A u, through a barrier. It uses the half of the published vectors that `iteration` has.
+template <int Rows, class T>
+__device__ __forceinline__ void exchange_and_multiply(const PersistentArguments<T>& a, WholeGrid& grid,
+                                                      CgRow<T> (&rows)[Rows], i64 iteration) {
+  T* const u = Published<T>(a, iteration).u;
+  GABBRO_UNROLL
+  for (int k = 0; k < Rows; ++k) {
+    if (rows[k].share.leads) u[rows[k].share.row] = rows[k].u;
+  }
+  grid.wait_for_all();
+  GABBRO_UNROLL
+  for (int k = 0; k < Rows; ++k) {
+    rows[k].w =
+        rows[k].inverse_diagonal * OnChipMatrix<T>(a).template times<2 * fetch_depth<T, Rows>>(rows[k].share, u);
+  }
+}
+
+template <int Rows, class T>
 __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
   using R = RealOf<T>;
-  constexpr int depth = D ? D : fetch_depth<T, Rows>;
+  constexpr int depth = fetch_depth<T, Rows>;
+  constexpr bool one_barrier = Rows == 1;
   const OnChipMatrix<T> matrix(a);
   WholeGrid grid(a.barrier);
   auto* const saved = static_cast<CgScalars<R>*>(a.state);
@@ -88,12 +112,7 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
     rows[k] = load_row(a, matrix.share(k), progress.iterations);
     matrix.load(rows[k].share);
   }
-  grid.wait_for_all();
-  GABBRO_UNROLL
-  for (int k = 0; k < Rows; ++k) {
-    CgRow<T>& row = rows[k];
-    if (!a.resuming) row.w = row.inverse_diagonal * matrix.template times<depth>(row.share, Published<T>(a, 1).u);
-  }
+  if (!a.resuming) exchange_and_multiply(a, grid, rows, 1);
 
   for (;; ++progress.iterations) {
     const Published<T> published(a, progress.iterations);
@@ -102,8 +121,7 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
     for (int k = 0; k < Rows; ++k) {
       const CgRow<T>& row = rows[k];
       if (!row.share.leads) continue;
-      published.w_and_s[row.share.row] = {{row.w, row.s}};
-      published.u[row.share.row] = row.u;
+      if constexpr (one_barrier) publish(published, row);
       const T r = row.diagonal * row.u;
       sums[0] += abs_squared(r);
       sums[1] += real_part(conj_mul(r, row.u));
@@ -131,8 +149,9 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
       row.p = row.u + beta * row.p;
       row.d += alpha * row.p;
       row.u -= alpha * row.s;
-      row.w = row.inverse_diagonal * matrix.template times<depth>(row.share, fetch, new_u);
+      if (one_barrier) row.w = row.inverse_diagonal * matrix.template times<depth>(row.share, fetch, new_u);
     }
+    if constexpr (!one_barrier) exchange_and_multiply(a, grid, rows, progress.iterations + 1);
     state.inverse_rho = 1 / rho;
     state.curvature = curvature;
   }
@@ -141,6 +160,7 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
   for (int k = 0; k < Rows; ++k) {
     const CgRow<T>& row = rows[k];
     if (!row.share.leads) continue;
+    publish(Published<T>(a, progress.iterations), row);
     a.r[row.share.row] = row.p;
     a.correction[row.share.row] = row.d;
   }
@@ -155,7 +175,5 @@ __device__ __forceinline__ void run_cg(const PersistentArguments<T>& a) {
 
 GABBRO_TUNED_KERNEL(persistent_cg, one_row, PersistentArguments, 512, 1, run_cg<1>(arguments))
 GABBRO_TUNED_KERNEL(persistent_cg, two_rows, PersistentArguments, 1024, 1, run_cg<2>(arguments))
-#define SW(R, D, TH) GABBRO_TUNED_VARIANT(persistent_cg_d32_r##R##d##D, double, PersistentArguments, TH, 1, run_cg<R, D>(arguments))  // SWEEP
-SW(2,1,1024) SW(2,2,1024) SW(2,3,1024) SW(4,4,512) SW(4,7,512) SW(3,4,672) SW(8,8,256)  // SWEEP
 
 }  // namespace gabbro::impl::cuda

@@ -46,7 +46,9 @@ __device__ __forceinline__ void run_cycle(const PersistentArguments<T>& a) {
   T* const strands = matrix.method_scalars();
   T* const basis = strands + GROUP_SIZE;
   const auto projected = S::projected_at(basis + (a.restart + 1) * rows, a.restart);
-  const auto publish = [&](int i, T u) { a.work[first_row + i] = S::preconditioned(a.inverse_diagonal, first_row + i, u); };
+  const auto publish = [&](int i, T u) {
+    a.work[first_row + i] = S::preconditioned(a.inverse_diagonal, first_row + i, u);
+  };
 
   const RowShare first_share = matrix.share(0);
   for (int pass = 0; pass < a.layout.passes; ++pass) matrix.load(matrix.share(pass));

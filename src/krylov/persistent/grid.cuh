@@ -38,7 +38,8 @@ class WholeGrid {
     if (warp_id() == 0) {
       const int warps = static_cast<int>(blockDim.x) / warp_size;
       GABBRO_UNROLL
-      for (int k = 0; k < Count; ++k) values[k] = warp_sum(lane_id() < warps ? of_warps[k * warp_size + lane_id()] : S{});
+      for (int k = 0; k < Count; ++k)
+        values[k] = warp_sum(lane_id() < warps ? of_warps[k * warp_size + lane_id()] : S{});
       if (gridDim.x > 1) sum_across_groups(values, static_cast<S*>(partials) + half_ * 3 * most_persistent_groups);
       GABBRO_UNROLL
       for (int k = 0; k < Count; ++k) {

@@ -2,7 +2,6 @@
 // matrix and the vectors on the chip.
 #pragma once
 
-#include <cstring>  // SWEEP
 #include <vector>
 
 #include "krylov/method.hpp"
@@ -30,7 +29,6 @@ template <class T, const KernelFamily* Family>
 PersistentMethod short_recurrence() {
   static constexpr KernelId one_row{Family, "one_row", variant_of<T>, true};
   static constexpr KernelId two_rows{Family, "two_rows", variant_of<T>, true};
-  if (const char* v = std::getenv("T_CGK")) { int r = v[1] - '0'; return {.shapes = {{new KernelId{Family, strdup(v), variant_of<T>, true}, r == 3 ? 672 : 2048 / r, r}}, .work_vectors = 6, .sums = 3}; }  // SWEEP
   return {.shapes = {{&one_row, 128, 1},
                      {&one_row, 256, 1},
                      {&one_row, 512, 1},

@@ -1,8 +1,6 @@
 #include "krylov/persistent/placement.hpp"
 
 #include <algorithm>
-#include <cstdio>  // SWEEP
-#include <cstdlib>  // SWEEP
 
 #include "runtime/cuda/geometry.hpp"
 
@@ -68,8 +66,9 @@ Placement deal(const std::vector<i32>& levels, Index rows, int lane_bits, const 
 double iteration_time(const Placement& placement, Index deepest_strip) {
   const auto groups = static_cast<double>(placement.grid.groups);
   const double reduction = groups == 1 ? times.group_reduction : times.grid_reduction + times.per_group * groups;
-  const Index trips = placement.layout.passes * divide_up(deepest_strip, placement.layout.passes == 1 ? 8 : 4);
-  return reduction + times.per_thread * placement.grid.threads + times.per_lane_bit * placement.layout.lane_bits + times.gather * static_cast<double>(trips) + times.per_level * placement.layout.most_levels;
+  const Index trips = placement.layout.passes * divide_up(deepest_strip, 8);
+  return reduction + times.per_thread * placement.grid.threads + times.per_lane_bit * placement.layout.lane_bits +
+         times.gather * static_cast<double>(trips) + times.per_level * placement.layout.most_levels;
 }
 
 }  // namespace
@@ -89,14 +88,11 @@ std::optional<Placement> place_on_chip(Queue& queue, const Array<i32>& offsets, 
   queue.download(offsets.data(), host_offsets.data(), offsets.size());
   std::optional<Placement> best;
   double best_time = times.loop_of_launches + times.loop_per_entry * static_cast<double>(nnz);
-  int wl = -1, wt = 0, wp = 0; if (const char* v = std::getenv("T_SHAPE")) std::sscanf(v, "%d,%d,%d", &wl, &wt, &wp);  // SWEEP
-  if (wl >= 0) best_time = 1e9;  // SWEEP
   for (int lane_bits = 0; lane_bits <= 5 && has_threads(method.shapes.back(), lane_bits); ++lane_bits) {
     const std::vector<i32> levels = strip_levels(host_offsets, lane_bits);
     const Index deepest_strip = std::ranges::max(levels);
     for (const PersistentShape& shape : method.shapes) {
       if (!has_threads(shape, lane_bits)) continue;
-      if (wl >= 0 && (wl != lane_bits || wt != shape.threads || wp != shape.passes)) continue;  // SWEEP
       Placement placement = deal(levels, rows, lane_bits, shape, scalar_bytes, method);
       const double time = iteration_time(placement, deepest_strip);
       if (time >= best_time || placement.grid.shared_bytes > device.shared_bytes) continue;
@@ -105,7 +101,6 @@ std::optional<Placement> place_on_chip(Queue& queue, const Array<i32>& offsets, 
       best = std::move(placement);
     }
   }
-  if (std::getenv("T_SHAPE") && best) std::printf("[l%d t%d p%d g%d lv%d deep%d model %.2f] ", best->layout.lane_bits, best->grid.threads, best->layout.passes, (int)best->grid.groups, best->layout.most_levels, (int)std::ranges::max(strip_levels(host_offsets, best->layout.lane_bits)), best_time);  // SWEEP
   return best;
 }
 

@@ -17,15 +17,15 @@
 #endif
 
 // The entry point of a tuned kernel in all four scalar types. `call` may use T and `arguments`.
-#define GABBRO_TUNED_VARIANT(entry, Scalar, Arguments, threads, groups_per_unit, ...)                 \
-  GABBRO_ENTRY_POINT(entry, threads, groups_per_unit, (const Arguments<Scalar> arguments)) {          \
-    using T [[maybe_unused]] = Scalar;                                                                \
-    __VA_ARGS__;                                                                                      \
+#define GABBRO_TUNED_VARIANT(entry, Scalar, Arguments, threads, groups_per_unit, ...)        \
+  GABBRO_ENTRY_POINT(entry, threads, groups_per_unit, (const Arguments<Scalar> arguments)) { \
+    using T [[maybe_unused]] = Scalar;                                                       \
+    __VA_ARGS__;                                                                             \
   }
-#define GABBRO_TUNED_KERNEL(family, name, ...)                            \
-  GABBRO_TUNED_VARIANT(family##_s32_##name, float, __VA_ARGS__)           \
-  GABBRO_TUNED_VARIANT(family##_d32_##name, double, __VA_ARGS__)          \
-  GABBRO_TUNED_VARIANT(family##_c32_##name, Complex<float>, __VA_ARGS__)  \
+#define GABBRO_TUNED_KERNEL(family, name, ...)                           \
+  GABBRO_TUNED_VARIANT(family##_s32_##name, float, __VA_ARGS__)          \
+  GABBRO_TUNED_VARIANT(family##_d32_##name, double, __VA_ARGS__)         \
+  GABBRO_TUNED_VARIANT(family##_c32_##name, Complex<float>, __VA_ARGS__) \
   GABBRO_TUNED_VARIANT(family##_z32_##name, Complex<double>, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -83,7 +83,9 @@ __device__ __forceinline__ T load_once(const T* from) {
   T value;
   if constexpr (sizeof(T) == 16) {
     u64 bits[2];
-    asm volatile(GABBRO_LOAD_ONCE ".v2.b64 {%0, %1}, [%2], %3;" : "=l"(bits[0]), "=l"(bits[1]) : "l"(from), "l"(policy));
+    asm volatile(GABBRO_LOAD_ONCE ".v2.b64 {%0, %1}, [%2], %3;"
+                 : "=l"(bits[0]), "=l"(bits[1])
+                 : "l"(from), "l"(policy));
     memcpy(&value, bits, sizeof value);
   } else if constexpr (sizeof(T) == 8) {
     u64 bits;
@@ -94,7 +96,10 @@ __device__ __forceinline__ T load_once(const T* from) {
     asm volatile(GABBRO_LOAD_ONCE ".b32 %0, [%1], %2;" : "=r"(bits) : "l"(from), "l"(policy));
     memcpy(&value, &bits, sizeof value);
   } else {
-    value = *from;
+    static_assert(sizeof(T) == 2);
+    u16 bits;
+    asm volatile(GABBRO_LOAD_ONCE ".b16 %0, [%1], %2;" : "=h"(bits) : "l"(from), "l"(policy));
+    memcpy(&value, &bits, sizeof value);
   }
   return value;
 #undef GABBRO_LOAD_ONCE

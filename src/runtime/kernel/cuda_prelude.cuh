@@ -22,7 +22,7 @@
 
 #define FOR_EACH_IN_PART(i, n, part, parts) \
   for (i64 i = (part) * GROUP_SIZE + THREAD_ID; i < (n); i += (parts) * GROUP_SIZE)
-#define FOR_EACH(i, n) FOR_EACH_IN_PART(i, n, GROUP_ID, GROUP_COUNT)
+#define FOR_EACH(i, n) FOR_EACH_IN_PART (i, n, GROUP_ID, GROUP_COUNT)
 
 #define EMPTY_SUM ZERO
 #define ADD_TO(sum, term) ((sum) += (term))
@@ -34,12 +34,12 @@
 #define KERNEL_WITHOUT_FIRST_(first, ...) __VA_ARGS__
 #define KERNEL_WITHOUT_FIRST(...) KERNEL_WITHOUT_FIRST_(__VA_ARGS__)
 
-#define KERNEL(name, list)                                                                                    \
-  static __device__ __forceinline__ void name##_body(Group group KERNEL_WALK(KERNEL_DECLARE, list));          \
-  GABBRO_ENTRY_POINT(KERNEL_JOIN(KERNEL_PREFIX, name), GROUP_SIZE, 4,                                         \
-                     (KERNEL_WITHOUT_FIRST(none KERNEL_WALK(KERNEL_RECEIVE, list)))) {                        \
-    name##_body(Group{} KERNEL_WALK(KERNEL_PASS, list));                                                      \
-  }                                                                                                           \
+#define KERNEL(name, list)                                                                           \
+  static __device__ __forceinline__ void name##_body(Group group KERNEL_WALK(KERNEL_DECLARE, list)); \
+  GABBRO_ENTRY_POINT(KERNEL_JOIN(KERNEL_PREFIX, name), GROUP_SIZE, 4,                                \
+                     (KERNEL_WITHOUT_FIRST(none KERNEL_WALK(KERNEL_RECEIVE, list)))) {               \
+    name##_body(Group {} KERNEL_WALK(KERNEL_PASS, list));                                            \
+  }                                                                                                  \
   static __device__ __forceinline__ void name##_body([[maybe_unused]] Group group KERNEL_WALK(KERNEL_DECLARE, list))
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -65,6 +65,8 @@ __device__ __forceinline__ void group_sums(Group /*group*/, T* values, int count
   }
   __syncthreads();
 }
+
+__device__ __forceinline__ void raise_flag(i32* flag) { *flag = 1; }
 
 __device__ __forceinline__ i32 count_bits(u32 bits) { return __popc(bits); }
 

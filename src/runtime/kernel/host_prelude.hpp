@@ -22,10 +22,10 @@
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define GABBRO_DECLARE_FAMILY(name) extern const ::gabbro::impl::KernelFamily name##_family
 
-#define GABBRO_PORTABLE_KERNELS(name, T, I)                                \
-  GABBRO_KERNEL_TYPES(T, I);                                               \
-  using Group = ::gabbro::impl::HostGroup;                                 \
-  using Sum = ::gabbro::impl::LaneSum<T>;                                  \
+#define GABBRO_PORTABLE_KERNELS(name, T, I) \
+  GABBRO_KERNEL_TYPES(T, I);                \
+  using Group = ::gabbro::impl::HostGroup;  \
+  using Sum = ::gabbro::impl::LaneSum<T>;   \
   static constexpr const ::gabbro::impl::KernelFamily* family = &name##_family
 
 #define GLOBAL
@@ -48,14 +48,14 @@
 #define GABBRO_INDEPENDENT_ITERATIONS __pragma(loop(ivdep))
 #endif
 
-#define FOR_EACH_IN_PART(i, n, part, parts)                                                                                          \
-  for (i64 run_start = ::gabbro::impl::share_begin(n, part, parts),                                   \
-           share_end = ::gabbro::impl::share_begin(n, (part) + 1, parts);                               \
-       run_start < share_end; run_start += ::gabbro::impl::sum_lanes)                                           \
-  GABBRO_INDEPENDENT_ITERATIONS for (i64 i = run_start, sum_lane = 0,                                           \
-                                     run_length = smaller(share_end - run_start, ::gabbro::impl::sum_lanes);    \
+#define FOR_EACH_IN_PART(i, n, part, parts)                                                                  \
+  for (i64 run_start = ::gabbro::impl::share_begin(n, part, parts),                                          \
+           share_end = ::gabbro::impl::share_begin(n, (part) + 1, parts);                                    \
+       run_start < share_end; run_start += ::gabbro::impl::sum_lanes)                                        \
+  GABBRO_INDEPENDENT_ITERATIONS for (i64 i = run_start, sum_lane = 0,                                        \
+                                     run_length = smaller(share_end - run_start, ::gabbro::impl::sum_lanes); \
                                      sum_lane < run_length; ++i, ++sum_lane)
-#define FOR_EACH(i, n) FOR_EACH_IN_PART(i, n, GROUP_ID, GROUP_COUNT)
+#define FOR_EACH(i, n) FOR_EACH_IN_PART (i, n, GROUP_ID, GROUP_COUNT)
 
 #define EMPTY_SUM (Sum{})
 #define ADD_TO(sum, term) ((sum).lanes[sum_lane] += (term))
@@ -64,8 +64,12 @@
 #define VALUE_RECEIVE(type, name) type name{};
 #define POINTER_RECEIVE(type, name) ::gabbro::Pointer<type> name{};
 #define POINTER_PASS(type, name) name.raw()
-#define KERNEL_VISIT_A(kind, type, name) visitor(name); KERNEL_VISIT_B
-#define KERNEL_VISIT_B(kind, type, name) visitor(name); KERNEL_VISIT_A
+#define KERNEL_VISIT_A(kind, type, name) \
+  visitor(name);                         \
+  KERNEL_VISIT_B
+#define KERNEL_VISIT_B(kind, type, name) \
+  visitor(name);                         \
+  KERNEL_VISIT_A
 #define KERNEL_VISIT_A_END
 #define KERNEL_VISIT_B_END
 #define KERNEL_COUNT_A(kind, type, name) +1 KERNEL_COUNT_B
@@ -73,19 +77,19 @@
 #define KERNEL_COUNT_A_END
 #define KERNEL_COUNT_B_END
 
-#define KERNEL(name, list)                                                                    \
-  struct name {                                                                               \
-    KERNEL_WALK(KERNEL_RECEIVE, list)                                                         \
-    static constexpr const char* kernel_name = #name;                                         \
-    static constexpr auto family_of_kernel = family;                                          \
-    static constexpr auto variant_of_kernel = ::gabbro::impl::variant_of<scalar, index_t>;    \
-    static constexpr std::size_t argument_count = 0 KERNEL_WALK(KERNEL_COUNT, list);          \
-    template <class Visitor>                                                                  \
-    void visit(Visitor visitor) const {                                                       \
-      KERNEL_WALK(KERNEL_VISIT, list)                                                         \
-    }                                                                                         \
-    void run(Group group) const { name##_body(group KERNEL_WALK(KERNEL_PASS, list)); }        \
-  };                                                                                          \
+#define KERNEL(name, list)                                                                 \
+  struct name {                                                                            \
+    KERNEL_WALK(KERNEL_RECEIVE, list)                                                      \
+    static constexpr const char* kernel_name = #name;                                      \
+    static constexpr auto family_of_kernel = family;                                       \
+    static constexpr auto variant_of_kernel = ::gabbro::impl::variant_of<scalar, index_t>; \
+    static constexpr std::size_t argument_count = 0 KERNEL_WALK(KERNEL_COUNT, list);       \
+    template <class Visitor>                                                               \
+    void visit(Visitor visitor) const {                                                    \
+      KERNEL_WALK(KERNEL_VISIT, list)                                                      \
+    }                                                                                      \
+    void run(Group group) const { name##_body(group KERNEL_WALK(KERNEL_PASS, list)); }     \
+  };                                                                                       \
   static void name##_body([[maybe_unused]] const Group group KERNEL_WALK(KERNEL_DECLARE, list))
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -113,8 +117,12 @@ inline i64 share_begin(i64 n, i64 part, i64 parts) { return n / parts * part + s
 template <class T>
 void group_sums(HostGroup /*group*/, T* /*values*/, int /*count*/) {}
 
+inline void raise_flag(i32* flag) { std::atomic_ref(*flag).store(1, std::memory_order_relaxed); }
+
 inline i32 count_bits(u32 bits) { return std::popcount(bits); }
 
-inline i32 atomic_add_i32(i32* to, i32 value) { return std::atomic_ref(*to).fetch_add(value, std::memory_order_relaxed); }
+inline i32 atomic_add_i32(i32* to, i32 value) {
+  return std::atomic_ref(*to).fetch_add(value, std::memory_order_relaxed);
+}
 
 }  // namespace gabbro::impl

@@ -187,8 +187,8 @@ GABBRO_INLINE I larger(I a, std::type_identity_t<I> b) {
 }  // namespace gabbro::impl
 
 // The type names and constants of portable code, in a class or a namespace.
-#define GABBRO_KERNEL_TYPES(T, I)        \
-  using scalar = T;                      \
+#define GABBRO_KERNEL_TYPES(T, I)         \
+  using scalar = T;                       \
   using real = ::gabbro::impl::RealOf<T>; \
   using index_t = I
 

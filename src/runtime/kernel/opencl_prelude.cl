@@ -122,6 +122,8 @@ FUNCTION void group_sums(Group group, scalar* values, int count) {
   }
 }
 
+FUNCTION void raise_flag(GLOBAL i32* flag) { *flag = 1; }
+
 FUNCTION i32 count_bits(u32 bits) { return (i32)popcount(bits); }
 
 FUNCTION i32 atomic_add_i32(GLOBAL i32* to, i32 value) { return atomic_add(to, value); }
