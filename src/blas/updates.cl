@@ -17,7 +17,9 @@ FUNCTION void combine(Group group, i64 n, scalar alpha, GLOBAL const scalar* x, 
     } else {
       load_batch(turn, n, y, y_stride, ys);
       UNROLL
-      for (i32 k = 0; k < batch; ++k) ys[k] = mul_add(alpha, xs[k], beta_kind == beta_is_one ? ys[k] : mul(beta, ys[k]));
+      for (i32 k = 0; k < batch; ++k) {
+        ys[k] = mul_add(alpha, xs[k], beta_kind == beta_is_one ? ys[k] : mul(beta, ys[k]));
+      }
     }
     store_batch(turn, n, y, y_stride, ys);
   }

@@ -237,7 +237,7 @@ TYPED_TEST(Assembly, UpdatesInTheOrderOfAssembly) {
   const Triplets permuted{"permuted", sorted.cols, sorted.rows, sorted.col_indices, sorted.row_indices};
   for (const Triplets& given : {repeating, sorted, permuted, Triplets{"empty", 3, 3}}) {
     for (const bool wide : {false, true}) {
-      const Queue own = fresh_queue();
+      const Queue own = caching_queue();
       auto a = given.assemble(own, random_vector<T>(this->rng, given.size()), {.wide_indices = wide});
       for (const Placement placement : {Placement{true, 1}, {true, -2}, {false, 1}, {false, 3}}) {
         const auto values = random_vector<T>(this->rng, given.size());

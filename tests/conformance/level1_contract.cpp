@@ -67,7 +67,7 @@ TEST_F(Level1, TakesHostMemoryOnlyOnTheCpu) {
 }
 
 TEST_F(Level1, NeitherWaitsNorAllocatesOnceWarm) {
-  const Queue own = fresh_queue();
+  const Queue own = caching_queue();
   Vector<float> x(own, 20'000, 1);
   Vector<float> y(own, 20'000, 2);
   Scalar<float> total(own);

@@ -168,7 +168,7 @@ TYPED_TEST(Product, FollowsUpdatesWithoutAllocatingOrWaiting) {
   for (const Index row : {300, 0, 7}) pattern.add(row, row);
   for (const SparseOptions& options : every_storage()) {
     SCOPED_TRACE(describe(pattern, options));
-    const Queue own = fresh_queue();
+    const Queue own = caching_queue();
     auto a = pattern.assemble(own, random_vector<T>(this->rng, pattern.size()), options);
     Vector<T> of_cols(own, pattern.cols);
     Vector<T> of_rows(own, 2 * pattern.rows);

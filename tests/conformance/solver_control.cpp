@@ -1,8 +1,8 @@
 // Reusing, watching and cancelling a solver, what it costs, and what it refuses.
-#include <cstdlib>
 #include <memory>
 #include <stdexcept>
 
+#include "support/environment.hpp"
 #include "support/systems.hpp"
 
 namespace gabbro::test {
@@ -149,12 +149,10 @@ TEST_F(Control, ACallbacksExceptionReachesTheCaller) {
 }
 
 TEST_F(Control, AWarmSolveStaysOnTheDevice) {
-  const Queue own = fresh_queue();
+  const Queue own = caching_queue();
   const Vector<double> rhs(own, b);
   Vector<double> x(own, system.n);
-  const char* const kernels = std::getenv("GABBRO_KERNELS");
-  const bool persistent =
-      own.device().backend == Backend::cuda && (kernels == nullptr || std::string(kernels) != "portable");
+  const bool persistent = own.device().backend == Backend::cuda && variable("GABBRO_KERNELS") != "portable";
   for (const Method method : all_methods) {
     Solver solver(system.on(own), {.method = method});
     ASSERT_TRUE(solver.solve(rhs, x).converged());

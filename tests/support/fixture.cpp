@@ -3,9 +3,16 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "support/environment.hpp"
+
 namespace gabbro::test {
 
 Queue fresh_queue() { return Queue("", {.single_precision = true}); }
+
+Queue caching_queue() {
+  const ScopedVariable caching("GABBRO_POOL", "on");
+  return fresh_queue();
+}
 
 const Queue& shared_queue() {
   // Never destroyed: a driver may be gone by the time that static objects are.

@@ -20,6 +20,9 @@ namespace gabbro::test {
 const Queue& shared_queue();
 Queue fresh_queue();
 
+// A fresh one whose pool caches even under GABBRO_POOL=off, for a test that counts allocations.
+Queue caching_queue();
+
 // Whether the device is the emulated card, on which large cases take too long.
 bool emulated();
 

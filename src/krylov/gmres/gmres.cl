@@ -60,7 +60,7 @@ KERNEL(take_step, VALUE(i32, m) VALUE(i32, j) VALUE(i32, columns) VALUE(i32, par
                   OUT(real, history)) {
   const Projected p = projected_at(projected, m);
   const Cycle before = *cycle;
-  total_projections(group, partials, parts, 2 * columns, SHARED(scalar), p.totals);
+  total_projections(partials, parts, 2 * columns, SHARED(scalar), p.totals);
   const Cycle after = arnoldi_step(group, p, before, j, columns == j + 1, target_squared);
   if (THREAD_ID == 0) {
     *cycle = after;
@@ -81,7 +81,7 @@ KERNEL(orthogonalize, VALUE(i64, n) VALUE(i64, stride) VALUE(i32, j) IN(scalar, 
 
 // One group.
 KERNEL(find_weights, VALUE(i32, m) IN(Cycle, cycle) OUT(scalar, projected)) {
-  solve_projected(group, projected_at(projected, m), (i32)cycle->progress.iterations);
+  solve_projected(projected_at(projected, m), (i32)cycle->progress.iterations);
 }
 
 KERNEL(combine, VALUE(i64, n) VALUE(i64, stride) VALUE(i32, m) IN(Cycle, cycle) OUT(scalar, projected)

@@ -71,7 +71,7 @@ __device__ __forceinline__ void run_cycle(const PersistentArguments<T>& a) {
     const int columns = last ? j + 1 : j + 2;
     project(basis, rows, j, columns, a.partials);
     grid.wait_for_all();
-    S::total_projections({}, a.partials, static_cast<i32>(gridDim.x), 2 * columns, strands, projected.totals);
+    S::total_projections(a.partials, static_cast<i32>(gridDim.x), 2 * columns, strands, projected.totals);
     cycle = S::arnoldi_step({}, projected, cycle, j, last, a.target_squared);
     if (first_in_grid()) S::log_residual(a.log, cycle.progress.iterations, cycle.residual * cycle.residual);
     for (int i = THREAD_ID; cycle.progress.stop == ROUND_RUNNING && i < own_rows; i += GROUP_SIZE) {
@@ -81,7 +81,7 @@ __device__ __forceinline__ void run_cycle(const PersistentArguments<T>& a) {
 
   __syncthreads();
   const auto columns = static_cast<i32>(cycle.progress.iterations);
-  S::solve_projected({}, projected, columns);
+  S::solve_projected(projected, columns);
   for (int i = THREAD_ID; i < own_rows; i += GROUP_SIZE) {
     const T sum = S::combine_row(basis + i, rows, columns, projected.weights);
     a.correction[first_row + i] = S::preconditioned(a.inverse_diagonal, first_row + i, sum);

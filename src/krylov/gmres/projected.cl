@@ -37,9 +37,8 @@ FUNCTION Projected projected_at(GLOBAL scalar* memory, i32 m) {
 }
 
 // Adds `parts` rows of `count` partial sums. Where threads outnumber the sums, several share each through `strands`.
-FUNCTION void total_projections(Group group, GLOBAL const scalar* partials, i32 parts, i32 count,
-                                LOCAL scalar* strands, GLOBAL scalar* totals) {
-  (void)group;
+FUNCTION void total_projections(GLOBAL const scalar* partials, i32 parts, i32 count, LOCAL scalar* strands,
+                                GLOBAL scalar* totals) {
   const i32 sharing = larger(1, GROUP_SIZE / count);
   for (i32 item = THREAD_ID; item < count * sharing; item += GROUP_SIZE) {
     scalar sum = ZERO;
@@ -68,8 +67,7 @@ FUNCTION void total_projections(Group group, GLOBAL const scalar* partials, i32 
 }
 
 // The rotation that clears nu from under column j - 1, whose rotated diagonal entry is `pivot`.
-FUNCTION Cycle rotate_last_column(Group group, Projected p, Cycle cycle, i32 j, scalar pivot, real nu) {
-  (void)group;
+FUNCTION Cycle rotate_last_column(Projected p, Cycle cycle, i32 j, scalar pivot, real nu) {
   const real length = sqrt(abs_squared(pivot) + nu * nu);
   if (!(length > 4 * EPSILON)) {
     cycle.progress.stop = isfinite(length) ? ROUND_BREAKDOWN : ROUND_NOT_FINITE;
@@ -112,9 +110,10 @@ FUNCTION Cycle arnoldi_step(Group group, Projected p, Cycle cycle, i32 j, bool l
     cycle.residual = nu;
     if (THREAD_ID == 0) p.last_row[0] = ONE;
   } else {
-    cycle = rotate_last_column(group, p, cycle, j, sums[2], nu);
+    cycle = rotate_last_column(p, cycle, j, sums[2], nu);
   }
-  if (cycle.progress.stop == ROUND_RUNNING) cycle.progress.stop = stop_for(cycle.residual * cycle.residual, target_squared);
+  if (cycle.progress.stop != ROUND_RUNNING) return cycle;
+  cycle.progress.stop = stop_for(cycle.residual * cycle.residual, target_squared);
   // What is left of u may be rounding alone: then the Krylov space is exhausted.
   const bool exhausted = j > 0 && (nu <= 4 * EPSILON || 4 * nu_squared <= u_squared);
   if (cycle.progress.stop == ROUND_RUNNING && (last || exhausted)) cycle.progress.stop = ROUND_CYCLE_ENDED;
@@ -152,8 +151,7 @@ FUNCTION scalar orthogonalize_row(GLOBAL scalar* row, i64 stride, i32 j, GLOBAL 
 }
 
 // Solves the least-squares problem of the first `columns` columns into p.weights.
-FUNCTION void solve_projected(Group group, Projected p, i32 columns) {
-  (void)group;
+FUNCTION void solve_projected(Projected p, i32 columns) {
   for (i32 column = THREAD_ID; column < columns; column += GROUP_SIZE) {
     GLOBAL scalar* const entries = p.hessenberg + (i64)column * p.m;
     scalar carried = entries[0];
