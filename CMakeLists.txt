@@ -21,6 +21,7 @@ include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Kernels.cmake)
+include(cmake/Windows.cmake)
 
 add_subdirectory(src)
 

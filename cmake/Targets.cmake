@@ -5,9 +5,16 @@ function(gabbro_configure_target target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_VISIBILITY_PRESET hidden
                                              VISIBILITY_INLINES_HIDDEN ON POSITION_INDEPENDENT_CODE ON)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /Zc:preprocessor /utf-8 $<$<BOOL:${GABBRO_WARNINGS_AS_ERRORS}>:/WX>)
+    # The kernel language needs a conforming preprocessor, which clang-cl always has.
+    target_compile_options(${target} PRIVATE /W3 /bigobj /permissive- /utf-8 /Zc:__cplusplus
+                           $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor> $<$<BOOL:${GABBRO_WARNINGS_AS_ERRORS}>:/WX>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${GABBRO_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC spills AVX registers with aligned moves, but on Windows cannot align the stack for them (its bug 54412).
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj,-muse-unaligned-vector-move)
   endif()
 endfunction()
 
