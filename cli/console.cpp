@@ -8,7 +8,16 @@
 #include <utility>
 
 #ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
 #include <io.h>
+#include <windows.h>
+// This one needs windows.h first.
+#include <shellapi.h>
+
+#include <vector>
 #else
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,7 +44,18 @@ bool is_terminal(int descriptor) { return _isatty(descriptor) != 0; }
 int write_raw(int descriptor, const std::string& bytes) {
   return _write(descriptor, bytes.data(), static_cast<unsigned>(bytes.size()));
 }
+
+const UINT first_code_page = GetConsoleOutputCP();
+void restore_console() { SetConsoleOutputCP(first_code_page); }
+
+std::string to_utf8(const wchar_t* wide) {
+  const int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, nullptr, 0, nullptr, nullptr);
+  std::string narrow(static_cast<std::size_t>(std::max(size - 1, 0)), '\0');
+  WideCharToMultiByte(CP_UTF8, 0, wide, -1, narrow.data(), size, nullptr, nullptr);
+  return narrow;
+}
 #else
+void restore_console() {}
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0; }
 ssize_t write_raw(int descriptor, const std::string& bytes) { return write(descriptor, bytes.data(), bytes.size()); }
 #endif
@@ -46,10 +66,27 @@ void on_interrupt(int signal) {
     return;
   }
   write_raw(farewell.descriptor, farewell.words);
+  restore_console();
   std::_Exit(farewell.exit_code);
 }
 
 }  // namespace
+
+std::span<char* const> use_utf8(int argc, char** argv) {
+#ifdef _WIN32
+  if (SetConsoleOutputCP(CP_UTF8) != 0) std::atexit(restore_console);
+  int count = 0;
+  if (wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count)) {
+    static std::vector<std::string> words;
+    static std::vector<char*> pointers;
+    for (int k = 0; k < count; ++k) words.push_back(to_utf8(wide[k]));
+    for (std::string& word : words) pointers.push_back(word.data());
+    LocalFree(wide);
+    return pointers;
+  }
+#endif
+  return {argv, static_cast<std::size_t>(argc)};
+}
 
 void exit_on_interrupt(std::string last_words, bool to_standard_output, int exit_code) {
   farewell = {std::move(last_words), to_standard_output ? standard_output : standard_error, exit_code};

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <chrono>
+#include <span>
 #include <string>
 
 namespace gabbro::cli {
+
+// The program's arguments in UTF-8, which Windows gives main in a code page. Its console is set to UTF-8 until the end.
+std::span<char* const> use_utf8(int argc, char** argv);
 
 // From now on Ctrl-C, or a request to terminate, prints these words and ends the program.
 void exit_on_interrupt(std::string last_words, bool to_standard_output, int exit_code);

@@ -52,7 +52,7 @@ Reply answer(std::span<char* const> words) {
 }  // namespace gabbro::cli
 
 int main(int argc, char** argv) {
-  const auto reply = gabbro::cli::answer({argv, static_cast<std::size_t>(argc)});
+  const auto reply = gabbro::cli::answer(gabbro::cli::use_utf8(argc, argv));
   gabbro::cli::ignore_interrupts();
   const bool printed = static_cast<bool>(std::cout << reply.output << std::flush);
   std::cerr << reply.errors;
