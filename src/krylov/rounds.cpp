@@ -95,17 +95,34 @@ void Rounds<T>::end() {
   if (best_is_zero_) queue_.zero(task_.x, n_);
 }
 
+// A look drains the queue, and an iteration queued past the end still costs its launches. So a chunk covers most of what
+// the rate of convergence so far says is left.
 template <class T>
-Index Rounds<T>::interval(const Krylov<T>& method) const {
-  // A look at the CPU is free. Iterations that are queued past the end cost little, unless they call the user.
-  constexpr Index of_matrix = 32;
+Index Rounds<T>::chunk_of_launches(const Round<T>& round, Index done) const {
+  constexpr Index first = 32;
+  constexpr Index least = 8;
+  // Keeps a look, and so a cancellation, within some tens of milliseconds.
+  const Index most = std::clamp<Index>((Index{1} << 27) / n_, first, 256);
+  if (done == 0) return first;
+  const double gained = std::log(history_[iterations() - done] / history_.back());
+  const double left = std::log(history_.back() / relative(std::sqrt(double{round.target_squared}) / round.scale));
+  const double expected = gained > 0 ? 0.75 * static_cast<double>(done) * left / gained : static_cast<double>(most);
+  // Convergence often speeds up, so the forecast is trusted only a few times as far as it has seen.
+  const Index limit = std::max(least, std::min(most, 3 * done));
+  return expected < static_cast<double>(limit) ? std::max(least, static_cast<Index>(std::max(expected, 0.0))) : limit;
+}
+
+template <class T>
+Index Rounds<T>::chunk(const Krylov<T>& method, const Round<T>& round, Index done) const {
+  // A look at the CPU is free. Iterations past the end would call a matrix-free operator's function.
   constexpr Index of_callback = 8;
-  const bool is_matrix = dynamic_cast<const SparseMatrix<T>*>(&a_) != nullptr;
-  const Index usual = method.persistent()                       ? LOG_LENGTH
-                      : queue_.traits().backend == Backend::cpu ? 1
-                      : is_matrix                               ? of_matrix
-                                                                : of_callback;
-  return task_.check_interval > 0 ? std::min(task_.check_interval, usual) : usual;
+  Index usual = LOG_LENGTH;
+  if (queue_.traits().backend == Backend::cpu) {
+    usual = 1;
+  } else if (!method.persistent()) {
+    usual = dynamic_cast<const SparseMatrix<T>*>(&a_) != nullptr ? chunk_of_launches(round, done) : of_callback;
+  }
+  return std::min({usual, task_.check_interval > 0 ? task_.check_interval : usual, round.max_iterations - done});
 }
 
 template <class T>
@@ -113,7 +130,7 @@ auto Rounds<T>::iterate(Krylov<T>& method, const Round<T>& round) -> Ending {
   Ending ending;
   method.start(round);
   while (ending.stop == ROUND_RUNNING && ending.iterations < round.max_iterations && !ending.cancelled) {
-    method.advance(std::min(interval(method), round.max_iterations - ending.iterations));
+    method.advance(chunk(method, round, ending.iterations));
     Record record;
     queue_.download(record_.data(), &record, 1);
     ending.stop = record.progress.stop;

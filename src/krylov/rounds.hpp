@@ -61,7 +61,8 @@ class Rounds {
   };
 
   [[nodiscard]] double relative(double norm) const { return b_norm_ == 0 ? 0 : norm / b_norm_; }
-  [[nodiscard]] Index interval(const Krylov<T>& method) const;
+  [[nodiscard]] Index chunk_of_launches(const Round<T>& round, Index done) const;
+  [[nodiscard]] Index chunk(const Krylov<T>& method, const Round<T>& round, Index done) const;
   double norm(Pointer<const T> vector);
   [[nodiscard]] Pointer<const T> best() const { return best_is_zero_ ? Pointer<const T>() : task_.x; }
   Start start_at(Pointer<const T> iterate);

@@ -81,7 +81,7 @@ void Queue::wait(const Marker& marker) {
 
 // CUDA would stage pageable memory itself, more slowly. Null where a copy is best made directly.
 void* Queue::staging_for(Index bytes) {
-  if (bytes > staging_bytes || traits().backend != Backend::cuda) return nullptr;
+  if (bytes > staging_bytes || traits().is_processor) return nullptr;
   if (staging_.host == nullptr) staging_ = device_->allocate_pinned(staging_bytes);
   return staging_.host;
 }

@@ -20,7 +20,9 @@ const Queue& shared_queue() {
   return *queue;
 }
 
-bool emulated() { return shared_queue().device().name.find("Emulated") != std::string::npos; }
+bool emulated() {
+  return !variable("GABBRO_TEST_SMALL").empty() || shared_queue().device().name.find("Emulated") != std::string::npos;
+}
 
 std::string test_data(const std::string& relative) {
   const char* folder = std::getenv("GABBRO_TEST_DATA");

@@ -23,7 +23,7 @@ Queue fresh_queue();
 // A fresh one whose pool caches even under GABBRO_POOL=off, for a test that counts allocations.
 Queue caching_queue();
 
-// Whether the device is the emulated card, on which large cases take too long.
+// Whether large cases take too long: on the emulated card, or under a checker, for which GABBRO_TEST_SMALL is set.
 bool emulated();
 
 // A path under GABBRO_TEST_DATA; empty if that is not set, and the test is then to be skipped.
