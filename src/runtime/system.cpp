@@ -54,14 +54,27 @@ void* find_symbol(void* library, const char* name) {
   std::memcpy(&address, &function, sizeof address);
   return address;
 }
+
+bool has_loader() { return true; }
 #else
 std::string read_variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
+// Null in a fully static program, where glibc's dlopen would bring in a second C library under which drivers crash.
+// Merely naming it there would make the linker warn.
+auto* find_dlopen() { return reinterpret_cast<decltype(&dlopen)>(dlsym(RTLD_DEFAULT, "dlopen")); }
+
+bool has_loader() { return find_dlopen() != nullptr; }
+
 void* open_library(const std::string& name, std::string& failure) {
-  void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  const auto open = find_dlopen();
+  if (open == nullptr) {
+    failure = name + ": this program is fully static";
+    return nullptr;
+  }
+  void* library = open(name.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
     const char* reason = dlerror();
     failure = reason == nullptr ? "it did not open" : reason;
@@ -76,6 +89,12 @@ void* find_symbol(void* library, const char* name) { return dlsym(library, name)
 }  // namespace
 
 std::string environment(const char* name) { return read_variable(name); }
+
+std::string loading_objection() {
+  if (has_loader()) return "";
+  return "this program is fully static, so it cannot open a driver and runs on the CPU. Link it without -static; "
+         "Gabbro itself may stay a static library";
+}
 
 SharedLibrary::SharedLibrary(const char* override_variable, std::initializer_list<const char*> names) {
   const std::string chosen = environment(override_variable);

@@ -9,6 +9,9 @@ namespace gabbro::impl {
 // An environment variable's value; empty if it is not set.
 std::string environment(const char* name);
 
+// Why this program can open no library at all, and what to do about it; empty if it can.
+std::string loading_objection();
+
 // A library opened at run time. It is never closed, because a driver's threads may run until the process ends.
 class SharedLibrary {
  public:

@@ -27,6 +27,7 @@ void ask(const Driver& driver, const Entry<Signature>& entry, Arguments... argum
 int start(Driver& driver, const KernelBuild& build) {
   const SharedLibrary library("GABBRO_CUDA_DRIVER", {library_name});
   if (!library) {
+    if (const std::string objection = loading_objection(); !objection.empty()) fail(Status::no_device, objection, ".");
     fail(Status::no_device, "the NVIDIA driver's library could not be opened (", library.failure(),
          "). Install the driver, or name its library in GABBRO_CUDA_DRIVER.");
   }

@@ -19,6 +19,8 @@ Loader load() {
   Loader functions;
   const SharedLibrary library = open_library();
   if (!library) {
+    functions.absence = loading_objection();
+    if (!functions.absence.empty()) return functions;
     functions.absence = "the OpenCL loader did not open (" + library.failure() +
                         "). Install your device's OpenCL driver with a loader, or set GABBRO_OPENCL_LOADER to one";
     return functions;
