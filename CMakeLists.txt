@@ -7,6 +7,7 @@ option(GABBRO_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GABBRO_BUILD_TESTS "Build the tests" OFF)
 option(GABBRO_BUILD_BENCH "Build gabbro-bench" OFF)
 option(GABBRO_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
+option(GABBRO_BOTH_LIBRARIES "Build the static and the shared library, from one set of objects" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -24,6 +25,7 @@ include(cmake/Kernels.cmake)
 include(cmake/Windows.cmake)
 
 add_subdirectory(src)
+include(cmake/Subproject.cmake)
 
 if(GABBRO_BUILD_CLI)
   add_subdirectory(cli)

@@ -1,17 +1,44 @@
-# The library, its headers, the gabbro command and the files for find_package. The installation can be moved.
+# The libraries, headers, command and examples, with the files for find_package. The installation can be moved. Each
+# kind of library and each build type has files of its own, so that they can share a prefix.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(${CMAKE_CURRENT_LIST_DIR}/InstallPkgConfig.cmake)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gabbro)
-set(version_file ${PROJECT_BINARY_DIR}/gabbro-config-version.cmake)
+set(version_file ${PROJECT_BINARY_DIR}/package/gabbro-config-version.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/package/gabbro-config.cmake ${version_file} DESTINATION ${package_dir})
 
-install(TARGETS gabbro EXPORT gabbro-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(EXPORT gabbro-targets NAMESPACE gabbro:: DESTINATION ${package_dir})
-install(FILES ${CMAKE_CURRENT_LIST_DIR}/gabbro-config.cmake ${version_file} DESTINATION ${package_dir})
+foreach(library gabbro gabbro-static gabbro-shared)
+  if(NOT TARGET ${library})
+    continue()
+  endif()
+  get_target_property(type ${library} TYPE)
+  string(REPLACE _LIBRARY "" kind ${type})
+  string(TOLOWER ${kind} kind)
+  install(TARGETS ${library} EXPORT gabbro-${kind} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT gabbro-${kind} NAMESPACE gabbro:: DESTINATION ${package_dir})
+  gabbro_install_pkg_config(${library} ${kind})
+  get_target_property(for_msvc ${library} GABBRO_MSVC_IMPORT_LIBRARY)
+  if(for_msvc)
+    install(FILES ${for_msvc} TYPE LIB RENAME $<TARGET_FILE_BASE_NAME:${library}>.lib)
+  endif()
+endforeach()
+
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/gabbro TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+
+set(not_examples REGEX "/examples/[^/]+/(build[^/]*|x64|\\.vs)$" EXCLUDE)
+if(WIN32)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION . ${not_examples})
+  if(BUILD_SHARED_LIBS OR TARGET gabbro-shared)
+    configure_file(${CMAKE_CURRENT_LIST_DIR}/package/gabbro.props.in package/gabbro.props @ONLY NEWLINE_STYLE CRLF)
+    install(FILES ${PROJECT_BINARY_DIR}/package/gabbro.props DESTINATION .)
+  endif()
+else()
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples TYPE DOC ${not_examples} PATTERN visual-studio EXCLUDE)
+endif()
 
 if(TARGET gabbro-cli)
   if(BUILD_SHARED_LIBS)
@@ -23,4 +50,8 @@ if(TARGET gabbro-cli)
     endif()
   endif()
   install(TARGETS gabbro-cli)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(${CMAKE_CURRENT_LIST_DIR}/InstallPackages.cmake)
 endif()

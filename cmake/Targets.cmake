@@ -18,6 +18,15 @@ function(gabbro_configure_target target)
   endif()
 endfunction()
 
+# Gives a Debug build's file a name of its own, so that it can be installed beside the Release one.
+function(gabbro_mark_debug target)
+  if(DEFINED CMAKE_DEBUG_POSTFIX)
+    set_target_properties(${target} PROPERTIES DEBUG_POSTFIX "${CMAKE_DEBUG_POSTFIX}")
+  else()
+    set_target_properties(${target} PROPERTIES DEBUG_POSTFIX -debug)
+  endif()
+endfunction()
+
 # Adds sources, named relative to the calling folder, to the library.
 function(gabbro_sources)
   target_sources(gabbro_objects PRIVATE ${ARGN})

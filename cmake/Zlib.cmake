@@ -55,21 +55,22 @@ else()
   target_include_directories(gabbro_zlib_built SYSTEM PUBLIC ${gabbro_zlib_SOURCE_DIR})
   target_compile_definitions(gabbro_zlib_built PUBLIC Z_PREFIX)  # The program may have a zlib of its own.
   target_link_libraries(gabbro_zlib INTERFACE gabbro_zlib_built)
-  set(gabbro_zlib_archive $<TARGET_FILE:gabbro_zlib_built>)
 endif()
 
-# Links zlib into the library. A static library is installed with a copy of the archive, so its users need no zlib.
+# Links zlib into the library. A static library is installed with its own copy, so its users need no zlib.
 function(gabbro_link_zlib target)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:gabbro_zlib>)
   get_target_property(type ${target} TYPE)
   if(NOT GABBRO_INSTALL OR NOT type STREQUAL STATIC_LIBRARY)
     return()
+  elseif(TARGET gabbro_zlib_built)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:gabbro_zlib_built>)
   elseif(gabbro_zlib_archive)
     install(FILES ${gabbro_zlib_archive} DESTINATION ${CMAKE_INSTALL_LIBDIR} RENAME ${gabbro_zlib_copy})
     target_link_libraries(${target}
                           PRIVATE $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/${gabbro_zlib_copy}>)
     target_link_options(${target} INTERFACE $<INSTALL_INTERFACE:${gabbro_zlib_hiding}>)
   else()
-    target_link_libraries(${target} PRIVATE "$<INSTALL_INTERFACE:${ZLIB_LIBRARIES}>")
+    target_link_libraries(${target} PRIVATE $<INSTALL_INTERFACE:ZLIB::ZLIB>)
   endif()
 endfunction()

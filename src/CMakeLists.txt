@@ -6,6 +6,10 @@ target_compile_definitions(gabbro_objects PRIVATE GABBRO_BUILDING GABBRO_VERSION
 if(NOT MSVC)
   # ISO mode would forbid fused multiply-add, and errno would keep square roots out of vector loops.
   target_compile_options(gabbro_objects PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math)
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    # A project that chose no build type did not ask for an unoptimised library.
+    target_compile_options(gabbro_objects PRIVATE $<$<CONFIG:>:-O3>)
+  endif()
 endif()
 
 # Included, not added as subdirectories: a generated source must be made in the folder of its target.
@@ -22,7 +26,12 @@ function(gabbro_add_library target)
   gabbro_link_zlib(${target})
 
   get_target_property(type ${target} TYPE)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME gabbro EXPORT_NAME gabbro)
+  gabbro_mark_debug(${target})
   if(NOT type STREQUAL SHARED_LIBRARY)
+    if(MSVC)
+      set_target_properties(${target} PROPERTIES OUTPUT_NAME gabbro-static) # gabbro.lib is the DLL's.
+    endif()
     return()
   endif()
   set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
@@ -39,3 +48,11 @@ endfunction()
 
 gabbro_add_library(gabbro)
 add_library(gabbro::gabbro ALIAS gabbro)
+
+if(GABBRO_BOTH_LIBRARIES OR GABBRO_BUILD_TESTS)
+  if(BUILD_SHARED_LIBS)
+    gabbro_add_library(gabbro-static STATIC)
+  else()
+    gabbro_add_library(gabbro-shared SHARED)
+  endif()
+endif()

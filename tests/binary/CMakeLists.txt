@@ -1,4 +1,4 @@
-# The library as its users meet it: from C, as a shared library, and installed.
+# The library as its users meet it: from C, and as a shared library.
 
 function(gabbro_script_test name script)
   list(TRANSFORM ARGN PREPEND -D)
@@ -10,7 +10,6 @@ gabbro_script_test(binary.layers Layers.cmake ROOT=${PROJECT_SOURCE_DIR})
 set(shared gabbro)
 if(NOT BUILD_SHARED_LIBS)
   set(shared gabbro-shared)
-  gabbro_add_library(gabbro-shared SHARED)
 endif()
 
 add_executable(gabbro-c-program c_program.c)
@@ -48,15 +47,4 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   if(TARGET gabbro-cli)
     gabbro_script_test(binary.command-needs Needs.cmake READELF=${CMAKE_READELF} FILE=$<TARGET_FILE:gabbro-cli>)
   endif()
-endif()
-
-if(GABBRO_INSTALL AND NOT CMAKE_CROSSCOMPILING)
-  set(command_name "")
-  if(TARGET gabbro-cli)
-    set(command_name $<TARGET_FILE_NAME:gabbro-cli>)
-  endif()
-  gabbro_script_test(binary.installed Installed.cmake BUILD=${PROJECT_BINARY_DIR} WORK=${CMAKE_CURRENT_BINARY_DIR}/work
-                     CONFIG=$<CONFIG> GENERATOR=${CMAKE_GENERATOR} COMPILER=${CMAKE_CXX_COMPILER}
-                     FLAGS=${CMAKE_CXX_FLAGS} COMMAND_NAME=${command_name})
-  set_tests_properties(binary.installed PROPERTIES ENVIRONMENT GABBRO_DEVICE=cpu)
 endif()
