@@ -23,6 +23,7 @@ set_tests_properties(conformance.opencl PROPERTIES ENVIRONMENT "GABBRO_DEVICE=op
                                                    SKIP_RETURN_CODE 77)
 
 add_subdirectory(binary)
+add_subdirectory(consumers)
 add_subdirectory(runtime)
 add_subdirectory(opencl)
 add_subdirectory(emulator)
