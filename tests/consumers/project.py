@@ -118,8 +118,8 @@ class Build:
 
     def configuration(self, source: Path, folder: Path, *definitions: str) -> list[str | Path]:
         """The command that configures a user's project with this build's tools."""
-        shared = ("CMAKE_CXX_COMPILER", "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CXX_FLAGS", "CMAKE_MAKE_PROGRAM")
-        shared += ("CMAKE_MSVC_RUNTIME_LIBRARY", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE")
+        shared = ["CMAKE_CXX_COMPILER", "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CXX_FLAGS", "CMAKE_MAKE_PROGRAM"]
+        shared += ["CMAKE_MSVC_RUNTIME_LIBRARY", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE"]
         tools = [f"-D{name}={self.cache[name]}" for name in shared if self.cache.get(name)]
         return [self.cmake, "-S", source, "-B", folder, "-G", self.cache["CMAKE_GENERATOR"], *tools, *definitions]
 
