@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "krylov/gmres/orthogonalize_cpu.hpp"
 #include "krylov/method.hpp"
 #include "krylov/persistent/persistent.hpp"
 #include "runtime/cuda/geometry.hpp"
@@ -114,6 +115,20 @@ class Gmres final : public Krylov<T> {
   }
 
   void orthogonalize(i32 j) {
+    if (queue_.tuned_for(Backend::cpu)) {
+      const auto& cycle = *cycle_.data().raw();
+      if (cycle.progress.stop != ROUND_RUNNING) return;
+      return orthogonalize_on_cpu<T>(queue_, {.n = n_,
+                                              .stride = stride_,
+                                              .j = j,
+                                              .totals = projected_.data().raw(),
+                                              .q_dot_w = cycle.q_dot_w,
+                                              .inverse_nu = cycle.inverse_nu,
+                                              .inverse_w_norm = cycle.inverse_w_norm,
+                                              .inverse_diagonal = round_.inverse_diagonal.raw(),
+                                              .basis = basis_.data().raw(),
+                                              .z = z_.data().raw()});
+    }
     launch_over(queue_, n_,
                 typename K::orthogonalize{.n = n_,
                                           .stride = stride_,
