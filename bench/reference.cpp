@@ -20,6 +20,7 @@ auto in_parallel(Index count, Work work) {
   const Index processors = std::max(1U, std::thread::hardware_concurrency());
   const Index shares = std::clamp<Index>(count / least_share, 1, processors);
   std::vector<std::future<decltype(work(count, count))>> results;
+  results.reserve(static_cast<std::size_t>(shares));
   for (Index share = 0; share < shares; ++share) {
     results.push_back(std::async(std::launch::async, work, count * share / shares, count * (share + 1) / shares));
   }

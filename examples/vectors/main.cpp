@@ -11,11 +11,11 @@ int main() try {
   const gabbro::Vector<double> u(queue, {0.6, 0.0, 0.8});
   gabbro::Vector<double> v(queue, {5.0, 12.0, 0.0});
 
-  const double along = gabbro::dot(u, v);   // Taking the number waits for the device.
-  gabbro::blas::axpy(queue, -along, u, v);  // v = v - along u
+  const double along = gabbro::dot(u, v).value();  // Taking the number waits for the device.
+  gabbro::blas::axpy(queue, -along, u, v);         // v = v - along u
 
   const std::vector<double> rest = v.to_host();
-  const double length = gabbro::norm2(v);
+  const double length = gabbro::norm2(v).value();
   std::cout << "What is left of v: (" << rest[0] << ", " << rest[1] << ", " << rest[2] << "), of length " << length
             << '\n';
 

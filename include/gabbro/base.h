@@ -1,11 +1,14 @@
 /* Statuses, type tags and the conventions of the whole C API.
  *
- * - A function that can fail returns a gabbro_status, and gabbro_last_error() then says why. Its outputs are untouched.
+ * - A function that can fail returns a gabbro_status, and gabbro_last_error() then says why. It has then made no
+ *   handle and filled no struct, but the arrays that it was to write may hold anything.
  * - A handle is counted: release each one that a call gave you. Releasing NULL does nothing. Handles keep what they
  *   depend on alive, so they can be released in any order.
  * - A struct whose first member is `size` can grow. Zero it and set `size`, as in
  *   `gabbro_solver_options options = {sizeof options};`. A zero member means the default; so does a NULL options
  *   pointer.
+ * - A member named `reserved` is zero. It keeps a struct from ending in padding, which `size` could not tell from a
+ *   later member.
  * - Strings are UTF-8 and belong to the library.
  */
 #ifndef GABBRO_BASE_H
@@ -41,7 +44,8 @@ enum {
   GABBRO_DEVICE_FAILURE = 6, /* The driver reported an error. */
   GABBRO_CANNOT_WRITE = 7,
   GABBRO_CALLBACK_FAILED = 8, /* One of the caller's functions reported a failure. */
-  GABBRO_INTERNAL_ERROR = 9
+  GABBRO_INTERNAL_ERROR = 9,
+  GABBRO_NOT_SOLVED = 10 /* Only of the C++ API, when the solution of a failed solve is asked for. */
 };
 
 /* The type of an array's elements. A complex number is its real part followed by its imaginary part. */

@@ -19,6 +19,7 @@ enum class Status : gabbro_status {
   cannot_write = GABBRO_CANNOT_WRITE,
   callback_failed = GABBRO_CALLBACK_FAILED,
   internal_error = GABBRO_INTERNAL_ERROR,
+  not_solved = GABBRO_NOT_SOLVED,
 };
 
 class Error : public std::runtime_error {

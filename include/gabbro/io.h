@@ -46,6 +46,7 @@ typedef struct gabbro_input_info {
   gabbro_field field;
   gabbro_symmetry symmetry;
   int32_t dense; /* The file lists every element. */
+  int32_t reserved;
 } gabbro_input_info;
 
 GABBRO_API gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info* info);
@@ -69,6 +70,7 @@ GABBRO_API gabbro_status gabbro_read_sparse(gabbro_queue* queue, const char* nam
 typedef struct gabbro_write_options {
   size_t size;
   int32_t threads; /* As for reading. */
+  int32_t reserved;
 } gabbro_write_options;
 
 /* The path's extension gives the format: .mtx or .mtx.gz. Every value reads back with the same bits, but for a NaN's

@@ -1,8 +1,8 @@
 // A dense matrix that owns its memory on a device.
 #pragma once
 
+#include <cstdint>
 #include <gabbro/vector.hpp>
-#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -52,7 +52,7 @@ class Matrix {
   Matrix(Vector<T> elements, Index rows, Index cols) : elements_(std::move(elements)), rows_(rows), cols_(cols) {}
 
   static Index area(Index rows, Index cols) {
-    if (rows < 0 || cols < 0 || (cols > 0 && rows > std::numeric_limits<Index>::max() / cols)) {
+    if (rows < 0 || cols < 0 || (cols > 0 && rows > INT64_MAX / cols)) {
       throw Error(Status::invalid_argument,
                   "Matrix: " + std::to_string(rows) + " x " + std::to_string(cols) + " is not a possible shape");
     }

@@ -82,9 +82,9 @@ class Operator {
   [[nodiscard]] Index cols() const { return cols_; }
 
   // As SparseMatrix::update, for an operator that is a matrix.
-  void update(VectorView<const T> values) {
+  void update(const Queue& queue, VectorView<const T> values) {
     if (!matrix_) throw Error(Status::invalid_argument, "update: a matrix-free operator has no values");
-    matrix_->update(values);
+    matrix_->update(queue, values);
   }
 
  private:

@@ -3,8 +3,8 @@
 
 #include <gabbro/solve.h>
 
+#include <gabbro/error.hpp>
 #include <gabbro/types.hpp>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -54,9 +54,9 @@ struct [[nodiscard]] Report {
 };
 
 // Raised by asking for the solution of a solve that has none.
-class SolveFailed : public std::runtime_error {
+class SolveFailed : public Error {
  public:
-  explicit SolveFailed(const Report& report) : std::runtime_error(report.message), outcome_(report.outcome) {}
+  explicit SolveFailed(const Report& report) : Error(Status::not_solved, report.message), outcome_(report.outcome) {}
   [[nodiscard]] Outcome outcome() const noexcept { return outcome_; }
 
  private:

@@ -21,7 +21,7 @@ class Scalar {
 
   // These wait for the queue.
   [[nodiscard]] T value() const { return element_.to_host().front(); }
-  operator T() const { return value(); }
+  explicit operator T() const { return value(); }
 
  private:
   explicit Scalar(Vector<T> element) : element_(std::move(element)) {}

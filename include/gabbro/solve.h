@@ -52,6 +52,10 @@ typedef struct gabbro_solve_options {
   int32_t (*monitor)(void* user, int64_t iteration, double residual);
   void* user;
   int64_t check_interval; /* The most iterations between two looks. The default suits the device. */
+  /* x gets the last finite iterate, not the one with the least residual. CG's error falls even while its residual
+   * rises, so this suits a solve that is capped on purpose, or that will be resumed. */
+  int32_t last_iterate;
+  int32_t reserved;
 } gabbro_solve_options;
 
 /* Its pointers last until the solver's next solve, or its release. */
@@ -78,7 +82,8 @@ GABBRO_API void gabbro_solver_retain(gabbro_solver* solver);
 GABBRO_API void gabbro_solver_release(gabbro_solver* solver);
 
 /* GABBRO_OK means that the solve ran: the report says how it ended. x, which must not overlap b, gets the finite
- * iterate with the least true residual of those that were checked. Either may lie on the host. */
+ * iterate with the least true residual of those that were checked. Either may lie on the host. The call returns when x
+ * is complete. */
 GABBRO_API gabbro_status gabbro_solver_solve(gabbro_solver* solver, gabbro_vector_view b, gabbro_vector_view x,
                                              const gabbro_solve_options* options, gabbro_report* report);
 

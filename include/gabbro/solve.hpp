@@ -36,6 +36,7 @@ struct SolveOptions {
   std::optional<VectorView<const T>> guess{};
   std::function<Verdict(const Progress&)> monitor{};
   Index check_interval = 0;
+  bool last_iterate = false;
 };
 
 // Set up once, solve often. It works on the queue of its operator, unless it is given another on the same device.
@@ -43,7 +44,7 @@ template <class T>
 class Solver {
  public:
   explicit Solver(const Operator<T>& a, const SolverOptions& options = {}) : Solver(a.queue(), a, options) {}
-  Solver(const Queue& queue, Operator<T> a, const SolverOptions& options = {}) : a_(std::move(a)) {
+  Solver(Queue queue, Operator<T> a, const SolverOptions& options = {}) : queue_(std::move(queue)), a_(std::move(a)) {
     auto c_options = detail::sized<gabbro_solver_options>();
     c_options.method = static_cast<gabbro_method>(options.method);
     c_options.precond = static_cast<gabbro_precond>(options.precond);
@@ -51,7 +52,7 @@ class Solver {
     c_options.absolute_tolerance = options.absolute_tolerance;
     c_options.max_iterations = options.max_iterations;
     c_options.restart = options.restart;
-    detail::check(gabbro_solver_create(queue.handle(), a_.handle(), &c_options, handle_.out()));
+    detail::check(gabbro_solver_create(queue_.handle(), a_.handle(), &c_options, handle_.out()));
   }
 
   // x gets the best finite iterate, converged or not.
@@ -61,6 +62,7 @@ class Solver {
     c_options.absolute_tolerance = options.absolute_tolerance;
     c_options.max_iterations = options.max_iterations;
     c_options.check_interval = options.check_interval;
+    c_options.last_iterate = options.last_iterate ? 1 : 0;
     if (options.guess) c_options.guess = options.guess->c_view();
     if (options.monitor) {
       c_options.user = const_cast<SolveOptions<T>*>(&options);
@@ -70,6 +72,7 @@ class Solver {
       };
     }
     auto report = detail::sized<gabbro_report>();
+    detail::parked_exception() = nullptr;  // A call through the C API may have left one.
     const gabbro_status status = gabbro_solver_solve(handle_.get(), b.c_view(), x.c_view(), &c_options, &report);
     detail::rethrow_parked();
     detail::check(status);
@@ -85,10 +88,11 @@ class Solver {
             .history = {report.history, report.history + report.iterations + 1}};
   }
 
-  // Updates the matrix itself, on its queue. The next solve refreshes the preconditioner.
-  void update(VectorView<const T> values) { a_.update(values); }
+  // Updates the matrix itself, on the solver's queue. The next solve refreshes the preconditioner.
+  void update(VectorView<const T> values) { a_.update(queue_, values); }
 
  private:
+  Queue queue_;
   Operator<T> a_;
   detail::Handle<gabbro_solver, gabbro_solver_retain, gabbro_solver_release> handle_;
 };

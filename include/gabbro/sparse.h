@@ -22,6 +22,7 @@ typedef struct gabbro_sparse_options {
   int32_t index_base;     /* 0, or 1 for indices and offsets that count from 1. */
   int32_t wide_indices;   /* Store 64-bit indices even where 32 bits would do. */
   gabbro_storage storage; /* A wish: a matrix that does not fit this storage gets the automatic choice. */
+  int32_t reserved;
 } gabbro_sparse_options;
 
 /* Assembles a matrix from entries in any order. Indices are checked and duplicates summed in the order given; explicit
@@ -74,8 +75,7 @@ GABBRO_API gabbro_status gabbro_sparse_multiply(gabbro_queue* queue, gabbro_op o
                                                 const gabbro_sparse* matrix, gabbro_vector_view x,
                                                 gabbro_scalar_view beta, gabbro_vector_view y);
 
-/* r = b - A x, each element as if computed in twice the precision and then rounded, and never smaller than the
- * bound on that computation's own error. r is apart from x and b. */
+/* r = b - A x, each element as if computed in twice the precision and then rounded. r is apart from x and b. */
 GABBRO_API gabbro_status gabbro_sparse_residual(gabbro_queue* queue, const gabbro_sparse* matrix, gabbro_vector_view x,
                                                 gabbro_vector_view b, gabbro_vector_view r);
 

@@ -101,8 +101,9 @@ class SparseMatrix {
   }
 
   // New values, in the number and order in which the matrix was assembled.
-  void update(VectorView<const T> values) {
-    detail::check(gabbro_sparse_update(queue_.handle(), handle(), values.c_view()));
+  void update(VectorView<const T> values) { update(queue_, values); }
+  void update(const Queue& queue, VectorView<const T> values) {
+    detail::check(gabbro_sparse_update(queue.handle(), handle(), values.c_view()));
   }
 
   PlanInfo plan(Op op = Op::none) const {  // NOLINT(modernize-use-nodiscard): often called only to warm up
@@ -115,6 +116,8 @@ class SparseMatrix {
   template <class Assemble, class First, class Cols>
   static SparseMatrix assemble(Assemble call, const Queue& queue, Index rows, Index cols, const First& first,
                                const Cols& col_indices, VectorView<const T> values, const SparseOptions& options) {
+    static_assert(std::is_signed_v<detail::ValueOf<First>> && std::is_signed_v<detail::ValueOf<Cols>>,
+                  "indices are signed, of 32 or 64 bits: use int or gabbro::Index, not size_t");
     const auto c_options = detail::to_c(options);
     Handle handle;
     detail::check(call(queue.handle(), rows, cols, VectorView<const detail::ValueOf<First>>(first).c_view(),

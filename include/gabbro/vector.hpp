@@ -31,7 +31,19 @@ class Vector {
   Vector(const Vector& other) : Vector(other.queue_, other.view()) {}
   Vector(Vector&& other) noexcept
       : queue_(std::move(other.queue_)), buffer_(std::move(other.buffer_)), size_(std::exchange(other.size_, 0)) {}
-  Vector& operator=(Vector other) noexcept {
+
+  // From as many elements on the same queue it copies in place, so that views and captured graphs stay valid.
+  // Otherwise this becomes a new vector on the other's queue.
+  Vector& operator=(const Vector& other) {
+    if (this == &other) return *this;
+    if (size_ == other.size_ && queue_.handle() == other.queue_.handle()) {
+      assign(other);
+    } else {
+      *this = Vector(other);
+    }
+    return *this;
+  }
+  Vector& operator=(Vector&& other) noexcept {
     std::swap(queue_, other.queue_);
     std::swap(buffer_, other.buffer_);
     std::swap(size_, other.size_);

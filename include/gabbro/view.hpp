@@ -201,9 +201,9 @@ class MatrixView {
 
 namespace detail {
 
-// The element type of a vector, a view or a host range.
+// The element type of a vector, a view, a host range or a plain array.
 template <class Array>
-using ValueOf = typename std::remove_cvref_t<Array>::value_type;
+using ValueOf = typename std::indirectly_readable_traits<std::remove_cvref_t<Array>>::value_type;
 
 }  // namespace detail
 

@@ -63,6 +63,7 @@ Struct read_struct(const Struct* given, const char* name) {
               std::all_of(bytes + sizeof known, bytes + given->size, [](unsigned char byte) { return byte == 0; }),
           name, " sets a member that this version of the library does not have");
   std::memcpy(&known, given, std::min(given->size, sizeof known));
+  if constexpr (requires { known.reserved; }) require(known.reserved == 0, name, ".reserved must be zero");
   return known;
 }
 

@@ -88,7 +88,8 @@ gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info
                                    .nnz = a.nnz,
                                    .field = static_cast<gabbro_field>(a.field),
                                    .symmetry = static_cast<gabbro_symmetry>(a.symmetry),
-                                   .dense = a.dense ? 1 : 0},
+                                   .dense = a.dense ? 1 : 0,
+                                   .reserved = 0},
                  output_struct(info, "info"));
   });
 }

@@ -76,7 +76,8 @@ gabbro_report solve(Queue& queue, Solver<T>& solver, const gabbro_vector_view& b
                .tolerance = options.tolerance,
                .absolute_tolerance = options.absolute_tolerance,
                .max_iterations = options.max_iterations,
-               .check_interval = options.check_interval};
+               .check_interval = options.check_interval,
+               .last_iterate = options.last_iterate != 0};
   if (options.monitor != nullptr) {
     task.cancels = [monitor = options.monitor, user = options.user](Index iteration, double residual) {
       return monitor(user, iteration, residual) != 0;
@@ -84,6 +85,7 @@ gabbro_report solve(Queue& queue, Solver<T>& solver, const gabbro_vector_view& b
   }
   const gabbro_report report = solver.solve(std::move(task));
   packed_x.write_back(queue);
+  queue.finish();
   return report;
 }
 

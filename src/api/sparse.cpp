@@ -168,7 +168,7 @@ gabbro_status gabbro_sparse_residual(gabbro_queue* queue, const gabbro_sparse* m
       const Packed<T> packed_b(on, vector_operand<const T>(on, b, "b", a.rows()));
       const PackedOutput<T> packed_r(on, vector_operand<T>(on, r, "r", a.rows()));
       require(!overlap(x, r) && !overlap(b, r), "r overlaps x or b");
-      a.residual(on, packed_x.data(), packed_b.data(), packed_r.data());
+      a.nearest_residual(on, packed_x.data(), packed_b.data(), packed_r.data());
       packed_r.write_back(on);
     });
   });

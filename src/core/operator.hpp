@@ -44,6 +44,9 @@ class Operator {
   // r = b - A x, as accurately as the operator can. r is apart from both.
   virtual void residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const;
 
+  // Whether that residual cannot be too small. One from a product in working precision can vanish by rounding alone.
+  [[nodiscard]] virtual bool residual_is_certain() const { return false; }
+
   // What is known of a square operator. Each may wait for the device.
   [[nodiscard]] virtual bool all_finite(Queue& /*queue*/) const { return true; }
   [[nodiscard]] virtual bool hermitian(Queue& queue) const = 0;

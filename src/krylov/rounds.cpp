@@ -62,11 +62,27 @@ double Rounds<T>::norm(Pointer<const T> vector) {
   return result;
 }
 
+// The residual as b - A (c x) / c, for a c whose rounding has nothing in common with the first product's.
+template <class T>
+double Rounds<T>::second_opinion(Pointer<const T> iterate) {
+  const auto c = static_cast<RealOf<T>>(0.7853981633974483);
+  const Array<T> scaled(queue_, n_);
+  axpby<T>(queue_, {make<T>(c)}, {iterate, n_}, {}, scaled.view());
+  a_.apply(queue_, scaled.data(), r_.data(), {});
+  axpby<T>(queue_, {make<T>(1)}, {task_.b, n_}, {make<T>(-1 / c)}, r_.view());
+  return norm(r_.data());
+}
+
 template <class T>
 auto Rounds<T>::start_at(Pointer<const T> iterate) -> Start {
   if (!iterate) return {{}, task_.b, b_norm_};
   a_.residual(queue_, iterate, task_.b, r_.data());
-  return {iterate, r_.data(), norm(r_.data())};
+  double size = norm(r_.data());
+  if (size <= goal_ && !a_.residual_is_certain()) {
+    const double second = second_opinion(iterate);
+    if (!(second <= size)) size = second;
+  }
+  return {iterate, r_.data(), size};
 }
 
 template <class T>
@@ -95,8 +111,8 @@ void Rounds<T>::end() {
   if (best_is_zero_) queue_.zero(task_.x, n_);
 }
 
-// A look drains the queue, and an iteration queued past the end still costs its launches. So a chunk covers most of what
-// the rate of convergence so far says is left.
+// A look drains the queue, and an iteration queued past the end still costs its launches. So a chunk covers most of
+// what the rate of convergence so far says is left.
 template <class T>
 Index Rounds<T>::chunk_of_launches(const Round<T>& round, Index done) const {
   constexpr Index first = 32;
@@ -144,6 +160,29 @@ auto Rounds<T>::iterate(Krylov<T>& method, const Round<T>& round) -> Ending {
   return ending;
 }
 
+// A round that failed may have passed a far better iterate on its way. The same bits come again, so the round is run
+// once more as far as that: a solve that succeeds pays nothing for it.
+template <class T>
+void Rounds<T>::go_back_to_least(Krylov<T>& method, Round<T> round, const Start& start, Index done) {
+  const auto first = history_.end() - done;
+  const auto least = std::min_element(first, history_.end());
+  const bool last_is_no_gain = !(history_.back() < residual());
+  if (!(*least < 0.9 * residual()) || !(last_is_no_gain || 10 * *least < history_.back())) return;
+
+  round.residual = start_at(start.iterate).residual;
+  round.max_iterations = least - first + 1;
+  method.start(round);
+  for (Index again = 0; again < round.max_iterations;) {
+    const Index count = std::min(std::max<Index>(256, method.least_advance()), round.max_iterations - again);
+    method.advance(count);
+    again += count;
+    if (!task_.cancels) continue;
+    queue_.finish();
+    if (task_.cancels(iterations(), history_.back())) break;
+  }
+  method.finish();
+}
+
 // Adds the correction, and keeps the new iterate in x if it is the best yet, or else in the detour.
 template <class T>
 auto Rounds<T>::try_correction(Pointer<const T> from, RealOf<T> scale) -> Start {
@@ -153,7 +192,7 @@ auto Rounds<T>::try_correction(Pointer<const T> from, RealOf<T> scale) -> Start 
                   .n = n_, .from = from, .unscale = 1 / scale, .d = correction_.data(), .to = candidate});
   Start next = start_at(candidate);
   history_.back() = relative(next.norm);
-  if (next.norm < best_norm_) {
+  if (next.norm < best_norm_ || (task_.last_iterate && std::isfinite(next.norm))) {
     if (!best_is_zero_) queue_.copy(candidate, task_.x, n_);
     best_is_zero_ = false;
     best_norm_ = next.norm;
@@ -175,15 +214,19 @@ Outcome Rounds<T>::run(Krylov<T>& method, Pointer<const T> inverse_diagonal) {
     // No round can gain more than the precision holds.
     const double target = std::max(patience.aim() * goal_, start.norm * epsilon_of<T>) * scale;
     const auto progress = reinterpret<RoundProgress>(record_.data());
-    const Ending ending = iterate(method, {.residual = start.residual,
-                                           .r = r_.data(),
-                                           .correction = correction_.data(),
-                                           .inverse_diagonal = inverse_diagonal,
-                                           .progress = progress,
-                                           .log = reinterpret<RealOf<T>>(progress + 1),
-                                           .scale = scale,
-                                           .target_squared = static_cast<RealOf<T>>(target * target),
-                                           .max_iterations = task_.max_iterations - iterations()});
+    const Round<T> round{.residual = start.residual,
+                         .r = r_.data(),
+                         .correction = correction_.data(),
+                         .inverse_diagonal = inverse_diagonal,
+                         .progress = progress,
+                         .log = reinterpret<RealOf<T>>(progress + 1),
+                         .scale = scale,
+                         .target_squared = static_cast<RealOf<T>>(target * target),
+                         .max_iterations = task_.max_iterations - iterations()};
+    const Ending ending = iterate(method, round);
+    const bool failed = ending.stop != ROUND_REACHED && ending.stop != ROUND_CYCLE_ENDED && !ending.cancelled;
+    if (failed && ending.iterations > 1 && !task_.last_iterate)
+      go_back_to_least(method, round, start, ending.iterations);
     const double best_before = best_norm_;
     if (ending.iterations > 0) start = try_correction(start.iterate, scale);
 

@@ -18,7 +18,8 @@ struct Task {
   double tolerance = 0;
   double absolute_tolerance = 0;
   Index max_iterations = 0;
-  Index check_interval = 0;                      // 0 for the default.
+  Index check_interval = 0;  // 0 for the default.
+  bool last_iterate = false;
   std::function<bool(Index, double)> cancels{};  // Given the iteration and its relative residual.
 };
 
@@ -65,8 +66,10 @@ class Rounds {
   [[nodiscard]] Index chunk(const Krylov<T>& method, const Round<T>& round, Index done) const;
   double norm(Pointer<const T> vector);
   [[nodiscard]] Pointer<const T> best() const { return best_is_zero_ ? Pointer<const T>() : task_.x; }
+  double second_opinion(Pointer<const T> iterate);
   Start start_at(Pointer<const T> iterate);
   Ending iterate(Krylov<T>& method, const Round<T>& round);
+  void go_back_to_least(Krylov<T>& method, Round<T> round, const Start& start, Index done);
   Start try_correction(Pointer<const T> from, RealOf<T> scale);
 
   Queue& queue_;

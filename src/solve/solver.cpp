@@ -57,7 +57,9 @@ void Solver<T>::set_up() {
   precond_ = precond;
 
   const auto may_be_definite = [&] { return (!a_->has_diagonal() || jacobi_.has_one_sign()) && a_->hermitian(queue_); };
-  use(wanted_method != Method::automatic ? wanted_method : (may_be_definite() ? Method::cg : Method::gmres));
+  Method method = wanted_method;
+  if (method == Method::automatic) method = may_be_definite() ? Method::cg : Method::gmres;
+  use(method);
   version_ = version;
   setup_seconds_ = seconds_since(start);
 }

@@ -23,7 +23,8 @@ SparseMatrix<T>::SparseMatrix(Queue& queue, AnyCsr<T> csr, Storage wish)
                   std::visit([](const auto& a) { return a.cols; }, csr)),
       csr_(std::move(csr)),
       wish_(static_cast<gabbro_storage>(wish)),
-      home_(queue.shared_stream()) {}
+      home_(queue.shared_stream()),
+      writer_(home_) {}
 
 // Another queue's pool would hand a plan's memory out again while work on the matrix's own queue may still read it.
 template <class T>
@@ -32,6 +33,15 @@ SparseMatrix<T>::~SparseMatrix() {
     if (planned_elsewhere_ && !home_->capturing()) home_->finish();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the queue's next call reports a lost device
   }
+}
+
+// Another queue would otherwise read the old values, and a solver would call their solution right.
+template <class T>
+void SparseMatrix<T>::follow_writer(const Queue& queue) const {
+  const std::shared_ptr<Stream> writer = writer_.lock();
+  if (!writer || writer == queue.shared_stream() || writer->capturing() || queue.stream().capturing()) return;
+  writer->finish();
+  writer_.reset();
 }
 
 template <class T>
@@ -45,6 +55,7 @@ void SparseMatrix<T>::begin_planning(const Queue& queue) const {
 template <class T>
 const Plan<T>& SparseMatrix<T>::own_plan(Queue& queue) const {
   const std::scoped_lock lock(planning_);
+  follow_writer(queue);
   if (plan_) return *plan_;
   begin_planning(queue);
   Plan<T> plan(queue, csr_, wish_);
@@ -55,6 +66,7 @@ const Plan<T>& SparseMatrix<T>::own_plan(Queue& queue) const {
 template <class T>
 auto SparseMatrix<T>::transposed(Queue& queue) const -> const Transposed& {
   const std::scoped_lock lock(planning_);
+  follow_writer(queue);
   if (transposed_) return *transposed_;
   begin_planning(queue);
   AnyCsr<T> csr = std::visit([&](const auto& a) { return AnyCsr<T>(transpose(queue, a)); }, csr_);
@@ -66,7 +78,10 @@ auto SparseMatrix<T>::transposed(Queue& queue) const -> const Transposed& {
 template <class T>
 void SparseMatrix<T>::update(Queue& queue, VectorView<const T> values) {
   const std::scoped_lock lock(planning_);
+  follow_writer(queue);
+  writer_ = queue.shared_stream();
   ++version_;
+  if (queue.stream().capturing()) update_captured_ = true;
   const auto gather = [&]<class I>(const Csr<T, I>& a) {
     gather_values(queue, values, a);
     if (transposed_) gather_values<T>(queue, a.values.view(), std::get<Csr<T, I>>(transposed_->csr));
@@ -107,7 +122,18 @@ Index SparseMatrix<T>::apply_and_dot(Queue& queue, Pointer<const T> x, Pointer<T
 
 template <class T>
 void SparseMatrix<T>::residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const {
-  accurate_residual(queue, csr_, own_plan(queue).tiles(), x, b, r);
+  accurate_residual(queue, csr_, own_plan(queue).tiles(), x, b, r, true);
+}
+
+// It needs no plan, which could take as much memory as the matrix.
+template <class T>
+void SparseMatrix<T>::nearest_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const {
+  {
+    const std::scoped_lock lock(planning_);
+    follow_writer(queue);
+  }
+  const Tiles tiles = std::visit([&](const auto& a) { return find_tiles(queue, a); }, csr_);
+  accurate_residual(queue, csr_, &tiles, x, b, r, false);
 }
 
 template <class T>

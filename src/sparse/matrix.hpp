@@ -28,12 +28,17 @@ class SparseMatrix final : public Operator<T> {
   [[nodiscard]] gabbro_plan_info plan(Queue& queue, Op op) const;
   void multiply(Queue& queue, Op op, Product<T> product) const;
 
-  [[nodiscard]] std::uint64_t version() const override { return version_; }
+  // The nearest to b - A x, where residual() errs on the large side.
+  void nearest_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const;
+
+  // A graph may replay a captured update at any time, unseen.
+  [[nodiscard]] std::uint64_t version() const override { return update_captured_ ? ++version_ : version_.load(); }
   void prepare(Queue& queue) const override { static_cast<void>(own_plan(queue)); }
   void apply(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag stop) const override;
   Index apply_and_dot(Queue& queue, Pointer<const T> x, Pointer<T> y, const ProductDots<T>& dots,
                       StopFlag stop) const override;
   void residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const override;
+  [[nodiscard]] bool residual_is_certain() const override { return true; }
   [[nodiscard]] bool all_finite(Queue& queue) const override;
   [[nodiscard]] bool hermitian(Queue& queue) const override;
   [[nodiscard]] bool has_diagonal() const override { return true; }
@@ -46,14 +51,17 @@ class SparseMatrix final : public Operator<T> {
     Plan<T> plan;
   };
 
+  void follow_writer(const Queue& queue) const;
   void begin_planning(const Queue& queue) const;
   [[nodiscard]] const Plan<T>& own_plan(Queue& queue) const;
   [[nodiscard]] const Transposed& transposed(Queue& queue) const;
 
   AnyCsr<T> csr_;
   gabbro_storage wish_;
-  std::atomic<std::uint64_t> version_ = 0;
+  mutable std::atomic<std::uint64_t> version_ = 0;
+  std::atomic<bool> update_captured_ = false;
   std::shared_ptr<Stream> home_;
+  mutable std::weak_ptr<Stream> writer_;  // Where the values may still be on their way.
   mutable bool planned_elsewhere_ = false;
   mutable std::mutex planning_;
   mutable std::optional<Plan<T>> plan_;

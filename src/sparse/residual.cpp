@@ -16,7 +16,7 @@ struct Kernels {
 
 template <class T, class I>
 void residual_of(Queue& queue, const Csr<T, I>& a, const Tiles* tiles, Pointer<const T> x, Pointer<const T> b,
-                 Pointer<T> r) {
+                 Pointer<T> r, bool cautious) {
   using K = Kernels<T, I>;
   if (a.rows == 0) return;
   const Index longest = tiles != nullptr ? tiles->items : a.cols;
@@ -28,6 +28,7 @@ void residual_of(Queue& queue, const Csr<T, I>& a, const Tiles* tiles, Pointer<c
                                      .values = a.values.data(),
                                      .x = x,
                                      .b = b,
+                                     .cautious = cautious ? 1 : 0,
                                      .r = r},
               a.nnz() / a.rows + 1);
   if (tiles == nullptr || std::min(a.cols, a.nnz()) <= longest) return;
@@ -42,6 +43,7 @@ void residual_of(Queue& queue, const Csr<T, I>& a, const Tiles* tiles, Pointer<c
                                .values = a.values.data(),
                                .x = x,
                                .b = b,
+                               .cautious = cautious ? 1 : 0,
                                .r = r});
 }
 
@@ -49,13 +51,13 @@ void residual_of(Queue& queue, const Csr<T, I>& a, const Tiles* tiles, Pointer<c
 
 template <class T>
 void accurate_residual(Queue& queue, const AnyCsr<T>& a, const Tiles* tiles, Pointer<const T> x, Pointer<const T> b,
-                       Pointer<T> r) {
-  std::visit([&](const auto& csr) { residual_of(queue, csr, tiles, x, b, r); }, a);
+                       Pointer<T> r, bool cautious) {
+  std::visit([&](const auto& csr) { residual_of(queue, csr, tiles, x, b, r, cautious); }, a);
 }
 
 #define INSTANTIATE(T)                                                                                        \
   template void accurate_residual(Queue&, const AnyCsr<T>&, const Tiles*, Pointer<const T>, Pointer<const T>, \
-                                  Pointer<T>);
+                                  Pointer<T>, bool);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 
 }  // namespace gabbro::impl

@@ -155,6 +155,23 @@ TEST_F(CudaGraphs, AnUpdateAndProductsReplayOnNewValues) {
   }
 }
 
+TEST_F(CudaGraphs, ASolverNoticesEveryReplayedUpdate) {
+  const Queue queue = adopt();
+  const int places[] = {0, 1};
+  Vector<double> values(queue, {1, 1});
+  auto a = SparseMatrix<double>::from_triplets(queue, 2, 2, places, places, values);
+  Solver solver(a);
+  const CapturedGraph graph(stream, [&] { a.update(values); });
+  for (const double entry : {std::nan(""), 2.0, 8.0}) {
+    values.assign(std::vector{1.0, entry});
+    graph.replay();
+    std::vector<double> x(2);
+    const Report report = solver.solve(std::vector{1.0, 1.0}, x);
+    EXPECT_EQ(report.converged(), !std::isnan(entry));
+    EXPECT_EQ(report.iterations, std::isnan(entry) ? 0 : 1);
+  }
+}
+
 }  // namespace
 }  // namespace gabbro::test
 

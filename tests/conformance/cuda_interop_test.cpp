@@ -28,7 +28,7 @@ double use_everything(const Queue& queue) {
   const Vector<double> x(queue, 1000, 2.0);
   queue.wait(start);
   static_cast<void>(queue.record().seconds_since(start));
-  return dot(x, x);
+  return dot(x, x).value();
 }
 
 TEST_F(CudaInterop, WorkFollowsInputThatTheAdoptedStreamProducesLate) {

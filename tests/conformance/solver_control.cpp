@@ -77,10 +77,35 @@ TEST_F(Control, EachSolveHasItsOwnLimitsAndGuess) {
   EXPECT_EQ(resumed.history.front(), loose.residual);
   EXPECT_EQ(solver.solve(b, x, {.max_iterations = 2}).iterations, 2);
 
-  const double b_norm = norm2(Vector(queue, b));
+  const double b_norm = norm2(Vector(queue, b)).value();
   const Report absolute = solver.solve(b, x, {.absolute_tolerance = 1e-5});
   EXPECT_TRUE(absolute.converged() && truthful(absolute, system, x.to_host(), b, 1e-5 / b_norm));
   EXPECT_GT(absolute.residual * b_norm, 1e-6);
+}
+
+// The emulated card runs a queue only when something waits for it, so a missing wait shows there every time.
+TEST_F(Control, AnotherQueueSeesTheUpdateAndThenTheSolution) {
+  const Queue other = fresh_queue();
+  auto a = system.on(queue);
+  Solver solver(other, a);
+  const auto next = laplacian<double>(system.n, 1);
+  const Vector<double> values(queue, next.values);
+  Vector<double> x(other, system.n, 1.0);
+  a.update(values);
+  const Report report = solver.solve(b, x, {.guess = x});
+  EXPECT_TRUE(report.converged() && truthful(report, next, to_host(queue, x), b)) << report.message;
+}
+
+TEST_F(Control, AnOperatorIsNeverGivenAVectorThatGrew) {
+  auto scaled = laplacian<double>(3);
+  for (double& value : scaled.values) value *= 1e30;
+  const auto a = scaled.on(queue);
+  const auto apply = [&](const Queue& on, VectorView<const double> x, VectorView<double> y) {
+    for (const double value : to_host(on, x)) EXPECT_LE(std::abs(value), 2);
+    multiply(a, x, y);
+  };
+  // A solve that ends in its first iteration, well before the host looks.
+  EXPECT_TRUE(solve(Operator<double>(queue, 3, 3, apply), std::vector<double>{1, 0, -1}).converged());
 }
 
 TEST_F(Control, TakesStridedOperands) {

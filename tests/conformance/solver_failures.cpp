@@ -41,7 +41,7 @@ TYPED_TEST(Failure, TheCapIsNamedWithTheTrueResidual) {
   for (Index i = 0; i < 48; ++i) {
     for (Index j = 0; j < 48; ++j) hilbert.add(i, j, number<T>(1 / static_cast<double>(i + j + 1)));
   }
-  const std::vector<T> b(48, T{1});
+  const auto b = random_vector<T>(this->rng, 48);
   for (const Method method : all_methods) {
     const Report report = this->checked(hilbert, b, {.method = method, .max_iterations = 3, .restart = 2});
     EXPECT_EQ(report.outcome, Outcome::not_converged) << report.message;
@@ -49,6 +49,7 @@ TYPED_TEST(Failure, TheCapIsNamedWithTheTrueResidual) {
   }
   const auto failed = solve(hilbert.on(this->queue), b, {.max_iterations = 1});
   EXPECT_THROW(static_cast<void>(failed.x()), SolveFailed);
+  EXPECT_TRUE(refused(Status::not_solved, {"cap"}, [&] { static_cast<void>(failed.x()); }));
 }
 
 TYPED_TEST(Failure, ATolerancePastThePrecisionIsStagnation) {
@@ -109,6 +110,63 @@ TYPED_TEST(Failure, AHugeNullVectorDoesNotPassForASolution) {
   const auto solution = solve(system.on(this->queue), b, {.max_iterations = 10}, {.guess = guess});
   EXPECT_FALSE(solution.converged());
   EXPECT_GT(solution.residual, 0.3);
+}
+
+// Far out in the null space, the operator's own rounding can land exactly on b.
+TYPED_TEST(Failure, AMatrixFreeProductsRoundingDoesNotPassForASolution) {
+  using T = TypeParam;
+  const auto apply = [](const Queue& on, VectorView<const T> x, VectorView<T> y) {
+    const auto in = to_host(on, x);
+    const volatile Real<T> rounded = 3 * std::real(in[0]);
+    copy(on, std::vector<T>{T{rounded} - in[1], T{0}}, y);
+  };
+  // 3 x0 rounds to x1 + 4, but is x1 + 3.
+  const auto x0 = static_cast<Real<T>>(1.5 / eps<T> + 1);
+  const std::vector<T> guess{T{x0}, T{static_cast<Real<T>>(4.5 / eps<T>)}};
+  const Operator<T> a(this->queue, 2, 2, apply);
+  const auto solution = solve(a, std::vector<T>{T{4}, T{0}}, {.max_iterations = 1}, {.guess = guess});
+  EXPECT_FALSE(solution.converged() && solution.iterations == 0) << solution.message;
+}
+
+TEST_F(SingleFailure, ADenormalResidualDoesNotVanish) {
+  const auto solution = solve(dense_system<float>({{0.3}}).on(queue), std::vector<float>{1.001e-43F});
+  // A device that flushes denormals sees b = 0.
+  EXPECT_TRUE(!solution.converged() || solution.x().to_host().front() == 0) << solution.message;
+}
+
+TEST_F(SingleFailure, AnExactGuessIsAcceptedHoweverLongARow) {
+  System<float> arrow{.n = emulated() ? 30'000 : 300'000};
+  for (Index i = 0; i < arrow.n; ++i) arrow.add(0, i, 0.1F);
+  for (Index i = 1; i < arrow.n; ++i) arrow.add(i, i, 1);
+  const std::vector<float> ones(arrow.n, 1);
+  std::vector<float> b = ones;
+  b[0] = static_cast<float>(double{0.1F} * static_cast<double>(arrow.n));
+  const auto solution = solve(arrow.on(queue), b, {.tolerance = 1e-6, .max_iterations = 1}, {.guess = ones});
+  EXPECT_TRUE(solution.converged() && solution.iterations == 0) << solution.message;
+}
+
+// On a singular system whose b is just outside the range, these methods come close and then diverge.
+TEST_F(SingleFailure, TheBestIterateSurvivesADivergence) {
+  auto neumann = laplacian<float>(40);
+  neumann.add(0, 0, -1);
+  neumann.add(39, 39, -1);
+  std::vector<float> b(40, 1e-3F);
+  for (Index i = 0; i < 40; ++i) b[i] += i < 20 ? 1 : -1;
+  for (const Method method : {Method::cg, Method::bicgstab}) {
+    const Report report = checked(neumann, b, {.method = method, .precond = Precond::none, .max_iterations = 200});
+    EXPECT_FALSE(report.converged());
+    EXPECT_LT(report.residual, 0.05) << report.message;
+  }
+}
+
+TEST_F(SingleFailure, TheLastIterateIsKeptOnRequest) {
+  const auto system = laplacian<float>(200);
+  const std::vector<float> b(system.n, 1);
+  const SolverOptions capped{.method = Method::cg, .max_iterations = 5};
+  EXPECT_EQ(solve(system.on(queue), b, capped).residual, 1);
+  const auto last = solve(system.on(queue), b, capped, {.last_iterate = true});
+  EXPECT_GT(last.residual, 1);
+  EXPECT_TRUE(truthful(last, system, last.best_iterate().to_host(), b));
 }
 
 TYPED_TEST(Failure, CgSaysThatAMatrixIsIndefinite) {

@@ -72,8 +72,12 @@ KERNEL(take_step, VALUE(i32, m) VALUE(i32, j) VALUE(i32, columns) VALUE(i32, par
 KERNEL(orthogonalize, VALUE(i64, n) VALUE(i64, stride) VALUE(i32, j) IN(scalar, totals) IN(Cycle, cycle)
                       IN(scalar, inverse_diagonal) OUT(scalar, basis) OUT(scalar, z)) {
   const Cycle now = *cycle;
-  const i64 count = now.progress.stop == ROUND_RUNNING ? n : 0;
-  FOR_EACH(i, count) {
+  if (now.progress.stop != ROUND_RUNNING) {
+    // Products that are already queued would otherwise feed a matrix-free operator ever larger powers of itself.
+    FOR_EACH(i, n) basis[(j + 1) * stride + i] = ZERO;
+    return;
+  }
+  FOR_EACH(i, n) {
     const scalar u = orthogonalize_row(basis + i, stride, j, totals, now);
     if (z) z[i] = mul(inverse_diagonal[i], u);
   }

@@ -26,7 +26,7 @@ double exercise(const Queue& queue) {
   blas::axpy(queue, 2.0, x, y);
   queue.wait(start);
   static_cast<void>(queue.record().seconds_since(start));
-  return dot(x, y);
+  return dot(x, y).value();
 }
 constexpr double exercised = 3000 * 12.0;
 

@@ -1,0 +1,45 @@
+// What lets the API grow without breaking a program.
+#include <cstddef>
+
+#include "support/fixture.hpp"
+
+namespace gabbro::test {
+namespace {
+
+// A member that a later release put in tail padding would not change the struct's size.
+#define ENDS_WITH(Struct, last) static_assert(offsetof(Struct, last) + sizeof(decltype(Struct::last)) == sizeof(Struct))
+ENDS_WITH(gabbro_allocator, user);
+ENDS_WITH(gabbro_device_info, unusable);
+ENDS_WITH(gabbro_input_info, reserved);
+ENDS_WITH(gabbro_matrix_free, diagonal);
+ENDS_WITH(gabbro_plan_info, bytes);
+ENDS_WITH(gabbro_pool_usage, driver_allocations);
+ENDS_WITH(gabbro_queue_counters, waits);
+ENDS_WITH(gabbro_queue_options, threads);
+ENDS_WITH(gabbro_read_options, finite_only);
+ENDS_WITH(gabbro_report, history);
+ENDS_WITH(gabbro_solve_options, reserved);
+ENDS_WITH(gabbro_solver_options, restart);
+ENDS_WITH(gabbro_sparse_info, values);
+ENDS_WITH(gabbro_sparse_options, reserved);
+ENDS_WITH(gabbro_write_options, reserved);
+
+using Growth = OnDevice<float>;
+
+TEST_F(Growth, AReservedMemberMustBeZero) {
+  auto options = detail::sized<gabbro_write_options>();
+  options.reserved = 1;
+  const Vector<float> x(queue, 2);
+  EXPECT_EQ(gabbro_write_vector(queue.handle(), "unwritten.mtx", x.view().c_view(), &options), GABBRO_INVALID_ARGUMENT);
+}
+
+TEST_F(Growth, AssigningAVectorKeepsItsViews) {
+  Vector<float> x(queue, {1, 2});
+  const Vector<float> y(queue, {3, 4});
+  const VectorView<float> view = x;
+  x = y;
+  EXPECT_EQ(to_host(queue, view), y.to_host());
+}
+
+}  // namespace
+}  // namespace gabbro::test
