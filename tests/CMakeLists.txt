@@ -1,14 +1,18 @@
-find_package(GTest REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/GoogleTest.cmake)
+
+set(GABBRO_CONFORMANCE_FILES "*" CACHE STRING "Patterns for the files of tests/conformance to build, without .cpp")
+set(GABBRO_CONFORMANCE_FLAGS -O1 CACHE STRING "How GCC and clang optimise the conformance suite")
 
 # The conformance suite: every file of conformance/, through the public API, on the device that GABBRO_DEVICE names.
-file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.cpp)
+list(TRANSFORM GABBRO_CONFORMANCE_FILES REPLACE ".+" "conformance/\\0.cpp" OUTPUT_VARIABLE conformance_patterns)
+file(GLOB conformance_sources CONFIGURE_DEPENDS ${conformance_patterns})
 add_executable(gabbro-conformance support/fixture.cpp ${conformance_sources})
 gabbro_configure_target(gabbro-conformance)
 target_include_directories(gabbro-conformance PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gabbro-conformance PRIVATE gabbro::gabbro GTest::gtest)
 if(NOT MSVC)
   # The time goes into compiling the tests, not into their own code.
-  target_compile_options(gabbro-conformance PRIVATE -O1)
+  target_compile_options(gabbro-conformance PRIVATE ${GABBRO_CONFORMANCE_FLAGS})
 endif()
 
 add_test(NAME conformance.cpu COMMAND gabbro-conformance)
@@ -28,6 +32,7 @@ add_subdirectory(runtime)
 add_subdirectory(opencl)
 add_subdirectory(emulator)
 add_subdirectory(io)
+add_subdirectory(windows)
 if(GABBRO_BUILD_CLI)
   add_subdirectory(cli)
 endif()
