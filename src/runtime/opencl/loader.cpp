@@ -9,7 +9,9 @@ SharedLibrary open_library() {
 #if defined(_WIN32)
   return {"GABBRO_OPENCL_LOADER", {"OpenCL.dll"}};
 #elif defined(__APPLE__)
-  return {"GABBRO_OPENCL_LOADER", {"/System/Library/Frameworks/OpenCL.framework/OpenCL"}};
+  return {"GABBRO_OPENCL_LOADER",
+          {"/System/Library/Frameworks/OpenCL.framework/Versions/A/OpenCL",
+           "/System/Library/Frameworks/OpenCL.framework/OpenCL"}};
 #else
   return {"GABBRO_OPENCL_LOADER", {"libOpenCL.so.1", "libOpenCL.so"}};
 #endif

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# What the parts that build the whole project for some platform share. These variables shorten a trial:
+#   GABBRO_CI_TARGETS  the targets to build, in place of all
+#   GABBRO_CI_TESTS    a regular expression for the names of the CTest tests to run
+#   GTEST_FILTER       GoogleTest's own filter, for the cases within them
+source scripts/setup.sh
+
+need_command ccache ccache
+need_command python3 python3
+need_file 'lib/*/libOpenCL.so.1' ocl-icd-libopencl1
+[[ -e /etc/OpenCL/vendors/pocl.icd ]] || missing+=(pocl-opencl-icd)
+
+# Installations have a part of their own, and the tests of them assume the system's compiler and flags.
+settings=(-DGABBRO_BUILD_TESTS=ON -DGABBRO_INSTALL=OFF -DGABBRO_WARNINGS_AS_ERRORS=ON
+  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+
+# The system's GoogleTest library serves only its own platform, so it is compiled from the packaged source.
+use_googletest_source() {
+  need_file src/googletest/googletest/src/gtest-all.cc googletest
+  settings+=(-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON -DFETCHCONTENT_SOURCE_DIR_GABBRO_GOOGLETEST=/usr/src/googletest)
+}
+
+# use_host_headers BUILD: lends a cross-compiler the header-only libraries, without the rest of /usr/include.
+use_host_headers() {
+  local lent=$PWD/$1/host-headers package
+  mkdir -p "$lent/include"
+  ln -sfn -t "$lent/include" /usr/include/CLI /usr/include/nlohmann
+  for package in CLI11 nlohmann_json; do
+    settings+=("-DCMAKE_DISABLE_FIND_PACKAGE_$package=ON" "-DFETCHCONTENT_SOURCE_DIR_GABBRO_${package^^}=$lent")
+  done
+}
+
+# build_and_test BUILD CMAKE_ARGUMENT...
+build_and_test() {
+  local build=$1 targets
+  shift
+  read -ra targets <<< "${GABBRO_CI_TARGETS:-all}"
+  cmake -S . -B "$build" -G Ninja "${settings[@]}" "$@" &&
+    cmake --build "$build" --target "${targets[@]}" &&
+    ctest --test-dir "$build" --output-on-failure --no-tests=error --timeout 3600 -R "${GABBRO_CI_TESTS:-.}" \
+      --output-junit results.xml --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}"
+}
+
+# require_ran BUILD TEST...: these tests are the point of the part, so a skip is a failure.
+require_ran() {
+  local build=$1 name
+  shift
+  for name in "$@"; do
+    [[ $name =~ ${GABBRO_CI_TESTS:-.} ]] || continue
+    grep -q "<testcase name=\"$name\" .*status=\"run\"" "$build/results.xml" || die "$name did not run in $build."
+  done
+}
