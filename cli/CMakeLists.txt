@@ -1,4 +1,4 @@
-add_executable(gabbro-cli arguments.cpp console.cpp main.cpp present.cpp problem.cpp solve.cpp)
+add_executable(gabbro-cli arguments.cpp console.cpp doctor.cpp isolate.cpp main.cpp present.cpp problem.cpp solve.cpp)
 gabbro_configure_target(gabbro-cli)
 gabbro_mark_debug(gabbro-cli)
 set_target_properties(gabbro-cli PROPERTIES OUTPUT_NAME gabbro PDB_NAME gabbro-cli)

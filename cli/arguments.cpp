@@ -12,6 +12,7 @@ namespace {
 
 constexpr const char* main_examples = R"(Examples:
   gabbro info
+  gabbro doctor
   gabbro solve poisson7:64
   gabbro solve stiffness.mtx --rhs load.mtx --out x.mtx
 
@@ -134,6 +135,16 @@ CLI::App* declare_solve(CLI::App& app, SolveCommand& solve) {
   return command;
 }
 
+CLI::App* declare_doctor(CLI::App& app, DoctorCommand& doctor) {
+  constexpr Index seconds_in_a_day = 86'400;
+  CLI::App* command = app.add_subcommand("doctor", "Check each device with a small solve, and say how to mend faults");
+  command->footer("Example:\n  gabbro doctor --json\n\nExit codes: 0 every usable device works, 3 one does not.");
+  Options(*command).count("--timeout", seconds_in_a_day, "Seconds to wait for each driver or device; by default 120",
+                          doctor.timeout_seconds);
+  add_json_flag(*command);
+  return command;
+}
+
 SolveCommand completed(SolveCommand solve) {
   if (solve.solver.tolerance == 0) solve.solver.tolerance = solve.single_precision ? 1e-5 : 1e-8;
   const std::initializer_list<std::optional<std::string>> inputs{solve.matrix, solve.rhs, solve.guess};
@@ -163,8 +174,10 @@ Command parse_arguments(std::span<char* const> words) {
   CLI::App* info_command = app.add_subcommand("info", "List the devices, and say why a back end has none");
   info_command->footer("Example:\n  gabbro info --json");
   add_json_flag(*info_command);
+  DoctorCommand doctor;
+  const CLI::App* doctor_command = declare_doctor(app, doctor);
 
-  const std::string commands = "the commands are solve and info. See 'gabbro --help'";
+  const std::string commands = "the commands are solve, info and doctor. See 'gabbro --help'";
   try {
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::CallForHelp&) {
@@ -180,6 +193,7 @@ Command parse_arguments(std::span<char* const> words) {
     refuse((unknown.empty() ? error.what() : "'" + unknown.front() + "' is not a command") + "; " + commands);
   }
   if (solve_command->parsed()) return completed(solve);
+  if (doctor_command->parsed()) return doctor;
   if (!info_command->parsed()) refuse("no command was given; " + commands);
   return InfoCommand{};
 }

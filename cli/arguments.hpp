@@ -22,12 +22,16 @@ struct SolveCommand {
 
 struct InfoCommand {};
 
+struct DoctorCommand {
+  int timeout_seconds = 120;  // For each step.
+};
+
 // --help or --version.
 struct TextCommand {
   std::string text;
 };
 
-using Command = std::variant<SolveCommand, InfoCommand, TextCommand>;
+using Command = std::variant<SolveCommand, InfoCommand, DoctorCommand, TextCommand>;
 
 // It is known before parsing, so that a usage error can be JSON too.
 bool asks_for_json(std::span<char* const> words);

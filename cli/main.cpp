@@ -5,6 +5,7 @@
 
 #include "arguments.hpp"
 #include "console.hpp"
+#include "doctor.hpp"
 #include "present.hpp"
 #include "solve.hpp"
 
@@ -23,6 +24,7 @@ Reply solve(const SolveCommand& command, Style style) {
 
 Reply run(const Command& command, Style style) {
   if (const auto* request = std::get_if<SolveCommand>(&command)) return solve(*request, style);
+  if (const auto* request = std::get_if<DoctorCommand>(&command)) return present_diagnosis(run_doctor(*request), style);
   if (const auto* request = std::get_if<TextCommand>(&command)) return present_text(request->text, style);
   return present_devices(style);
 }

@@ -25,6 +25,14 @@ Reply failure(const char* status, const std::string& message, Exit exit, Style s
   return {"", "gabbro: " + message + '\n', exit};
 }
 
+// Each line of the words, after the prefix.
+std::string prefixed(const std::string& prefix, const std::string& words) {
+  std::istringstream in(words);
+  std::string lines;
+  for (std::string one; std::getline(in, one);) lines += prefix + one + '\n';
+  return lines;
+}
+
 std::string line(const std::string& label, const std::string& value) {
   constexpr int label_width = 11;
   return text(std::left, std::setw(label_width), label + ' ', value, '\n');
@@ -73,6 +81,7 @@ std::string solve_json(const SolveCommand& command, const SolveResult& result, c
                      {"nnz", result.nnz},
                      {"rhs", command.rhs.value_or("b = A*1")}});
   if (command.out) object["out"] = *command.out;
+  if (!result.note.empty()) object["note"] = result.note;
   if (!result.warning.empty()) object["warning"] = result.warning;
   for (const Report& column : result.columns) object["columns"].push_back(outcome_json(column));
   return dump(object);
@@ -127,13 +136,41 @@ Json device_json(const DeviceInfo& device, const char* backend) {
   return object;
 }
 
+Json finding_json(const Finding& finding) {
+  Json object{{"topic", name(finding.topic)},
+              {"subject", finding.subject},
+              {"health", name(finding.health)},
+              {"detail", finding.detail}};
+  if (finding.health != Health::ok) object["advice"] = finding.advice;
+  if (finding.topic == Topic::check) object["seconds"] = finding.seconds;
+  return object;
+}
+
+std::string finding_summary(const Finding& finding) {
+  constexpr int column_width = 9;
+  const bool plain_fact =
+      finding.health == Health::ok && (finding.topic == Topic::build || finding.topic == Topic::setting);
+  return text(std::left, std::setw(column_width), plain_fact ? "" : name(finding.health), std::setw(column_width),
+              name(finding.topic), finding.subject, ": ", finding.detail,
+              finding.topic == Topic::check ? text(" (", finding.seconds, " s)") : "", '\n',
+              prefixed(text(std::setw(2 * column_width), "", "-> "), finding.advice));
+}
+
+std::string verdict(const Diagnosis& diagnosis) {
+  std::string failed;
+  for (const Finding& finding : diagnosis.findings) {
+    if (finding.health == Health::failed) failed += (failed.empty() ? "" : ", ") + finding.subject;
+  }
+  return failed.empty() ? "Every usable device works." : "Failed: " + failed + '.';
+}
+
 }  // namespace
 
 Reply present_solve(const SolveCommand& command, const SolveResult& result, Style style) {
   const Report all = overall(result.columns);
   const Exit exit = all.converged() ? Exit::success : Exit::numerical_failure;
   if (style == Style::json) return {solve_json(command, result, all), "", exit};
-  std::string errors = result.warning.empty() ? "" : "gabbro: warning: " + result.warning + '\n';
+  std::string errors = prefixed("gabbro: note: ", result.note) + prefixed("gabbro: warning: ", result.warning);
   if (!all.converged()) errors += "gabbro: " + all.message + '\n';
   return {solve_summary(command, result, all), errors, exit};
 }
@@ -154,6 +191,18 @@ Reply present_devices(Style style) {
     }
   }
   return {style == Style::json ? dump(object) : summary, ""};
+}
+
+Reply present_diagnosis(const Diagnosis& diagnosis, Style style) {
+  const bool passed = diagnosis.passed();
+  Json object{{"status", passed ? "ok" : "device_failure"}, {"message", verdict(diagnosis)}, {"version", version()}};
+  std::string summary;
+  for (const Finding& finding : diagnosis.findings) {
+    object["findings"].push_back(finding_json(finding));
+    summary += finding_summary(finding);
+  }
+  return {style == Style::json ? dump(object) : text(summary, '\n', verdict(diagnosis), '\n'), "",
+          passed ? Exit::success : Exit::environment};
 }
 
 Reply present_text(const std::string& words, Style style) {

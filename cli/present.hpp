@@ -1,6 +1,7 @@
 // What the program prints, for people or as JSON, and how it exits.
 #pragma once
 
+#include <gabbro/doctor.hpp>
 #include <string>
 
 #include "solve.hpp"
@@ -19,6 +20,7 @@ enum class Style { plain, json };
 
 Reply present_solve(const SolveCommand& command, const SolveResult& result, Style style);
 Reply present_devices(Style style);
+Reply present_diagnosis(const Diagnosis& diagnosis, Style style);
 Reply present_text(const std::string& words, Style style);
 Reply present_failure(Status status, const std::string& message, Style style);
 Reply present_interruption(Style style);

@@ -142,6 +142,7 @@ template <class T>
 SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& problem, const Queue& queue) {
   SolveResult result;
   result.device = queue.device();
+  result.note = queue.note();
   result.matrix = problem->matrix.name();
   result.rows = problem->matrix.rows();
   result.nnz = problem->matrix.nnz();
@@ -158,11 +159,24 @@ SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& proble
   return result;
 }
 
+// Before the files are read, and in the command line's words.
+void check_precision(const SolveCommand& command, const DeviceInfo& device) {
+  if (device.fp64 || command.single_precision) return;
+  std::string able;
+  for (const DeviceInfo& other : devices()) {
+    if (other.fp64 && other.unusable.empty()) able += (able.empty() ? "" : ", ") + other.id;
+  }
+  throw Error(Status::unsupported,
+              text(device.id, " (", device.name,
+                   ") has no double precision. Use --precision single, or --device with one of: ", able));
+}
+
 }  // namespace
 
 SolveResult run_solve(const SolveCommand& command) {
   check_output(command);
   const Queue queue(command.device, {.single_precision = command.single_precision, .threads = command.threads});
+  check_precision(command, queue.device());
   std::optional<Problem> problem = read_problem(command);
   const auto in = [&]<class R>(R /*precision*/) {
     return problem->complex ? solve_in<std::complex<R>>(command, problem, queue) : solve_in<R>(command, problem, queue);

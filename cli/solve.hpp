@@ -16,6 +16,7 @@ struct SolveResult {
   Index rows = 0;
   Index nnz = 0;
   bool complex = false;
+  std::string note;  // The queue's.
   std::string warning;
   // One for each column of b, and at least one. The residual of a column that was never begun is NaN.
   std::vector<Report> columns;

@@ -5,6 +5,7 @@
 #include <gabbro/base.h>
 #include <gabbro/blas.h>
 #include <gabbro/device.h>
+#include <gabbro/doctor.h>
 #include <gabbro/io.h>
 #include <gabbro/memory.h>
 #include <gabbro/operator.h>

@@ -3,6 +3,7 @@
 
 #include <gabbro/blas.hpp>
 #include <gabbro/device.hpp>
+#include <gabbro/doctor.hpp>
 #include <gabbro/error.hpp>
 #include <gabbro/io.hpp>
 #include <gabbro/matrix.hpp>

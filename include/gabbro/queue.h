@@ -31,6 +31,10 @@ GABBRO_API void gabbro_queue_release(gabbro_queue* queue);
 
 GABBRO_API const gabbro_device* gabbro_queue_device(const gabbro_queue* queue);
 
+/* Which faster devices "auto" passed over, why, and what to do: a line for each. "" if it passed over none, or the
+ * device was named. It lasts as long as the queue. */
+GABBRO_API const char* gabbro_queue_note(const gabbro_queue* queue);
+
 /* The CUstream or cl_command_queue; NULL on the CPU. */
 GABBRO_API void* gabbro_queue_native(const gabbro_queue* queue);
 

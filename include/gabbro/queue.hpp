@@ -71,6 +71,9 @@ class Queue {
   [[nodiscard]] void* native() const { return gabbro_queue_native(handle()); }
   [[nodiscard]] DeviceInfo device() const { return detail::describe(gabbro_queue_device(handle())); }
 
+  // Which faster devices "auto" passed over, and why; empty if none. The library prints nothing, so show it yourself.
+  [[nodiscard]] std::string note() const { return gabbro_queue_note(handle()); }
+
   // Your own memory on this queue's device: a CUDA device pointer, or a host pointer for the CPU.
   template <Element T>
   [[nodiscard]] Pointer<T> wrap(T* pointer) const {

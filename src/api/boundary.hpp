@@ -86,4 +86,5 @@ void write_struct(Struct value, Struct& destination) {
 
 struct gabbro_queue : gabbro::impl::Counted, gabbro::impl::Queue {
   using Queue::Queue;
+  std::string note;
 };

@@ -25,9 +25,11 @@ gabbro_status gabbro_queue_create(const char* device, const gabbro_queue_options
     gabbro_queue*& result = not_null(queue, "queue");
     const gabbro_queue_options given = read_struct(options, "options");
     require(given.threads >= 0, "threads is ", given.threads, ", but must not be negative");
-    result = make_queue(open_stream({.device = device == nullptr ? "" : device,
-                                     .needs_fp64 = given.single_precision == 0,
-                                     .threads = given.threads}));
+    Choice choice = open_stream({.device = device == nullptr ? "" : device,
+                                 .needs_fp64 = given.single_precision == 0,
+                                 .threads = given.threads});
+    result = make_queue(std::move(choice.opened));
+    result->note = std::move(choice.note);
   });
 }
 
@@ -53,6 +55,8 @@ void gabbro_queue_release(gabbro_queue* queue) { release(queue); }
 const gabbro_device* gabbro_queue_device(const gabbro_queue* queue) {
   return queue == nullptr ? nullptr : &queue->device();
 }
+
+const char* gabbro_queue_note(const gabbro_queue* queue) { return queue == nullptr ? "" : queue->note.c_str(); }
 
 void* gabbro_queue_native(const gabbro_queue* queue) { return queue == nullptr ? nullptr : queue->stream().native(); }
 

@@ -2,12 +2,22 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/device.hpp"
 
 namespace gabbro::impl {
+
+struct DeviceName {
+  Backend backend;
+  std::optional<std::size_t> number;
+};
+
+// "cpu", "cuda[:N]" or "opencl[:N]".
+std::optional<DeviceName> parse_device_name(std::string_view name);
 
 const Discovery& discover(Backend backend);
 
@@ -23,7 +33,12 @@ struct QueueRequest {
   int threads = 0;
 };
 
+struct Choice {
+  AdoptedStream opened;
+  std::string note;  // As for gabbro_queue_note.
+};
+
 // A new stream on the device that was asked for. It opens no more drivers than it must.
-AdoptedStream open_stream(const QueueRequest& request);
+Choice open_stream(const QueueRequest& request);
 
 }  // namespace gabbro::impl

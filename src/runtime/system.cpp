@@ -8,6 +8,7 @@
 #include <windows.h>
 
 #include <cstring>
+#include <filesystem>
 #include <system_error>
 #else
 #include <dlfcn.h>
@@ -56,6 +57,15 @@ void* find_symbol(void* library, const char* name) {
 }
 
 bool has_loader() { return true; }
+
+std::string file_of(void* library, void* /*symbol*/) {
+  std::wstring wide(32768, L'\0');
+  wide.resize(GetModuleFileNameW(static_cast<HMODULE>(library), wide.data(), static_cast<DWORD>(wide.size())));
+  const std::u8string utf8 = std::filesystem::path(wide).u8string();
+  return {utf8.begin(), utf8.end()};
+}
+
+std::string library_folders() { return "the program's folder and System32"; }
 #else
 std::string read_variable(const char* name) {
   const char* value = std::getenv(name);
@@ -84,6 +94,21 @@ void* open_library(const std::string& name, std::string& failure) {
 }
 
 void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
+
+std::string file_of(void* /*library*/, void* symbol) {
+  Dl_info found{};
+  return symbol != nullptr && dladdr(symbol, &found) != 0 && found.dli_fname != nullptr ? found.dli_fname : "";
+}
+
+std::string library_folders() {
+#ifdef __APPLE__
+  const std::string variable = "DYLD_LIBRARY_PATH";
+#else
+  const std::string variable = "LD_LIBRARY_PATH";
+#endif
+  const std::string folders = read_variable(variable.c_str());
+  return (folders.empty() ? "" : variable + " (" + folders + ") and ") + "the system's library folders";
+}
 #endif
 
 }  // namespace
@@ -99,14 +124,26 @@ std::string loading_objection() {
 SharedLibrary::SharedLibrary(const char* override_variable, std::initializer_list<const char*> names) {
   const std::string chosen = environment(override_variable);
   const auto candidates = chosen.empty() ? std::vector<std::string>(names.begin(), names.end()) : std::vector{chosen};
+  for (const std::string& name : candidates) search_ += (search_.empty() ? "" : " or ") + name;
+  if (candidates.front().find_first_of("/\\") == std::string::npos) search_ += " in " + library_folders();
+  if (!chosen.empty()) search_ += std::string(", as ") + override_variable + " says";
+
   std::string failures;
   for (const std::string& name : candidates) {
     std::string failure;
     handle_ = open_library(name, failure);
-    if (handle_ != nullptr) return;
+    if (handle_ != nullptr) {
+      name_ = name;
+      return;
+    }
     failures += (failures.empty() ? "" : "; ") + failure;
   }
   failure_ = chosen.empty() ? failures : failures + ", named by " + override_variable;
+}
+
+std::string SharedLibrary::file(const char* known_symbol) const {
+  const std::string path = handle_ == nullptr ? "" : file_of(handle_, symbol(known_symbol));
+  return path.empty() ? name_ : path;
 }
 
 void* SharedLibrary::symbol(const char* name) const {

@@ -23,12 +23,20 @@ class SharedLibrary {
   // What was tried and what the system said, if nothing opened.
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
+  // The names that were to be tried, and where the system looks for them.
+  [[nodiscard]] const std::string& search() const { return search_; }
+
+  // The file that opened, with its folder if the system finds this symbol in it; empty if none opened.
+  [[nodiscard]] std::string file(const char* known_symbol) const;
+
   // Null if the library lacks it.
   [[nodiscard]] void* symbol(const char* name) const;
 
  private:
   void* handle_ = nullptr;
   std::string failure_;
+  std::string search_;
+  std::string name_;
 };
 
 }  // namespace gabbro::impl

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 
+#include "runtime/error.hpp"
 #include "solve/wording.hpp"
 
 namespace gabbro::impl {
@@ -17,9 +18,15 @@ double seconds_since(Clock::time_point start) { return std::chrono::duration<dou
 template <class T>
 constexpr std::array<decltype(&make_cg<T>), 4> method_makers{nullptr, make_cg<T>, make_bicgstab<T>, make_gmres<T>};
 
+// GMRES keeps its restart + 1 vectors, each padded by less than 64 elements, in one buffer.
 template <class T>
-gabbro_solver_options with_defaults(gabbro_solver_options options, Index n) {
-  constexpr Index usual_restart = 30;
+Index longest_cycle(const DeviceTraits& device, Index n) {
+  return device.max_alloc_bytes / Index{sizeof(T)} / (n + 64) - 1;
+}
+
+template <class T>
+gabbro_solver_options with_defaults(gabbro_solver_options options, const DeviceTraits& device, Index n) {
+  const Index usual_restart = std::clamp<Index>(longest_cycle<T>(device, n), 1, 30);
   if (options.tolerance == 0 && options.absolute_tolerance == 0) options.tolerance = is_double<T> ? 1e-8 : 1e-5;
   if (options.max_iterations == 0) options.max_iterations = std::clamp<Index>(10 * n, 1000, 100'000);
   // A Krylov space has at most n dimensions.
@@ -33,7 +40,10 @@ gabbro_solver_options with_defaults(gabbro_solver_options options, Index n) {
 
 template <class T>
 Solver<T>::Solver(Queue& queue, std::shared_ptr<const Operator<T>> a, const gabbro_solver_options& options)
-    : queue_(queue), a_(std::move(a)), options_(with_defaults<T>(options, a_->rows())), rounds_(queue, *a_) {
+    : queue_(queue),
+      a_(std::move(a)),
+      options_(with_defaults<T>(options, queue.traits(), a_->rows())),
+      rounds_(queue, *a_) {
   require(options.precond != GABBRO_PRECOND_JACOBI || a_->has_diagonal(),
           "jacobi needs the diagonal, which this matrix-free operator was not given");
   set_up();
@@ -67,6 +77,12 @@ void Solver<T>::set_up() {
 template <class T>
 void Solver<T>::use(Method method) {
   if (method == method_ && fastest_) return;
+  if (const Index most = longest_cycle<T>(queue_.traits(), order());
+      method == Method::gmres && options_.restart > most) {
+    fail(Status::out_of_memory, "GMRES with restart ", options_.restart, " needs a larger buffer than the ",
+         queue_.traits().max_alloc_bytes, " bytes that ", queue_.device().label(), " allows. Use ",
+         most > 0 ? text("a restart of at most ", most, ", ") : "", "bicgstab or another device");
+  }
   // Until the new workspace is there, a failure must leave the solver to be set up again.
   const auto version = std::exchange(version_, std::nullopt);
   fastest_ = nullptr;

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 # A folder of src/ includes only itself and those before it.
-set(layers runtime core blas batched dense sparse precond krylov solve io api distributed)
+set(layers runtime core blas batched dense sparse precond krylov solve io doctor api distributed)
 
 function(includes_of file result)
   file(STRINGS ${ROOT}/${file} lines REGEX "^ *# *include")

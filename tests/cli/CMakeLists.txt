@@ -15,6 +15,15 @@ endfunction()
 
 gabbro_cli_test(usage "test_usage;test_files" GABBRO_DEVICE=cpu)
 
+set(stand_ins)
+if(TARGET gabbro-emulator)
+  list(APPEND stand_ins GABBRO_TEST_EMULATOR=$<TARGET_FILE:gabbro-emulator>)
+endif()
+if(TARGET gabbro-mock-opencl)
+  list(APPEND stand_ins GABBRO_TEST_MOCK_LOADER=$<TARGET_FILE:gabbro-mock-opencl>)
+endif()
+gabbro_cli_test(doctor test_doctor GABBRO_DEVICE=cpu ${stand_ins} ${GABBRO_TEST_CACHES})
+
 set(on_each_device test_solve test_matrices)
 gabbro_cli_test(cpu "${on_each_device}" GABBRO_DEVICE=cpu)
 gabbro_cli_test(opencl "${on_each_device}" GABBRO_DEVICE=opencl ${GABBRO_TEST_CACHES})

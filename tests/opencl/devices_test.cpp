@@ -93,6 +93,12 @@ TEST_F(Devices, RefuseAKernelThatNeedsSmallerGroupsUntilTheyAreAskedFor) {
   EXPECT_TRUE(fills(UserContext().adopted()));
 }
 
+TEST_F(Devices, RunAKernelWhoseLimitTheDriverUnderstates) {
+  mock().kernel_group_limit = 8;
+  mock().understate_group_limit = true;
+  EXPECT_TRUE(fills(Queue("opencl:0")));
+}
+
 TEST_F(Devices, PassOnTheCompilersLog) {
   const Queue queue = UserContext().adopted();
   mock().damage_sources = true;

@@ -1,9 +1,12 @@
 #include "mock_loader.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
@@ -15,6 +18,17 @@ char empty_platform;
 char broken_platform;
 
 bool is(cl_platform_id platform, const char& fake) { return static_cast<const void*>(platform) == &fake; }
+
+bool has_fault(std::string_view fault) {
+  const char* asked = std::getenv("GABBRO_MOCK_FAULT");
+  return asked != nullptr && asked == fault;
+}
+
+cl_device_id device_of(cl_command_queue queue) {
+  cl_device_id device = nullptr;
+  clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), static_cast<void*>(&device), nullptr);
+  return device;
+}
 
 cl_platform_id find_pocl() {
   std::array<cl_platform_id, 16> platforms{};
@@ -75,6 +89,7 @@ using gabbro::test::mock_devices;
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): Khronos's API
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   ++mock().platform_queries;
+  if (has_fault("crash-listing")) std::raise(SIGKILL);
   const std::array all{reinterpret_cast<cl_platform_id>(&empty_platform),
                        reinterpret_cast<cl_platform_id>(&broken_platform), find_pocl()};
   const cl_uint shown = mock().hide_working_platform ? 2 : 3;
@@ -103,6 +118,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
   const bool weak = device == mock_devices()[2];
   const bool old = device == mock_devices()[3];
   if (name == CL_DRIVER_VERSION && mock().driver_version != nullptr) return reply.text(mock().driver_version);
+  if (name == CL_DEVICE_LOCAL_MEM_SIZE && mock().local_bytes > 0) return reply.number(mock().local_bytes);
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && mock().max_alloc_bytes > 0) return reply.number(mock().max_alloc_bytes);
   if (name == CL_DEVICE_TYPE && (weak || old)) return reply.number<cl_device_type>(CL_DEVICE_TYPE_GPU);
   if (name == CL_DEVICE_NAME && (weak || old)) return reply.text(weak ? "Weak GPU" : "  Old GPU ");
   if (name == CL_DEVICE_VERSION && old) return reply.text("OpenCL 1.1 Mock");
@@ -118,6 +135,22 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     return Reply{room, value, size}.number(mock().kernel_group_limit);
   }
   return REAL(clGetKernelWorkGroupInfo)(kernel, device, name, room, value, size);
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
+                                      cl_int* code) {
+  if (mock().queue_result == CL_SUCCESS) return REAL(clCreateCommandQueue)(context, device, properties, code);
+  *code = mock().queue_result;
+  return nullptr;
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t bytes,
+                           void* to, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+  const bool damage = bytes >= 16384 && device_of(queue) == mock().damage_long_reads_of;
+  const cl_int code =
+      REAL(clEnqueueReadBuffer)(queue, buffer, damage ? CL_TRUE : blocking, offset, bytes, to, waits, wait_list, event);
+  if (damage) std::memset(static_cast<char*>(to) + bytes - 8, 0, 8);
+  return code;
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* sizes,
@@ -142,10 +175,16 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               const size_t* threads, const size_t* group, cl_uint waits, const cl_event* wait_list,
                               cl_event* event) {
   if (mock().launch_result != CL_SUCCESS) return mock().launch_result;
-  if (*group > 24) {
-    cl_device_id device = nullptr;
-    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), static_cast<void*>(&device), nullptr);
-    if (device == mock_devices()[2]) return CL_INVALID_WORK_GROUP_SIZE;
+  cl_device_id device = device_of(queue);
+  if (device == mock_devices()[0] && has_fault("crash-launch")) std::raise(SIGKILL);
+  while (device == mock_devices()[0] && has_fault("hang-launch")) pause();
+  if (device == mock_devices()[2] && *group > 24) return CL_INVALID_WORK_GROUP_SIZE;
+  const bool limited = mock().kernel_group_limit > 0 && !mock().understate_group_limit;
+  if (limited && *group > mock().kernel_group_limit) return CL_INVALID_WORK_GROUP_SIZE;
+  if (mock().local_bytes > 0) {
+    cl_ulong used = 0;
+    REAL(clGetKernelWorkGroupInfo)(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof used, &used, nullptr);
+    if (used > mock().local_bytes) return CL_OUT_OF_RESOURCES;
   }
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, threads, group, waits, wait_list, event);
 }

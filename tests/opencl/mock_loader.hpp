@@ -4,6 +4,9 @@
 //   opencl:0, opencl:1   processors, as they are
 //   opencl:2             "Weak GPU": no fp64, groups of at most 24, buffers of at most 256 MiB
 //   opencl:3             "Old GPU": OpenCL 1.1
+//
+// For tests of other programs, GABBRO_MOCK_FAULT makes it crash when the platforms are listed ("crash-listing"), or at
+// a launch on opencl:0 ("crash-launch"), or never return from that ("hang-launch").
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -19,7 +22,12 @@ struct Mock {
   bool reject_binaries = false;
   bool damage_sources = false;
   cl_int launch_result = CL_SUCCESS;
+  cl_int queue_result = CL_SUCCESS;
+  cl_device_id damage_long_reads_of = nullptr;
+  cl_ulong local_bytes = 0;  // Of every device, and enforced at a launch.
+  cl_ulong max_alloc_bytes = 0;
   std::size_t kernel_group_limit = 0;
+  bool understate_group_limit = false;  // Claim that limit, but run larger groups.
   const char* platform_name = nullptr;
   const char* driver_version = nullptr;
 

@@ -8,10 +8,23 @@ namespace gabbro::impl::cuda {
 namespace {
 
 int major_of(int version) { return version / 1000; }
-std::string version_name(int version) { return text(major_of(version), '.', version % 1000 / 10); }
 std::string capability_name(int architecture) { return text(architecture / 10, '.', architecture % 10); }
 
+std::string capability_names(const KernelBuild& build) {
+  std::string names;
+  for (const int each : build.architectures) names += (names.empty() ? "" : ", ") + capability_name(each);
+  return names;
+}
+
 }  // namespace
+
+std::string version_name(int version) { return text(major_of(version), '.', version % 1000 / 10); }
+
+std::string describe(const KernelBuild& build) {
+  if (build.architectures.empty()) return {};
+  return text("CUDA ", version_name(build.toolkit), " for compute capability ", capability_names(build),
+              ", and PTX for later cards");
+}
 
 std::string driver_objection(const KernelBuild& build, int driver) {
   // Machine code runs on every driver of its toolkit's major version.
@@ -33,9 +46,7 @@ std::string card_objection(const KernelBuild& build, int driver, int architectur
                 architecture, " in GABBRO_CUDA_ARCHITECTURES.");
   }
 
-  std::string built;
-  for (const int each : build.architectures) built += (built.empty() ? "" : ", ") + capability_name(each);
-  const std::string cause = text("the build has no code for ", card, ", only for ", built, ". ");
+  const std::string cause = text("the build has no code for ", card, ", only for ", capability_names(build), ". ");
   constexpr int oldest_of_cuda_12 = 50;
   constexpr int oldest_of_cuda_13 = 75;
   if (architecture < oldest_of_cuda_12) return cause + "No supported toolkit compiles for it: use OpenCL.";

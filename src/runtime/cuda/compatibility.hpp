@@ -11,6 +11,9 @@ struct KernelBuild {
   std::vector<int> architectures;  // Ascending. The last is also there as PTX.
 };
 
+std::string version_name(int version);
+std::string describe(const KernelBuild& build);
+
 // Each gives the cause and the remedy, or nothing if all is well.
 std::string driver_objection(const KernelBuild& build, int driver);
 std::string card_objection(const KernelBuild& build, int driver, int architecture);

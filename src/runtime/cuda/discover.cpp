@@ -6,6 +6,7 @@
 #include "runtime/cuda/compatibility.hpp"
 #include "runtime/cuda/device.hpp"
 #include "runtime/cuda/geometry.hpp"
+#include "runtime/survey.hpp"
 
 namespace gabbro::impl {
 namespace cuda {
@@ -23,9 +24,19 @@ void ask(const Driver& driver, const Entry<Signature>& entry, Arguments... argum
   if (result != Result::success) fail(Status::no_device, driver.explain(result, entry.symbol));
 }
 
+KernelBuild this_build() { return {GABBRO_CUDA_TOOLKIT, {GABBRO_CUDA_BUILT_ARCHITECTURES}}; }
+
 // Returns the driver's version.
-int start(Driver& driver, const KernelBuild& build) {
+int start(Driver& driver, const KernelBuild& build, Survey& survey) {
   const SharedLibrary library("GABBRO_CUDA_DRIVER", {library_name});
+  survey.search = library.search();
+  survey.library = library.file(driver.init.symbol);
+  survey.hides_devices = static_cast<bool>(library);
+  if (build.architectures.empty()) {
+    fail(Status::no_device,
+         "this build has no CUDA kernels. Install the CUDA toolkit, 12 or later, and rebuild with GABBRO_CUDA on and "
+         "nvcc on the path.");
+  }
   if (!library) {
     if (const std::string objection = loading_objection(); !objection.empty()) fail(Status::no_device, objection, ".");
     fail(Status::no_device, "the NVIDIA driver's library could not be opened (", library.failure(),
@@ -35,6 +46,7 @@ int start(Driver& driver, const KernelBuild& build) {
 
   int version = 0;
   if (driver.version.call != nullptr && driver.version.call(&version) == Result::success) {
+    survey.version = "CUDA " + version_name(version);
     const std::string objection = driver_objection(build, version);
     if (!objection.empty()) fail(Status::no_device, objection);
   }
@@ -42,7 +54,9 @@ int start(Driver& driver, const KernelBuild& build) {
     fail(Status::no_device, "the NVIDIA driver's library has no ", missing,
          ". Update the driver, and check GABBRO_CUDA_DRIVER if it is set.");
   }
-  ask(driver, driver.init, 0U);
+  const Result result = driver.init.call(0U);
+  survey.hides_devices = result != Result::no_device;
+  if (result != Result::success) fail(Status::no_device, driver.explain(result, driver.init.symbol));
   return version;
 }
 
@@ -105,36 +119,42 @@ std::string absence_among(const std::vector<std::shared_ptr<Device>>& devices) {
   return reasons;
 }
 
-Discovery discover() {
+struct Found : Discovery {
+  Survey survey;
+};
+
+Found discover() {
   static Driver driver;
-  const KernelBuild build{GABBRO_CUDA_TOOLKIT, {GABBRO_CUDA_BUILT_ARCHITECTURES}};
-  Discovery found;
-  if (build.architectures.empty()) {
-    found.absence =
-        "this build has no CUDA kernels. Install the CUDA toolkit, 12 or later, and rebuild with GABBRO_CUDA "
-        "on and nvcc on the path.";
-    return found;
-  }
+  const KernelBuild build = this_build();
+  Found found;
   try {
-    const int version = start(driver, build);
+    const int version = start(driver, build, found.survey);
     int count = 0;
     ask(driver, driver.device_count, &count);
     for (int ordinal = 0; ordinal < count; ++ordinal) found.devices.push_back(inspect(driver, build, version, ordinal));
     found.absence = absence_among(found.devices);
+    found.survey.hides_devices = false;
   } catch (const Error& error) {
     found.absence = error.what();
   }
+  if (found.devices.empty()) found.survey.fault = found.absence;
   return found;
+}
+
+const Found& discovered() {
+  // Never destroyed: a graph may report its end to a device at any time.
+  static const auto* const found = new Found(discover());
+  return *found;
 }
 
 }  // namespace
 }  // namespace cuda
 
-const Discovery& discover_cuda() {
-  // Never destroyed: a graph may report its end to a device at any time.
-  static const Discovery* const discovery = new Discovery(cuda::discover());
-  return *discovery;
-}
+const Discovery& discover_cuda() { return cuda::discovered(); }
+
+const Survey& survey_cuda() { return cuda::discovered().survey; }
+
+std::string describe_cuda_kernels() { return cuda::describe(cuda::this_build()); }
 
 AdoptedStream adopt_cuda_stream(int ordinal, void* stream) {
   const Discovery& found = discover_cuda();

@@ -21,12 +21,59 @@ Meaning meaning_of(Result result) {
       return {Status::no_device, "The driver's library and its kernel module differ in version: restart the machine."};
     case Result::device_unavailable:
       return {Status::no_device, "Another process has the card to itself: end that, or use another device."};
+    case Result::not_initialized:
+      return {Status::no_device, "CUDA does not survive a fork: start a new program, or fork before its first use."};
+    case Result::invalid_device:
+      return {Status::no_device, "Check that CUDA_VISIBLE_DEVICES names each card once, and only those that exist."};
+    case Result::device_not_licensed:
+      return {Status::no_device, "This virtual GPU has no licence for compute work: see nvidia-smi -q."};
+    case Result::system_not_ready:
+      return {Status::no_device, "A service of the driver is not running: with NVSwitch, start nvidia-fabricmanager."};
+    case Result::compat_not_supported_on_device:
+      return {Status::no_device,
+              "The library that was opened is of the forward-compatibility package, which does not serve this card: "
+              "take its folder off the library search path."};
+    case Result::operating_system:
+      return {Status::no_device,
+              "The system refused the driver: check that this user, container or sandbox may use the card."};
+    case Result::mps_connection_failed:
+    case Result::mps_rpc_failure:
+    case Result::mps_server_not_ready:
+    case Result::mps_max_clients_reached:
+    case Result::mps_max_connections_reached:
+    case Result::mps_client_terminated:
+      return {Status::no_device,
+              "The Multi-Process Service does not serve this process: check its daemon, its log and "
+              "CUDA_MPS_PIPE_DIRECTORY, or run fewer clients."};
+    case Result::call_requires_newer_driver:
+    case Result::not_supported:
+      return {Status::unsupported, "The card or its driver lacks this feature: update the driver, or use OpenCL."};
+    case Result::jit_compilation_disabled:
+      return {Status::unsupported,
+              "Unset CUDA_DISABLE_PTX_JIT and CUDA_DISABLE_JIT, or rebuild with the card's compute capability in "
+              "GABBRO_CUDA_ARCHITECTURES."};
+    case Result::launch_out_of_resources:
+      return {Status::unsupported, "The card has too few registers for this kernel: set GABBRO_KERNELS=portable."};
+    case Result::invalid_value:
+      return {Status::device_failure,
+              "The driver refused an argument: check that memory that you wrapped is of this card, and large enough."};
+    case Result::invalid_context:
+    case Result::invalid_handle:
+      return {Status::device_failure,
+              "A stream or its context is gone: an adopted stream must outlive everything made on its queue."};
+    case Result::not_permitted:
+      return {Status::device_failure, "A stream's host function must not use the card: make the call elsewhere."};
+    case Result::unknown:
+      return {Status::device_failure,
+              "Check the card with nvidia-smi. After a suspend or an update of the driver, restart the machine."};
     case Result::no_binary_for_gpu:
       return {Status::unsupported, "Rebuild with this card's compute capability in GABBRO_CUDA_ARCHITECTURES."};
+    case Result::invalid_image:
+    case Result::invalid_ptx:
     case Result::jit_compiler_not_found:
     case Result::unsupported_ptx_version:
       return {Status::unsupported,
-              "The driver cannot compile the kernels for this card: update it, or rebuild with the card's compute "
+              "The driver cannot load the kernels for this card: update it, or rebuild with the card's compute "
               "capability in GABBRO_CUDA_ARCHITECTURES."};
     case Result::deinitialized:
       return {Status::device_failure, "The driver has shut down: finish all work before main returns."};
@@ -44,6 +91,7 @@ Meaning meaning_of(Result result) {
               "drives no display, or a smaller problem."};
     case Result::ecc_uncorrectable:
     case Result::nvlink_uncorrectable:
+    case Result::contained:
       return {Status::device_failure,
               "The device is lost until the process restarts. This is a hardware fault: see nvidia-smi -q."};
     case Result::assertion:

@@ -50,6 +50,12 @@ std::string why_unusable(cl_device_id handle, const DeviceTraits& traits) {
   return "";
 }
 
+// The prelude keeps a complex double for each thread and 16 more, and a driver keeps some bytes of its own.
+Index shared_bytes(cl_device_id handle, int group_size) {
+  const Index kept = (Index{group_size} + 16) * 16 + 256;
+  return std::max<Index>(0, static_cast<Index>(property<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE)) - kept);
+}
+
 // 0 if the environment asks for one that no kernel is written for.
 int group_size(cl_device_id handle, bool is_processor) {
   std::size_t wanted = tuning_for(is_processor).group_size;
@@ -59,7 +65,12 @@ int group_size(cl_device_id handle, bool is_processor) {
   }
   const auto extents = property<std::array<std::size_t, 16>>(handle, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   const std::size_t largest = std::min(property<std::size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE), extents[0]);
-  return static_cast<int>(std::bit_floor(std::min(wanted, std::max<std::size_t>(largest, 1))));
+  auto size = static_cast<int>(std::bit_floor(std::min(wanted, std::max<std::size_t>(largest, 1))));
+
+  // Kernels fit their tiles to the shared memory, but count on this much for each thread and one more.
+  constexpr Index bytes_per_thread = 32;
+  while (size > 1 && shared_bytes(handle, size) < (size + 1) * bytes_per_thread) size /= 2;
+  return size;
 }
 
 }  // namespace
@@ -78,11 +89,7 @@ DeviceTraits describe(cl_device_id handle, std::string id) {
   traits.compute_units = std::max(1, static_cast<int>(property<cl_uint>(handle, CL_DEVICE_MAX_COMPUTE_UNITS)));
   traits.clock_mhz = static_cast<int>(property<cl_uint>(handle, CL_DEVICE_MAX_CLOCK_FREQUENCY));
   traits.group_size = group_size(handle, traits.is_processor);
-
-  // The prelude keeps a complex double for each thread and 16 more, and a driver keeps some bytes of its own.
-  const Index kept = (Index{traits.group_size} + 16) * 16 + 256;
-  traits.shared_bytes =
-      std::max<Index>(0, static_cast<Index>(property<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE)) - kept);
+  traits.shared_bytes = shared_bytes(handle, traits.group_size);
   traits.unusable = why_unusable(handle, traits);
   return traits;
 }

@@ -8,6 +8,7 @@
 #include "runtime/opencl/device.hpp"
 #include "runtime/opencl/errors.hpp"
 #include "runtime/opencl/stream.hpp"
+#include "runtime/survey.hpp"
 
 namespace gabbro::impl {
 namespace opencl {
@@ -25,36 +26,70 @@ cl_int list(std::vector<Handle>& handles, Function function, Arguments... argume
   return code;
 }
 
-Discovery discover() {
-  if (!loader().absence.empty()) return {{}, loader().absence};
-  std::vector<cl_platform_id> platforms;
-  if (const cl_int code = list(platforms, loader().clGetPlatformIDs); code != CL_SUCCESS) {
-    return {{}, explain(code, "clGetPlatformIDs")};
-  }
+using Devices = std::vector<std::shared_ptr<Device>>;
 
-  Discovery found;
+// Appends the platform's devices.
+PlatformSurvey visit(cl_platform_id platform, Devices& devices) {
+  PlatformSurvey survey;
+  survey.name = query_text(loader().clGetPlatformInfo, platform, CL_PLATFORM_NAME);
+  survey.description = query_text(loader().clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
+  if (survey.name.empty()) survey.name = "without a name";
+
+  std::vector<cl_device_id> handles;
+  const cl_int code = list(handles, loader().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
+  survey.broken = code != CL_SUCCESS && code != CL_DEVICE_NOT_FOUND;
+  if (handles.empty()) {
+    survey.fault =
+        survey.broken ? explain(code, "clGetDeviceIDs") : "it has no devices. Install your device's OpenCL driver";
+  }
+  for (cl_device_id handle : handles) {
+    const std::string id = text("opencl:", devices.size());
+    devices.push_back(std::make_shared<OpenclDevice>(describe(handle, id), handle));
+    survey.description += (handle == handles.front() ? "; it has " : ", ") + id;
+  }
+  return survey;
+}
+
+std::string absence_among(const Devices& devices, const std::vector<PlatformSurvey>& platforms) {
   std::string faults;
-  bool usable = false;
-  for (cl_platform_id platform : platforms) {
-    std::vector<cl_device_id> handles;
-    const cl_int code = list(handles, loader().clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL);
-    if (handles.empty()) {
-      const bool empty = code == CL_SUCCESS || code == CL_DEVICE_NOT_FOUND;
-      faults +=
-          text(". The platform ", query_text(loader().clGetPlatformInfo, platform, CL_PLATFORM_NAME), ": ",
-               empty ? "it has no devices. Install your device's OpenCL driver" : explain(code, "clGetDeviceIDs"));
-    }
-    for (cl_device_id handle : handles) {
-      const auto& device = found.devices.emplace_back(
-          std::make_shared<OpenclDevice>(describe(handle, text("opencl:", found.devices.size())), handle));
-      usable = usable || device->traits().unusable.empty();
-      faults += text(". ", device->label(), ": ", device->traits().unusable);
+  for (const PlatformSurvey& platform : platforms) {
+    if (!platform.fault.empty()) faults += text(". The platform ", platform.name, ": ", platform.fault);
+  }
+  for (const auto& device : devices) {
+    if (device->traits().unusable.empty()) return "";
+    faults += text(". ", device->label(), ": ", device->traits().unusable);
+  }
+  return "OpenCL has no usable device" + faults;
+}
+
+struct Found : Discovery {
+  Survey survey;
+};
+
+Found discover() {
+  Found found;
+  Survey& survey = found.survey;
+  survey.library = loader().file;
+  survey.search = loader().search;
+  survey.fault = loader().absence;
+
+  std::vector<cl_platform_id> platforms;
+  if (survey.fault.empty()) {
+    const cl_int code = list(platforms, loader().clGetPlatformIDs);
+    if (code != CL_SUCCESS) {
+      survey.fault = explain(code, "clGetPlatformIDs");
+    } else if (platforms.empty()) {
+      survey.fault = "the OpenCL loader finds no platform. Install your device's OpenCL driver";
     }
   }
-  if (!usable) {
-    found.absence = "OpenCL has no usable device" + (faults.empty() ? ". Install your device's OpenCL driver" : faults);
-  }
+  for (cl_platform_id platform : platforms) survey.platforms.push_back(visit(platform, found.devices));
+  found.absence = survey.fault.empty() ? absence_among(found.devices, survey.platforms) : survey.fault;
   return found;
+}
+
+const Found& discovered() {
+  static const auto* const found = new Found(discover());
+  return *found;
 }
 
 // Queues of one context and device share a Device, so that they can share buffers and programs.
@@ -104,10 +139,9 @@ AdoptedStream adopt(cl_command_queue queue) {
 }  // namespace
 }  // namespace opencl
 
-const Discovery& discover_opencl() {
-  static const auto* const found = new Discovery(opencl::discover());
-  return *found;
-}
+const Discovery& discover_opencl() { return opencl::discovered(); }
+
+const Survey& survey_opencl() { return opencl::discovered().survey; }
 
 AdoptedStream adopt_opencl_queue(void* command_queue) {
   return opencl::adopt(static_cast<cl_command_queue>(command_queue));

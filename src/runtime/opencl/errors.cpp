@@ -71,6 +71,15 @@ const char* name_of(cl_int code) {
     GABBRO_NAME(CL_INVALID_COMPILER_OPTIONS)
     GABBRO_NAME(CL_INVALID_LINKER_OPTIONS)
     GABBRO_NAME(CL_INVALID_DEVICE_PARTITION_COUNT)
+    // Those of later versions, which the 1.2 headers do not define.
+    case -69:
+      return "CL_INVALID_PIPE_SIZE";
+    case -70:
+      return "CL_INVALID_DEVICE_QUEUE";
+    case -71:
+      return "CL_INVALID_SPEC_ID";
+    case -72:
+      return "CL_MAX_SIZE_RESTRICTION_EXCEEDED";
     case no_platform:
       return "CL_PLATFORM_NOT_FOUND_KHR";
     default:
@@ -113,6 +122,14 @@ const char* advice(cl_int code) {
     case CL_INVALID_WORK_GROUP_SIZE:
     case CL_INVALID_WORK_ITEM_SIZE:
       return "the device cannot run the kernel in groups this large. Set GABBRO_OPENCL_GROUP_SIZE lower";
+    case CL_INVALID_GLOBAL_WORK_SIZE:
+      return "the device cannot number this many threads. Split the problem, or use another device";
+    case CL_INVALID_PLATFORM:
+    case CL_INVALID_DEVICE:
+      return "the driver does not know its own device. Check that it is plugged in, and reinstall the driver";
+    case CL_INVALID_EVENT:
+    case CL_INVALID_EVENT_WAIT_LIST:
+      return "an event is not of the queue's context. Record it on a queue of that context";
     case CL_INVALID_MEM_OBJECT:
     case CL_INVALID_CONTEXT:
       return "a buffer is no live cl_mem of the queue's context. Adopt a queue of the context that your buffers are in";

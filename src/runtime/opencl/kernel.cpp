@@ -21,14 +21,6 @@ Kernel::Kernel(OpenclDevice& device, const KernelId& id) : device_(&device), tit
   cl_int code = CL_SUCCESS;
   handle_.reset(loader().clCreateKernel(device.program(*id.family, id.variant), id.name, &code));
   check_call(code, "clCreateKernel");
-
-  // The host has sized its arrays for the device's group size, so a smaller group would be wrong.
-  const auto largest =
-      query<std::size_t>(loader().clGetKernelWorkGroupInfo, handle_.get(), device.handle(), CL_KERNEL_WORK_GROUP_SIZE);
-  if (largest > 0 && largest < static_cast<std::size_t>(device.traits().group_size)) {
-    fail(Status::unsupported, device.label(), " runs ", title_, " in groups of at most ", largest, " threads, not ",
-         device.traits().group_size, ". Set GABBRO_OPENCL_GROUP_SIZE to a power of two up to ", largest);
-  }
 }
 
 void Kernel::enqueue(cl_command_queue queue, const Launch& launch) {
@@ -46,9 +38,21 @@ void Kernel::enqueue(cl_command_queue queue, const Launch& launch) {
   }
   const auto group_size = static_cast<std::size_t>(device_->traits().group_size);
   const std::size_t threads = static_cast<std::size_t>(launch.grid.groups) * group_size;
-  check_call(
-      loader().clEnqueueNDRangeKernel(queue, handle_.get(), 1, nullptr, &threads, &group_size, 0, nullptr, nullptr),
-      "clEnqueueNDRangeKernel");
+  const cl_int code =
+      loader().clEnqueueNDRangeKernel(queue, handle_.get(), 1, nullptr, &threads, &group_size, 0, nullptr, nullptr);
+  if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES) refuse_if_group_is_too_large();
+  check_call(code, "clEnqueueNDRangeKernel");
+}
+
+// Asked only after a launch has failed, because some drivers run larger groups than they claim to. The host has sized
+// its arrays for the device's group size, so a smaller group would be wrong.
+void Kernel::refuse_if_group_is_too_large() const {
+  const int group_size = device_->traits().group_size;
+  const auto largest = query<std::size_t>(loader().clGetKernelWorkGroupInfo, handle_.get(), device_->handle(),
+                                          CL_KERNEL_WORK_GROUP_SIZE);
+  if (largest == 0 || largest >= static_cast<std::size_t>(group_size)) return;
+  fail(Status::unsupported, device_->label(), " runs ", title_, " in groups of at most ", largest, " threads, not ",
+       group_size, ". Set GABBRO_OPENCL_GROUP_SIZE to a power of two up to ", largest);
 }
 
 // Always set: a handle that was seen before may since have been released and given to a new buffer.
@@ -71,7 +75,8 @@ void Kernel::set_shared_bytes(Index bytes) {
   if (bytes == shared_bytes_) return;
   if (bytes > device_->traits().shared_bytes) {
     fail(Status::unsupported, title_, " needs ", bytes, " bytes of local memory, but ", device_->label(), " offers ",
-         device_->traits().shared_bytes, ". Set GABBRO_OPENCL_GROUP_SIZE lower, or use another device");
+         device_->traits().shared_bytes,
+         ". Use single precision, set GABBRO_OPENCL_GROUP_SIZE lower, or use another device");
   }
   // OpenCL takes no empty array, and the prelude's elements have 16 bytes.
   const auto size = static_cast<std::size_t>(std::max<Index>(1, (bytes + 15) / 16) * 16);

@@ -20,6 +20,7 @@ class Kernel {
   void set_buffer(cl_uint position, cl_mem buffer);
   void set_value(cl_uint position, const void* value, std::size_t bytes);
   void set_shared_bytes(Index bytes);
+  void refuse_if_group_is_too_large() const;
   void check_call(cl_int code, const char* call) const;
 
   const OpenclDevice* device_;

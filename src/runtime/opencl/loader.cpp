@@ -20,6 +20,8 @@ SharedLibrary open_library() {
 Loader load() {
   Loader functions;
   const SharedLibrary library = open_library();
+  functions.file = library.file("clGetPlatformIDs");
+  functions.search = library.search();
   if (!library) {
     functions.absence = loading_objection();
     if (!functions.absence.empty()) return functions;

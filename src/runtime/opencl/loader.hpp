@@ -56,6 +56,8 @@ struct Loader {
 #undef GABBRO_DECLARE
 
   std::string absence;  // Why the functions cannot be called, and what to do; empty if they can.
+  std::string file;     // These two are SharedLibrary's.
+  std::string search;
 };
 
 const Loader& loader();

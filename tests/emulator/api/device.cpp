@@ -1,5 +1,6 @@
 // The driver's functions for errors, the device and contexts.
 #include <cstdio>
+#include <cstdlib>
 
 #include "emulator/card.hpp"
 #include "emulator/streams.hpp"
@@ -42,6 +43,13 @@ const char* name_of(CUresult result) {
 #undef NAMED
 }
 
+int setting(const char* variable, int otherwise) {
+  const char* value = std::getenv(variable);
+  return value == nullptr || *value == '\0' ? otherwise : std::atoi(value);
+}
+
+int architecture() { return setting("GABBRO_EMULATOR_ARCHITECTURE", GABBRO_EMULATED_ARCHITECTURE); }
+
 int value_of(CUdevice_attribute attribute) {
   switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
@@ -53,9 +61,9 @@ int value_of(CUdevice_attribute attribute) {
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
       return max_shared_bytes;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
-      return GABBRO_EMULATED_ARCHITECTURE / 10;
+      return architecture() / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
-      return GABBRO_EMULATED_ARCHITECTURE % 10;
+      return architecture() % 10;
     case CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH:
       return 1;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
@@ -94,7 +102,7 @@ CUresult cuInit(unsigned flags) {
 }
 
 CUresult cuDriverGetVersion(int* version) {
-  return serve(__func__, Needs::nothing, [&] { *version = CUDA_VERSION; });
+  return serve(__func__, Needs::nothing, [&] { *version = setting("GABBRO_EMULATOR_DRIVER_VERSION", CUDA_VERSION); });
 }
 
 CUresult cuDeviceGetCount(int* count) {

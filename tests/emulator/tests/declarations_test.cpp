@@ -65,6 +65,32 @@ static_assert(same(Result::stream_capture_invalidated, CUDA_ERROR_STREAM_CAPTURE
 static_assert(same(Result::stream_capture_isolation, CUDA_ERROR_STREAM_CAPTURE_ISOLATION));
 static_assert(same(Result::stream_capture_implicit, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT));
 static_assert(same(Result::captured_event, CUDA_ERROR_CAPTURED_EVENT));
+static_assert(same(Result::invalid_value, CUDA_ERROR_INVALID_VALUE));
+static_assert(same(Result::not_initialized, CUDA_ERROR_NOT_INITIALIZED));
+static_assert(same(Result::invalid_device, CUDA_ERROR_INVALID_DEVICE));
+static_assert(same(Result::device_not_licensed, CUDA_ERROR_DEVICE_NOT_LICENSED));
+static_assert(same(Result::invalid_image, CUDA_ERROR_INVALID_IMAGE));
+static_assert(same(Result::invalid_context, CUDA_ERROR_INVALID_CONTEXT));
+static_assert(same(Result::invalid_ptx, CUDA_ERROR_INVALID_PTX));
+static_assert(same(Result::jit_compilation_disabled, CUDA_ERROR_JIT_COMPILATION_DISABLED));
+static_assert(same(Result::operating_system, CUDA_ERROR_OPERATING_SYSTEM));
+static_assert(same(Result::invalid_handle, CUDA_ERROR_INVALID_HANDLE));
+static_assert(same(Result::launch_out_of_resources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES));
+static_assert(same(Result::not_permitted, CUDA_ERROR_NOT_PERMITTED));
+static_assert(same(Result::not_supported, CUDA_ERROR_NOT_SUPPORTED));
+static_assert(same(Result::system_not_ready, CUDA_ERROR_SYSTEM_NOT_READY));
+static_assert(same(Result::compat_not_supported_on_device, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE));
+static_assert(same(Result::mps_connection_failed, CUDA_ERROR_MPS_CONNECTION_FAILED));
+static_assert(same(Result::mps_rpc_failure, CUDA_ERROR_MPS_RPC_FAILURE));
+static_assert(same(Result::mps_server_not_ready, CUDA_ERROR_MPS_SERVER_NOT_READY));
+static_assert(same(Result::mps_max_clients_reached, CUDA_ERROR_MPS_MAX_CLIENTS_REACHED));
+static_assert(same(Result::mps_max_connections_reached, CUDA_ERROR_MPS_MAX_CONNECTIONS_REACHED));
+static_assert(same(Result::mps_client_terminated, CUDA_ERROR_MPS_CLIENT_TERMINATED));
+static_assert(same(Result::unknown, CUDA_ERROR_UNKNOWN));
+#if CUDA_VERSION >= 13000
+static_assert(same(Result::contained, CUDA_ERROR_CONTAINED));
+static_assert(same(Result::call_requires_newer_driver, CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER));
+#endif
 
 static_assert(same(DeviceAttribute::max_shared_memory_per_block, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK));
 static_assert(same(DeviceAttribute::clock_rate, CU_DEVICE_ATTRIBUTE_CLOCK_RATE));

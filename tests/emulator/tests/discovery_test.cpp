@@ -52,6 +52,45 @@ TEST(CudaDiscovery, SaysWhyThereIsNoDeviceAndWhatToDo) {
               "cuda:0.*cuDeviceGetAttribute.*nvidia-smi");
 }
 
+// Exits with 0 if "auto" took another back end.
+[[noreturn]] void report_note() {
+  const Queue queue("auto");
+  std::cerr << '[' << queue.note() << ']';
+  std::_Exit(queue.device().backend == Backend::cuda ? 1 : 0);
+}
+
+void report_note_after(const char* symbol, CUresult result) {
+  const ScopedVariable no_opencl("GABBRO_OPENCL_LOADER", "absent-loader.so");
+  DRIVER(gabbro_emulator_fail)(symbol, 1, result);
+  report_note();
+}
+
+TEST(CudaDiscovery, AutoSaysWhyItPassedOverACard) {
+  const testing::ExitedWithCode elsewhere(0);
+  EXPECT_EXIT(report_note(), testing::ExitedWithCode(1), R"(\[\])");
+  EXPECT_EXIT(report_note_after("cuInit", CUDA_ERROR_NO_DEVICE), elsewhere, R"(\[\])");
+  EXPECT_EXIT(report_note_after("cuInit", CUDA_ERROR_SYSTEM_NOT_READY), elsewhere,
+              "CUDA was passed over.*fabricmanager");
+  EXPECT_EXIT(report_note_after("cuDevicePrimaryCtxRetain", CUDA_ERROR_DEVICE_UNAVAILABLE), elsewhere,
+              "cuda:0 .* was passed over: cuDevicePrimaryCtxRetain.*Another process");
+  EXPECT_EXIT(report_note_after("cuStreamCreate", CUDA_ERROR_OUT_OF_MEMORY), elsewhere,
+              "cuda:0 .* was passed over: cuStreamCreate.*OUT_OF_MEMORY");
+}
+
+TEST(CudaErrors, EachCodeIsGivenWithTheOperationTheDeviceAndARemedy) {
+  for (int code = 1; code <= CUDA_ERROR_UNKNOWN; ++code) {
+    DRIVER(gabbro_emulator_fail)("cuStreamCreate", 1, static_cast<CUresult>(code));
+    const char* name = nullptr;
+    DRIVER(cuGetErrorName)(static_cast<CUresult>(code), &name);
+    const Diagnosis diagnosis = doctor({.topics = {Topic::check}, .device = "cuda"});
+    ASSERT_FALSE(diagnosis.passed());
+    const std::string& advice = diagnosis.findings.at(0).advice;
+    const std::string cause = name != nullptr ? name : "CUDA error " + std::to_string(code);
+    EXPECT_TRUE(mentions(advice, {"cuda:0", "cuStreamCreate failed", cause.c_str(), ". "}));
+  }
+  EXPECT_TRUE(doctor({.device = "cuda"}).passed());
+}
+
 TEST(CudaDiscovery, MakesNoContext) {
   EXPECT_EXIT(exit_with_contexts_made_by_listing(), testing::ExitedWithCode(0), "");
 }

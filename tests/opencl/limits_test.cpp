@@ -1,0 +1,74 @@
+// Devices with little memory, and the driver's error codes.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "user_context.hpp"
+
+namespace gabbro::test {
+namespace {
+
+// An adopted context is described anew, and so shows the mock's present limits.
+class Limits : public Mocked {
+ protected:
+  Limits() {
+    mock() = {};
+    static_cast<void>(devices());
+  }
+
+  // Not symmetric, and given from the last row up. Each row sums to 1.
+  static SparseMatrix<float> bidiagonal(const Queue& queue, int n) {
+    std::vector<int> rows;
+    std::vector<int> columns;
+    Floats values;
+    for (int i = n - 1; i >= 0; --i) {
+      rows.insert(rows.end(), {i, i});
+      columns.insert(columns.end(), {(i + 1) % n, i});
+      values.insert(values.end(), {-1 - static_cast<float>(i % 3), 2 + static_cast<float>(i % 3)});
+    }
+    return SparseMatrix<float>::from_triplets(queue, n, n, rows, columns, values, {.storage = Storage::csr});
+  }
+
+  static bool finds_ones(const SparseMatrix<float>& a, const SolverOptions& options = {}) {
+    const Floats x = solve(a, Vector<float>(a.queue(), a.rows(), 1), options).x().to_host();
+    return std::ranges::all_of(x, [](float value) { return std::abs(value - 1) < 1e-3F; });
+  }
+};
+
+TEST_F(Limits, TheLeastLocalMemoryThatOpenCLAllowsIsEnoughForFloat) {
+  mock().local_bytes = 1024;
+  const Queue queue = UserContext().adopted();
+  EXPECT_TRUE(finds_ones(bidiagonal(queue, 3000)));
+  const Vector<std::complex<double>> z(queue, 100, 1);
+  EXPECT_TRUE(refused(Status::unsupported, {"local memory", "opencl:0", "single precision"}, [&] { return norm2(z); }));
+}
+
+TEST_F(Limits, GmresShortensItsUsualCycleToFitTheLargestBufferButNotOneThatWasAskedFor) {
+  mock().max_alloc_bytes = 1 << 20;
+  const auto a = bidiagonal(UserContext().adopted(), 20'000);
+  EXPECT_TRUE(finds_ones(a, {.method = Method::gmres}));
+  EXPECT_TRUE(finds_ones(a, {.method = Method::gmres, .restart = 12}));
+  EXPECT_TRUE(refused(Status::out_of_memory, {"restart 13", "1048576", "opencl:0", "at most 12"},
+                      [&] { return finds_ones(a, {.method = Method::gmres, .restart = 13}); }));
+}
+
+TEST_F(Limits, EveryErrorCodeHasANameOfItsOwnWithTheOperationAndTheDevice) {
+  const Queue queue("opencl:0");
+  std::set<std::string> names;
+  for (cl_int code = -1; code >= -72; code = code == -19 ? -30 : code - 1) {
+    mock().launch_result = code;
+    try {
+      fills(queue);
+      ADD_FAILURE() << code << " was ignored";
+    } catch (const Error& error) {
+      const std::string message = error.what();
+      const std::size_t name = message.find("failed with CL_");
+      ASSERT_NE(name, std::string::npos) << message;
+      EXPECT_LT(message.find("opencl:0"), message.find("clEnqueueNDRangeKernel of copy::")) << message;
+      EXPECT_TRUE(names.insert(message.substr(name, message.find('(', name) - name)).second) << message;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gabbro::test
