@@ -34,6 +34,7 @@ endfunction()
 # SCALARS compiles it for the four scalar types, else for float; INDICES for both index widths, else for 32 bits.
 function(gabbro_portable_kernels name source)
   cmake_parse_arguments(PARSE_ARGV 2 for "SCALARS;INDICES" "" "")
+  set_property(GLOBAL APPEND PROPERTY GABBRO_PORTABLE_FAMILIES ${name})
   set(letters s)
   set(types float)
   set(widths 32)
