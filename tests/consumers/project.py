@@ -76,6 +76,11 @@ class Build:
         file = folder / "CMakeCache.txt"
         expect(file.exists(), f"{folder} is not a CMake build")
         cache = dict(re.findall(r"^(\w+):\w+=(.*)$", file.read_text(encoding="utf-8"), re.MULTILINE))
+        # A compiler that a toolchain file chose is not in the cache.
+        for found in folder.glob("CMakeFiles/*/CMakeC*Compiler.cmake"):
+            cache.update(re.findall(r'set\((CMAKE_C(?:XX)?_COMPILER) "(.+)"\)', found.read_text(encoding="utf-8")))
+        if toolchain := cache.get("CMAKE_TOOLCHAIN_FILE"):
+            cache["CMAKE_TOOLCHAIN_FILE"] = str((folder if (folder / toolchain).exists() else ROOT) / toolchain)
         return Build(folder, cache.get("CMAKE_BUILD_TYPE") or config, cache, definitions)
 
     @staticmethod
