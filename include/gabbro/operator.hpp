@@ -70,7 +70,7 @@ class Operator {
       });
     };
     description.destroy = [](void* user) { delete static_cast<Apply*>(user); };
-    description.user = new Apply(std::move(apply));
+    description.user = static_cast<void*>(new Apply(std::move(apply)));
     const gabbro_status status = gabbro_operator_from_function(queue_.handle(), &description, handle_.out());
     if (status != GABBRO_OK) description.destroy(description.user);
     detail::check(status);

@@ -167,7 +167,8 @@ void Rounds<T>::go_back_to_least(Krylov<T>& method, Round<T> round, const Start&
   const auto first = history_.end() - done;
   const auto least = std::min_element(first, history_.end());
   const bool last_is_no_gain = !(history_.back() < residual());
-  if (!(*least < 0.9 * residual()) || !(last_is_no_gain || 10 * *least < history_.back())) return;
+  const bool worthwhile = *least < 0.9 * residual() && (last_is_no_gain || 10 * *least < history_.back());
+  if (!worthwhile) return;
 
   round.residual = start_at(start.iterate).residual;
   round.max_iterations = least - first + 1;

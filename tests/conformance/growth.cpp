@@ -10,6 +10,8 @@ namespace {
 #define ENDS_WITH(Struct, last) static_assert(offsetof(Struct, last) + sizeof(decltype(Struct::last)) == sizeof(Struct))
 ENDS_WITH(gabbro_allocator, user);
 ENDS_WITH(gabbro_device_info, unusable);
+ENDS_WITH(gabbro_doctor_options, device);
+ENDS_WITH(gabbro_finding, seconds);
 ENDS_WITH(gabbro_input_info, reserved);
 ENDS_WITH(gabbro_matrix_free, diagonal);
 ENDS_WITH(gabbro_plan_info, bytes);
