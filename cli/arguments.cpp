@@ -166,6 +166,7 @@ bool asks_for_json(std::span<char* const> words) {
 Command parse_arguments(std::span<char* const> words) {
   CLI::App app("Gabbro solves sparse linear systems on CUDA, OpenCL and the CPU.", "gabbro");
   app.footer(main_examples);
+  app.allow_windows_style_options(false);  // There CLI11 would take the path /data/a.mtx for an option.
   app.set_version_flag("--version", std::string("gabbro ") + version(), "Print the version and exit");
   app.require_subcommand(0, 1);
   add_json_flag(app);
