@@ -2,7 +2,7 @@
 add_library(gabbro_objects OBJECT)
 gabbro_configure_target(gabbro_objects)
 target_include_directories(gabbro_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(gabbro_objects PRIVATE GABBRO_BUILDING GABBRO_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gabbro_objects PRIVATE GABBRO_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
   # ISO mode would forbid fused multiply-add, and errno would keep square roots out of vector loops.
   target_compile_options(gabbro_objects PRIVATE -ffp-contract=fast -fno-math-errno -fno-trapping-math)

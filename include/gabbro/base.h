@@ -17,12 +17,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(GABBRO_STATIC)
+/* On Windows the DLL's exports come from a list, and dllimport is optional for functions. So one header, and one set of
+ * objects, serve both kinds of library.
+ */
+
+#if defined(GABBRO_STATIC) || defined(_WIN32)
 #define GABBRO_VISIBLE
-#elif defined(_WIN32) && defined(GABBRO_BUILDING)
-#define GABBRO_VISIBLE __declspec(dllexport)
-#elif defined(_WIN32)
-#define GABBRO_VISIBLE /* dllimport is optional for functions; without it one header serves both kinds of library. */
 #else
 #define GABBRO_VISIBLE __attribute__((visibility("default")))
 #endif

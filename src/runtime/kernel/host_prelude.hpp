@@ -117,12 +117,20 @@ inline i64 share_begin(i64 n, i64 part, i64 parts) { return n / parts * part + s
 template <class T>
 void group_sums(HostGroup /*group*/, T* /*values*/, int /*count*/) {}
 
-inline void raise_flag(i32* flag) { std::atomic_ref(*flag).store(1, std::memory_order_relaxed); }
-
 inline i32 count_bits(u32 bits) { return std::popcount(bits); }
+
+#ifdef __GNUC__
+// libc++ has std::atomic_ref only from version 19. The linter does not see that these write.
+// NOLINTBEGIN(readability-non-const-parameter)
+inline void raise_flag(i32* flag) { __atomic_store_n(flag, 1, __ATOMIC_RELAXED); }
+inline i32 atomic_add_i32(i32* to, i32 value) { return __atomic_fetch_add(to, value, __ATOMIC_RELAXED); }
+// NOLINTEND(readability-non-const-parameter)
+#else
+inline void raise_flag(i32* flag) { std::atomic_ref(*flag).store(1, std::memory_order_relaxed); }
 
 inline i32 atomic_add_i32(i32* to, i32 value) {
   return std::atomic_ref(*to).fetch_add(value, std::memory_order_relaxed);
 }
+#endif
 
 }  // namespace gabbro::impl
