@@ -159,6 +159,9 @@ TEST(Events, TimeWorkWithinWhatTheHostSawAndOutliveTheirQueue) {
   const Event end = queue->record();
   queue.reset();
 
+  if (refused(Status::unsupported, {"keeps no times"}, [&] { return end.seconds_since(start); })) {
+    GTEST_SKIP() << "the driver keeps no times";
+  }
   const double seconds = end.seconds_since(start);
   EXPECT_GT(seconds, 0);
   EXPECT_LE(seconds, 1.1 * std::chrono::duration<double>(std::chrono::steady_clock::now() - before).count());

@@ -37,6 +37,10 @@ class OpenclMarker final : public Marker {
     cl_ulong time = 0;
     check(loader().clGetEventProfilingInfo(event_.get(), CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr),
           "clGetEventProfilingInfo", *device_);
+    if (time == 0) {
+      fail(Status::unsupported, device_->label(),
+           " keeps no times: its driver gives 0 for every event. Finish the queue, and use the host's clock");
+    }
     return static_cast<Index>(time);
   }
 
