@@ -20,7 +20,7 @@ namespace gabbro::impl {
 
 typedef struct RoundProgress {
   i32 stop;
-  i32 unused;
+  i16 unused;  // It leaves a gap: Mesa 22's compiler crashes on copies of structs that have none.
   i64 iterations;
 } RoundProgress;
 
