@@ -71,7 +71,8 @@ KERNEL(take_step, VALUE(i32, m) VALUE(i32, j) VALUE(i32, columns) VALUE(i32, par
 
 KERNEL(orthogonalize, VALUE(i64, n) VALUE(i64, stride) VALUE(i32, j) IN(scalar, totals) IN(Cycle, cycle)
                       IN(scalar, inverse_diagonal) OUT(scalar, basis) OUT(scalar, z)) {
-  const Cycle now = *cycle;
+  // Member by member, because Mesa 22's compiler crashes on this copy of the whole.
+  const Cycle now = {cycle->q_dot_w, cycle->inverse_nu, cycle->inverse_w_norm, 0, 0, {cycle->progress.stop, 0, 0}};
   if (now.progress.stop != ROUND_RUNNING) {
     // Products that are already queued would otherwise feed a matrix-free operator ever larger powers of itself.
     FOR_EACH(i, n) basis[(j + 1) * stride + i] = ZERO;
