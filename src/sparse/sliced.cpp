@@ -31,7 +31,9 @@ Index multiply_on_cuda(Queue& queue, int encoding, const SlicedArguments<T>& arg
                                                     {&tuned_sliced_family, "by_deltas", variant_of<T>, true},
                                                     {&tuned_sliced_family, "by_diagonals", variant_of<T>, true}}};
   const KernelId& kernel = kernels.at(encoding);
-  const auto groups_of = [&](int threads) { return (arguments.rows - 1) / (threads * sliced_rows_per_thread<T>)+1; };
+  const auto groups_of = [&](int threads) {
+    return (arguments.rows - 1) / (Index{threads} * sliced_rows_per_thread<T>)+1;
+  };
   // Scattered columns hit L1 more often if each unit works on one long run of rows.
   const bool large = encoding != BY_DIAGONALS && groups_of(1024) >= 4 * queue.traits().compute_units;
   const int threads = large ? 1024 : 256;

@@ -26,7 +26,8 @@ struct SlotPattern {
   }
 
   __device__ __forceinline__ void clear() {
-    constexpr Word none = Encoding == BY_DIAGONALS ? 0 : (Encoding == BY_DELTAS ? NO_DELTA : NO_COLUMN);
+    constexpr Word no_entry = Encoding == BY_DELTAS ? NO_DELTA : NO_COLUMN;
+    constexpr Word none = Encoding == BY_DIAGONALS ? 0 : no_entry;
     GABBRO_UNROLL
     for (int k = 0; k < word_count; ++k) words.at[k] = none;
   }

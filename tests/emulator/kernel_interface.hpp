@@ -59,8 +59,10 @@ Kernel describe_kernel(int max_threads, void (* /*signature*/)(Parameters...)) {
 }  // namespace gabbro::emulator
 
 // Declares and registers a kernel. Its body follows.
+// NOLINTBEGIN(misc-use-anonymous-namespace): the body follows the macro, so no namespace can close around it
 #define GABBRO_EMULATED_ENTRY(name, threads, parameters)                                                    \
   static void name parameters;                                                                              \
   [[maybe_unused]] static const bool name##_registered =                                                    \
       ::gabbro::emulator::register_kernel(#name, ::gabbro::emulator::describe_kernel<name>(threads, name)); \
   static void name parameters
+// NOLINTEND(misc-use-anonymous-namespace)

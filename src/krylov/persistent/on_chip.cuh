@@ -41,17 +41,18 @@ class OnChipMatrix {
   __device__ __forceinline__ void load(const RowShare& share) const {
     const i32 begin = share.exists ? a_.offsets[share.row] + lane_in_row() : 0;
     const i32 end = share.exists ? a_.offsets[share.row + 1] : 0;
+    const i32 padding_column = share.exists ? share.row : 0;
     for (int level = 0; level < share.levels; ++level) {
       const i32 entry = begin + (level << a_.layout.lane_bits);
       values()[share.first + level * warp_size] = entry < end ? a_.values[entry] : T{};
-      columns()[share.first + level * warp_size] = entry < end ? a_.columns[entry] : (share.exists ? share.row : 0);
+      columns()[share.first + level * warp_size] = entry < end ? a_.columns[entry] : padding_column;
     }
   }
 
   // The row times the vector whose elements are combine(fetch(column)), for all of the row's lanes. Depth fetches are
   // in flight at once.
   template <int Depth, class Fetch, class Combine>
-  __device__ __forceinline__ T times(const RowShare& share, Fetch fetch, Combine combine) const {
+  [[nodiscard]] __device__ __forceinline__ T times(const RowShare& share, Fetch fetch, Combine combine) const {
     T sum{};
     for (int level = 0; level < share.levels; level += Depth) {
       decltype(fetch(0)) fetched[Depth] = {};
@@ -69,7 +70,7 @@ class OnChipMatrix {
   }
 
   template <int Depth>
-  __device__ __forceinline__ T times(const RowShare& share, const T* x) const {
+  [[nodiscard]] __device__ __forceinline__ T times(const RowShare& share, const T* x) const {
     return times<Depth>(share, [&](i32 column) { return x[column]; }, [](T value) { return value; });
   }
 

@@ -59,9 +59,10 @@ __device__ __forceinline__ void group_sums(Group /*group*/, T* values, int count
   __syncthreads();
   GABBRO_UNROLL
   for (int k = 0; k < count; ++k) {
-    values[k] = scratch[k * warps];
+    const int first = k * warps;
+    values[k] = scratch[first];
     GABBRO_UNROLL
-    for (int warp = 1; warp < warps; ++warp) values[k] += scratch[k * warps + warp];
+    for (int warp = 1; warp < warps; ++warp) values[k] += scratch[first + warp];
   }
   __syncthreads();
 }
