@@ -37,7 +37,7 @@ Index multiply_on_cuda(Queue& queue, int encoding, const SlicedArguments<T>& arg
   // Scattered columns hit L1 more often if each unit works on one long run of rows.
   const bool large = encoding != BY_DIAGONALS && groups_of(1024) >= Index{4} * queue.traits().compute_units;
   const int threads = large ? 1024 : 256;
-  Grid grid{.groups = groups_of(threads), .shared_bytes = 2 * cuda::warp_size * Index{sizeof(T)}, .threads = threads};
+  Grid grid{.groups = groups_of(threads), .shared_bytes = Index{sizeof(T)} * 2 * cuda::warp_size, .threads = threads};
   if (large || arguments.product.w != nullptr) {
     grid.groups = std::min({grid.groups, queue.stream().resident_groups(kernel, grid), max_groups});
   }
