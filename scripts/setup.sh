@@ -21,6 +21,11 @@ need_file() {
 
 install_missing() {
   ((${#missing[@]} > 0)) || return 0
+  if [[ ${GABBRO_INSTALL_PACKAGES:-} == off ]]; then
+    echo "Going on without installing ${missing[*]}"
+    missing=()
+    return
+  fi
   command -v apt-get > /dev/null || die "please install what Debian calls ${missing[*]}, and run this again."
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   if ((EUID != 0)); then

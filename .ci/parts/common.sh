@@ -5,14 +5,22 @@
 #   GTEST_FILTER       GoogleTest's own filter, for the cases within them
 source scripts/setup.sh
 
-need_command ccache ccache
 need_command python3 python3
-need_file 'lib/*/libOpenCL.so.1' ocl-icd-libopencl1
-[[ -e /etc/OpenCL/vendors/pocl.icd ]] || missing+=(pocl-opencl-icd)
 
+# With these flags, which are .ci/run's, a native build finds most of its objects in ccache.
+compiling=(-DGABBRO_WARNINGS_AS_ERRORS=ON)
+if command -v ccache > /dev/null; then compiling+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
 # Installations have a part of their own, and the tests of them assume the system's compiler and flags.
-settings=(-DGABBRO_BUILD_TESTS=ON -DGABBRO_INSTALL=OFF -DGABBRO_WARNINGS_AS_ERRORS=ON
-  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+settings=("${compiling[@]}" -DGABBRO_BUILD_TESTS=ON -DGABBRO_INSTALL=OFF)
+
+need_opencl_loader() {
+  [[ $(/sbin/ldconfig -p) == *libOpenCL.so.1* ]] || missing+=(ocl-icd-libopencl1)
+}
+
+need_pocl() {
+  need_opencl_loader
+  grep -qs pocl /etc/OpenCL/vendors/*.icd || missing+=(pocl-opencl-icd)
+}
 
 # The system's GoogleTest library serves only its own platform, so it is compiled from the packaged source.
 use_googletest_source() {
