@@ -3,6 +3,7 @@
 #define GABBRO_GABBRO_H
 
 #include <gabbro/base.h>
+#include <gabbro/batched.h>
 #include <gabbro/blas.h>
 #include <gabbro/device.h>
 #include <gabbro/doctor.h>

@@ -1,6 +1,7 @@
 // Gabbro's C++20 API: a typed, inline layer over the C API.
 #pragma once
 
+#include <gabbro/batched.hpp>
 #include <gabbro/blas.hpp>
 #include <gabbro/device.hpp>
 #include <gabbro/doctor.hpp>

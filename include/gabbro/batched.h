@@ -1,0 +1,7 @@
+/* All routines for batches of small problems. */
+#ifndef GABBRO_BATCHED_H
+#define GABBRO_BATCHED_H
+
+#include <gabbro/batch_view.h>
+
+#endif

@@ -1,0 +1,4 @@
+// All routines for batches of small problems.
+#pragma once
+
+#include <gabbro/batch_view.hpp>

@@ -1,0 +1,1 @@
+gabbro_sources(api/batch_operands.cpp)
