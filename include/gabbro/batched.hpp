@@ -1,4 +1,5 @@
 // All routines for batches of small problems.
 #pragma once
 
+#include <gabbro/batch.hpp>
 #include <gabbro/batch_view.hpp>
