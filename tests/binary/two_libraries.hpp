@@ -3,10 +3,12 @@
 
 #include <gabbro/gabbro.hpp>
 
-#ifdef _WIN32
-#define EXPORTED
-#else
+#ifndef _WIN32
 #define EXPORTED __attribute__((visibility("default")))
+#elif defined(IN_A_LIBRARY)
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED
 #endif
 
 // Of the first library: (1, 2, 2), on a queue that it makes.
