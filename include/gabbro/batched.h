@@ -3,5 +3,6 @@
 #define GABBRO_BATCHED_H
 
 #include <gabbro/batch_view.h>
+#include <gabbro/batched_qr.h>
 
 #endif

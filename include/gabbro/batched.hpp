@@ -3,3 +3,4 @@
 
 #include <gabbro/batch.hpp>
 #include <gabbro/batch_view.hpp>
+#include <gabbro/batched_qr.hpp>

@@ -1,1 +1,2 @@
 gabbro_sources(api/batch_operands.cpp)
+include(batched/qr/sources.cmake)

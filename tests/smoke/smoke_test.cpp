@@ -7,6 +7,7 @@
 #include <iostream>
 #include <set>
 
+#include "smoke/batched_qr.hpp"
 #include "smoke/recorder.hpp"
 
 namespace gabbro::test {
@@ -30,6 +31,7 @@ class Smoke {
     solvers();
     long_rows();
     many_entries();
+    smoke_batched_qr<T>(queue_);
   }
 
  private:
