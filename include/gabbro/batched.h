@@ -3,6 +3,7 @@
 #define GABBRO_BATCHED_H
 
 #include <gabbro/batch_view.h>
+#include <gabbro/batched_band.h>
 #include <gabbro/batched_qr.h>
 
 #endif

@@ -3,4 +3,5 @@
 
 #include <gabbro/batch.hpp>
 #include <gabbro/batch_view.hpp>
+#include <gabbro/batched_band.hpp>
 #include <gabbro/batched_qr.hpp>

@@ -22,7 +22,7 @@ using namespace gabbro::impl;
 
 gabbro_status gabbro_batched_geqrf(gabbro_queue* queue, const gabbro_batch_view* a, const gabbro_batch_view* tau,
                                    gabbro_vector_view info, const gabbro_batched_options* options) {
-  return batched_routine("batched::geqrf", queue, a, "a", options, [&]<class T>(Queue& on, BatchedCall& call, T) {
+  return batched_routine("batched_geqrf", queue, a, "a", options, [&]<class T>(Queue& on, BatchedCall& call, T) {
     const auto matrices = call.batch<T>(a, "a");
     const auto weights = tau_operand<T>(call, tau, matrices, rows_of(matrices, "a"));
     batched::geqrf(on, call.problems(info), matrices, weights);
@@ -32,7 +32,7 @@ gabbro_status gabbro_batched_geqrf(gabbro_queue* queue, const gabbro_batch_view*
 gabbro_status gabbro_batched_apply_q(gabbro_queue* queue, gabbro_side side, gabbro_op op, const gabbro_batch_view* a,
                                      const gabbro_batch_view* tau, const gabbro_batch_view* c, gabbro_vector_view info,
                                      const gabbro_batched_options* options) {
-  return batched_routine("batched::apply_q", queue, a, "a", options, [&]<class T>(Queue& on, BatchedCall& call, T) {
+  return batched_routine("batched_apply_q", queue, a, "a", options, [&]<class T>(Queue& on, BatchedCall& call, T) {
     const gabbro::Side from = side_operand(side);
     const auto factors = call.batch<const T>(a, "a");
     const auto product = call.batch<T>(c, "c");
@@ -45,7 +45,7 @@ gabbro_status gabbro_batched_apply_q(gabbro_queue* queue, gabbro_side side, gabb
 gabbro_status gabbro_batched_form_q(gabbro_queue* queue, const gabbro_batch_view* a, const gabbro_batch_view* tau,
                                     const gabbro_batch_view* q, gabbro_vector_view info,
                                     const gabbro_batched_options* options) {
-  return batched_routine("batched::form_q", queue, a, "a", options, [&]<class T>(Queue& on, BatchedCall& call, T) {
+  return batched_routine("batched_form_q", queue, a, "a", options, [&]<class T>(Queue& on, BatchedCall& call, T) {
     const auto factors = call.batch<const T>(a, "a");
     const auto formed = call.batch<T>(q, "q");
     const auto weights = tau_operand<const T>(call, tau, factors, rows_of(formed, "q"));

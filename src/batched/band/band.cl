@@ -1,0 +1,11 @@
+// The kernels for band matrices in LAPACK's layout.
+#include "batched/band/band_shape.h"
+#include "batched/shape.h"
+
+#include "batched/batch.cl"
+#include "batched/crew.cl"
+
+#include "batched/band/locate.cl"
+
+#include "batched/band/gbtrf.cl"
+#include "batched/band/gbtrs.cl"
