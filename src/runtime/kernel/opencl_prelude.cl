@@ -89,7 +89,16 @@ typedef struct {
 #define GROUP_ID ((i64)get_group_id(0))
 #define GROUP_COUNT ((i64)get_num_groups(0))
 #define THREAD_ID ((i32)get_local_id(0))
+#ifdef POCL_DEVICE_ADDRESS_BITS
+// PoCL 3.1 sends a whole group one way at a branch that directly follows a barrier, so something must stand between.
+#define BARRIER()                                        \
+  do {                                                   \
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); \
+    __asm__ volatile("");                                \
+  } while (0)
+#else
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
 #define SHARED(type) ((LOCAL type*)group.shared)
 
 #define FOR_EACH_IN_PART(i, n, part, parts) \
