@@ -9,6 +9,7 @@ namespace {
 // A member that a later release put in tail padding would not change the struct's size.
 #define ENDS_WITH(Struct, last) static_assert(offsetof(Struct, last) + sizeof(decltype(Struct::last)) == sizeof(Struct))
 ENDS_WITH(gabbro_allocator, user);
+ENDS_WITH(gabbro_batched_options, reserved);
 ENDS_WITH(gabbro_device_info, unusable);
 ENDS_WITH(gabbro_doctor_options, device);
 ENDS_WITH(gabbro_finding, seconds);

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "smoke/batched_band.hpp"
+#include "smoke/batched_dense.hpp"
 #include "smoke/batched_qr.hpp"
 #include "smoke/recorder.hpp"
 
@@ -32,6 +33,7 @@ class Smoke {
     solvers();
     long_rows();
     many_entries();
+    smoke_batched_dense<T>(queue_);
     smoke_batched_qr<T>(queue_);
     smoke_batched_band<T>(queue_);
   }
