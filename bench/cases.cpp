@@ -4,6 +4,8 @@
 #include <array>
 #include <fstream>
 #include <iomanip>
+#include <regex>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 
@@ -20,6 +22,8 @@ constexpr std::array kinds{
     Kind{"cg-opencl", "us/it", measure_cg_opencl, "CG on the same device through OpenCL"},
     Kind{"solve", "ms", measure_solve, "The time to solution of CG with Jacobi, for b = A 1"},
 };
+
+constexpr Kind batched_kind{"batched", "ms", measure_batched, "One call on a batch"};
 
 Names krylov_cases() {
   return {"spmv/diffusion7:256",     "spmv/diffusion27:160",    "spmv/mesh27:160",         "spmv/powerlaw:4000000",
@@ -63,15 +67,15 @@ Names real_cases() {
   return cases;
 }
 
-struct Suite {
-  std::string_view name;
-  Names (*cases)();
-  std::string_view summary;
-};
-
 constexpr std::array suites{
     Suite{"krylov", krylov_cases, "Products and Krylov methods on generated problems"},
     Suite{"real", real_cases, "Positive definite matrices from applications, under GABBRO_TEST_DATA"},
+    Suite{"batched", batched_target_cases, "Batched LU, Cholesky and QR, of one order and of many"},
+    Suite{"batched-orders", batched_order_cases, "Each order to 160 and a sample to 1024, in four types", &never_behind,
+          true},
+    Suite{"batched-counts", batched_count_cases, "From 10 to 1,000,000 problems", &never_behind, true},
+    Suite{"batched-integrator", batched_integrator_cases, "One factorization and ten solves", &integrator_lead},
+    Suite{"batched-cpu", batched_cpu_cases, "Orders 4 to 128, for --device cpu", &cpu_lead},
 };
 
 template <class Row, std::size_t Size>
@@ -83,6 +87,7 @@ const Row* find_named(const std::array<Row, Size>& table, std::string_view name)
 }
 
 Case parse_case(const std::string& name) {
+  if (Workload::parse(name)) return {name, &batched_kind, name};
   const std::size_t slash = name.find('/');
   const Kind* kind = find_named(kinds, name.substr(0, slash));
   if (kind == nullptr || slash == std::string::npos || slash + 1 == name.size()) {
@@ -91,30 +96,49 @@ Case parse_case(const std::string& name) {
   return {name, kind, name.substr(slash + 1)};
 }
 
+std::regex compile(const std::string& pattern) {
+  try {
+    return std::regex(pattern);
+  } catch (const std::regex_error& error) {
+    throw std::invalid_argument("'" + pattern + "' is no regular expression: " + error.what());
+  }
+}
+
 }  // namespace
 
-std::vector<Case> select_cases(const Names& names) {
+std::vector<Case> select_cases(const Selection& selection) {
+  const std::regex pattern = compile(selection.pattern);
   std::vector<Case> cases;
-  for (const std::string& name : names) {
+  std::set<std::string> arguments;
+  for (const std::string& name : selection.names) {
     const Suite* suite = find_named(suites, name);
     for (const std::string& case_name : suite == nullptr ? Names{name} : suite->cases()) {
-      if (std::ranges::find(cases, case_name, &Case::name) != cases.end()) continue;
       Case next = parse_case(case_name);
-      const auto sibling = std::ranges::find(cases.rbegin(), cases.rend(), next.argument, &Case::argument);
-      cases.insert(sibling == cases.rend() ? cases.end() : sibling.base(), std::move(next));
+      const std::optional<Workload> work = Workload::parse(case_name);
+      if (!std::regex_search(case_name, pattern) || (work && work->order % selection.every != 0)) continue;
+      auto place = cases.end();
+      if (arguments.insert(next.argument).second) {
+        place = cases.insert(place, std::move(next));
+      } else if (place = std::ranges::find(cases, case_name, &Case::name); place == cases.end()) {
+        const auto sibling = std::ranges::find(cases.rbegin(), cases.rend(), next.argument, &Case::argument);
+        place = cases.insert(sibling.base(), std::move(next));
+      }
+      if (suite != nullptr && std::ranges::count(place->suites, suite) == 0) place->suites.push_back(suite);
     }
   }
   return cases;
 }
 
 void print_catalogue(std::ostream& out) {
-  constexpr int width = 14;
+  constexpr int width = 20;
   out << std::left << "Suites:\n";
   for (const Suite& suite : suites) out << "  " << std::setw(width) << suite.name << suite.summary << '\n';
   out << "Cases, where P is a generated problem such as diffusion7:64, a file, or a matrix of the test data:\n";
   for (const Kind& kind : kinds) {
     out << "  " << std::setw(width) << std::string(kind.name) + "/P" << kind.summary << " (" << kind.unit << ")\n";
   }
+  out << "Batched cases (ms), where T is s, d, c or z, and R is getrf, getrs, potrf, geqrf, gemm or trsm:\n"
+      << "  TR-batched/COUNTxN, TR-vbatched/COUNTx1..N, Tgetrf-and-solves/COUNTxN\n";
 }
 
 }  // namespace gabbro::bench

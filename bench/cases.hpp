@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "batched/suites.hpp"
 #include "record.hpp"
 #include "run.hpp"
 
@@ -20,6 +21,7 @@ Measure measure_bicgstab;
 Measure measure_gmres;
 Measure measure_cg_opencl;
 Measure measure_solve;
+Measure measure_batched;  // Its argument is the whole name.
 
 struct Kind {
   std::string_view name;
@@ -28,15 +30,30 @@ struct Kind {
   std::string_view summary;
 };
 
+struct Suite {
+  std::string_view name;
+  std::vector<std::string> (*cases)();
+  std::string_view summary;
+  const Demand* demand = nullptr;  // If it is a sweep, which ends with a summary and a verdict.
+  bool hurried = false;
+};
+
 struct Case {
   std::string name;
   const Kind* kind;
   std::string argument;
+  std::vector<const Suite*> suites{};  // Those that were asked for and list it.
+};
+
+struct Selection {
+  std::vector<std::string> names;  // Of suites and cases.
+  std::string pattern;             // A regular expression that a part of the case's name must match.
+  int every = 1;                   // What the order of a batched case must be a multiple of.
 };
 
 // The cases that suite and case names stand for, each once. Those with the same argument come together, so that it is
 // generated or read only once.
-std::vector<Case> select_cases(const std::vector<std::string>& names);
+std::vector<Case> select_cases(const Selection& selection);
 
 void print_catalogue(std::ostream& out);
 

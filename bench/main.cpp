@@ -1,15 +1,31 @@
 // gabbro-bench: times Gabbro beside its peers, and checks what it computes.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <optional>
 
+#include "batched/summary.hpp"
 #include "cases.hpp"
 
 namespace gabbro::bench {
 namespace {
 
-enum ExitCode : std::uint8_t { all_correct = 0, case_failed = 1, cannot_run = 2 };
+enum ExitCode : std::uint8_t { all_correct = 0, case_failed = 1, cannot_run = 2, not_shown = 3 };
+
+// A longer run prints only the summary of its sweeps.
+constexpr std::size_t most_rows = 100;
+
+SweptCase swept(const Record& record) {
+  SweptCase item{.work = Workload::parse(record["case"]).value(), .milliseconds = record["time"]};
+  if (record["peer_time"].is_number()) item.peer_milliseconds = record["peer_time"].get<double>();
+  item.failure = record.value("failure", "");
+  for (const Record& peer : record.value("peers", Record::array())) {
+    item.peer_failure = peer["name"].get<std::string>() + ": " + peer["failure"].get<std::string>();
+  }
+  return item;
+}
 
 // Empty for a case that was skipped.
 std::optional<Record> run_case(Run& run, const Case& item) {
@@ -18,6 +34,7 @@ std::optional<Record> run_case(Run& run, const Case& item) {
                 {"unit", item.kind->unit}, {"correct", false},      {"error", nullptr},
                 {"peer", nullptr},         {"peer_time", nullptr},  {"device_id", device.id}};
   if (device.backend == Backend::cpu) record["threads"] = run.threads();
+  run.set_hurried(!item.suites.empty() && std::ranges::all_of(item.suites, &Suite::hurried));
   try {
     item.kind->measure(run, item.argument, record);
     record["correct"] = true;
@@ -42,25 +59,36 @@ ExitCode run_cases(const std::vector<Case>& cases, const Settings& settings, con
   std::cout << run.queue().device().id << ": " << run.queue().device().name << '\n';
   print_heading(std::cout);
   ExitCode code = all_correct;
+  std::map<const Suite*, std::vector<SweptCase>> sweeps;
   for (const Case& item : cases) {
     const std::optional<Record> record = run_case(run, item);
     if (!record) continue;
     if ((*record)["correct"] != true) code = case_failed;
-    print_row(std::cout, *record);
+    for (const Suite* suite : item.suites) {
+      if (suite->demand != nullptr) sweeps[suite].push_back(swept(*record));
+    }
+    if (!run.hurried() || cases.size() <= most_rows) print_row(std::cout, *record);
     if (out.is_open()) out << record->dump(-1, ' ', false, Record::error_handler_t::replace) << '\n' << std::flush;
     check_out();
+  }
+  for (const auto& [suite, results] : sweeps) {
+    const bool shown = summarize(std::cout, std::string(suite->name), *suite->demand, results);
+    if (!shown && settings.peers && code == all_correct) code = not_shown;
   }
   return code;
 }
 
 ExitCode run_command(int argc, char** argv) {
-  std::vector<std::string> names;
+  Selection selection;
   Settings settings;
   std::string out_path;
   bool no_peers = false;
   bool list = false;
   CLI::App app("Times Gabbro beside its peers, and checks its results.", "gabbro-bench");
-  app.add_option("SUITE-OR-CASE", names, "A suite such as krylov, or a case such as cg/diffusion7:64");
+  app.add_option("SUITE-OR-CASE", selection.names, "A suite such as krylov, or a case such as cg/diffusion7:64");
+  app.add_option("--only", selection.pattern, "Keep the cases whose name holds this regular expression");
+  app.add_option("--every", selection.every, "Keep the batched cases whose order is a multiple of this")
+      ->check(CLI::Range(1, 1 << 20));
   app.add_option("--device", settings.device,
                  "auto, cpu, cuda[:N] or opencl[:N]; the default is GABBRO_DEVICE or auto");
   app.add_option("--out", out_path, "Replace this file with a line of JSON for each case");
@@ -76,7 +104,8 @@ ExitCode run_command(int argc, char** argv) {
   }
   settings.peers = !no_peers;
 
-  const std::vector<Case> cases = select_cases(names);
+  const std::vector<Case> cases = select_cases(selection);
+  if (cases.empty() && !selection.names.empty()) throw std::invalid_argument("--only and --every leave no case");
   if (!list) {
     if (cases.empty()) throw std::invalid_argument("name a suite or a case; see --list");
     return run_cases(cases, settings, out_path);

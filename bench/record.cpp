@@ -21,7 +21,7 @@ struct Row {
 };
 
 void print(std::ostream& out, const Row& row) {
-  out << std::left << std::setw(26) << row.name << std::right << std::setw(9) << row.time << ' ' << std::left
+  out << std::left << std::setw(30) << row.name << std::right << std::setw(9) << row.time << ' ' << std::left
       << std::setw(6) << row.unit << std::setw(9) << row.error << std::setw(14) << row.iterations << std::setw(8)
       << row.verdict << std::right << std::setw(9) << row.peer_time << std::setw(9) << row.speedup << "  " << row.peer
       << '\n';

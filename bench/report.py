@@ -1,43 +1,17 @@
 #!/usr/bin/env python3
-"""Regenerate the tables of docs/performance.md from bench/results/*.jsonl."""
+"""Regenerate the tables of docs/performance.md, and docs/batched-speed.svg, from bench/results/*.jsonl."""
 
 import argparse
-import json
-import math
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-Result = dict[str, Any]
-Column = tuple[str, Callable[[Result], str]]
+import batched_plot
+import batched_tables
+from tables import Column, Result, device_of, figure, our_time, read_results, shown, speedup, table, timed
 
 ROOT = Path(__file__).resolve().parent.parent
 BEGIN = "<!-- begin results: bench/report.py writes what follows -->"
 END = "<!-- end results -->"
-
-
-def figure(value: float) -> str:
-    """Three significant digits, and never an exponent."""
-    decimals = 2 - math.floor(math.log10(value)) if value > 0 else 0
-    return f"{value:.{max(decimals, 0)}f}"
-
-
-def shown(key: str, show: Callable[[Any], str] = str) -> Callable[[Result], str]:
-    return lambda result: "-" if result.get(key) is None else show(result[key])
-
-
-def timed(key: str) -> Callable[[Result], str]:
-    return lambda result: f"{figure(result[key])} {result['unit'].replace('us', 'µs')}" if result.get(key) else "-"
-
-
-def our_time(result: Result) -> str:
-    return timed("time")(result) if result["correct"] is True else "**failed**"
-
-
-def speedup(result: Result) -> str:
-    comparable = result["correct"] is True and result["peer_time"]
-    return f"{result['peer_time'] / result['time']:.2f}" if comparable else "-"
 
 
 def iterations(result: Result) -> str:
@@ -74,33 +48,13 @@ def kind_of(result: Result) -> str:
     return str(result["case"]).partition("/")[0]
 
 
-def table(results: list[Result], columns: list[Column]) -> str:
-    rows = [[title for title, _ in columns], ["---"] * len(columns)]
-    rows += [[cell(result) for _, cell in columns] for result in results]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
-def read_results(path: Path) -> list[Result]:
-    """The last result of each case."""
-    results: dict[str, Result] = {}
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-        try:
-            if line.strip():
-                result = json.loads(line)
-                results[result["case"]] = result
-        except (ValueError, KeyError, TypeError) as error:
-            sys.exit(f"{path}:{number}: not a result of gabbro-bench: {error}")
-    if not results:
-        sys.exit(f"{path} holds no results")
-    if unknown := {kind_of(result) for result in results.values()} - KINDS.keys():
-        sys.exit(f"{path}: add {', '.join(sorted(unknown))} to KINDS in {Path(__file__).name}")
-    return list(results.values())
-
-
 def section(path: Path) -> list[str]:
-    results = read_results(path)
-    threads = f", {results[0]['threads']} threads" if "threads" in results[0] else ""
-    blocks = [f"### {results[0]['device']}{threads}", f"From `bench/results/{path.name}`."]
+    results = [result for result in read_results(path) if not batched_tables.is_batched(result)]
+    if not results:
+        return []
+    if unknown := {kind_of(result) for result in results} - KINDS.keys():
+        sys.exit(f"{path}: add {', '.join(sorted(unknown))} to KINDS in {Path(__file__).name}")
+    blocks = [f"### {device_of(results[0])}", f"From `bench/results/{path.name}`."]
     results.sort(key=lambda result: (list(KINDS).index(kind_of(result)), result.get("nnz", 0)))
     for title, columns in dict(KINDS.values()).items():
         if members := [result for result in results if KINDS[kind_of(result)][0] == title]:
@@ -121,11 +75,16 @@ def main() -> None:
     if not end:
         sys.exit(f"{arguments.page} needs the line {BEGIN} and after it {END}")
     blocks = [block for path in sorted(arguments.results.glob("*.jsonl")) for block in section(path)]
-    fresh = before + "\n\n".join([BEGIN, *blocks, END]) + after
-    if not arguments.check:
-        arguments.page.write_bytes(fresh.encode("utf-8"))
-    elif fresh != page:
-        sys.exit(f"{arguments.page} does not match the results; run bench/report.py")
+    blocks += batched_tables.section(arguments.results)
+    outputs: dict[Path, str] = {
+        arguments.page: before + "\n\n".join([BEGIN, *blocks, END]) + after,
+        arguments.page.with_name(batched_tables.PLOT): batched_plot.plot(arguments.results),
+    }
+    for path, fresh in outputs.items():
+        if not arguments.check:
+            path.write_bytes(fresh.encode("utf-8"))
+        elif not path.exists() or path.read_text(encoding="utf-8") != fresh:
+            sys.exit(f"{path} does not match the results; run bench/report.py")
 
 
 if __name__ == "__main__":

@@ -60,12 +60,29 @@ const Queue& Run::opencl_queue() {
 AnyProblem& Run::problem(const std::string& name) {
   if (problem_ && problem_name_ == name) return *problem_;
   problem_.reset();
+  batched_peer_.reset();
+  batch_storage_.reset();
   problem_name_ = name;
   const Input input(locate(name));
   if (input.field() == Field::complex) {
     return problem_.emplace(std::in_place_index<1>, input.to_sparse<std::complex<double>>(queue_), threads_);
   }
   return problem_.emplace(std::in_place_index<0>, input.to_sparse<double>(queue_), threads_);
+}
+
+BatchStorage& Run::batch_storage() {
+  problem_.reset();
+  return batch_storage_ ? *batch_storage_ : batch_storage_.emplace(queue_);
+}
+
+BatchedPeer* Run::batched_peer() {
+  if (batched_peer_) return batched_peer_.get();
+  const Backend backend = queue_.device().backend;
+  if (backend == Backend::cpu) batched_peer_ = openblas_peer(threads_);
+#ifdef GABBRO_BENCH_CUDA_BATCHED
+  if (backend == Backend::cuda) batched_peer_ = cuda_batched_peer(batch_storage());
+#endif
+  return batched_peer_.get();
 }
 
 }  // namespace gabbro::bench

@@ -9,6 +9,7 @@
 #include <string>
 #include <variant>
 
+#include "batched/peer.hpp"
 #include "problem.hpp"
 
 namespace gabbro::bench {
@@ -35,19 +36,30 @@ class Run {
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] bool with_peers() const { return with_peers_; }
 
+  // A case of a long sweep gets less time.
+  [[nodiscard]] bool hurried() const { return hurried_; }
+  void set_hurried(bool hurried) { hurried_ = hurried; }
+
   // The device of queue(), through OpenCL.
   [[nodiscard]] const Queue& opencl_queue();
 
   // A generated problem, a file, or a name in the test data. It lasts until another is asked for.
   [[nodiscard]] AnyProblem& problem(const std::string& name);
 
+  // They last until problem() is asked for. The peer is null where the device has none.
+  [[nodiscard]] BatchStorage& batch_storage();
+  [[nodiscard]] BatchedPeer* batched_peer();
+
  private:
   int threads_;
   bool with_peers_;
+  bool hurried_ = false;
   Queue queue_;
   std::optional<Queue> opencl_queue_;
   std::string problem_name_;
   std::optional<AnyProblem> problem_;
+  std::optional<BatchStorage> batch_storage_;
+  std::unique_ptr<BatchedPeer> batched_peer_;
 };
 
 // The folder of matrices under GABBRO_TEST_DATA, if that is set.

@@ -1,11 +1,11 @@
-# Links cuSPARSE and cuBLAS into gabbro-bench, if they lie beside nvcc. Never the driver: it must start without one.
+# Links NVIDIA's libraries into gabbro-bench, if they lie beside nvcc. Never the driver: it must start without one.
 
 if(GABBRO_HAS_CUDA)
   cmake_path(GET GABBRO_NVCC PARENT_PATH nvcc_folder)
   cmake_path(GET nvcc_folder PARENT_PATH toolkit)
   set(where HINTS ${toolkit} ${toolkit}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux)
   find_path(GABBRO_CUSPARSE_INCLUDE cusparse.h ${where} PATH_SUFFIXES include)
-  foreach(library cusparse cublas cudart_static)
+  foreach(library cusparse cublas cusolver cudart_static)
     string(TOUPPER ${library} variable)
     find_library(GABBRO_${variable} ${library} ${where} PATH_SUFFIXES lib64 lib/x64 lib)
   endforeach()
@@ -40,6 +40,13 @@ target_compile_definitions(gabbro-bench PRIVATE GABBRO_BENCH_CUDA)
 target_include_directories(gabbro-bench SYSTEM PRIVATE ${GABBRO_CUSPARSE_INCLUDE})
 target_link_libraries(gabbro-bench PRIVATE ${GABBRO_CUSPARSE} ${GABBRO_CUBLAS} ${GABBRO_CUDART_STATIC} ${CMAKE_DL_LIBS}
                                            $<$<PLATFORM_ID:Linux>:rt>)
+if(GABBRO_CUSOLVER AND EXISTS ${GABBRO_CUSPARSE_INCLUDE}/cusolverDn.h)
+  target_sources(gabbro-bench PRIVATE ${CMAKE_CURRENT_LIST_DIR}/cuda_batched.cpp)
+  target_compile_definitions(gabbro-bench PRIVATE GABBRO_BENCH_CUDA_BATCHED)
+  target_link_libraries(gabbro-bench PRIVATE ${GABBRO_CUSOLVER})
+else()
+  message(STATUS "Gabbro: the benchmark's batched cases have no GPU peers, which need cuSOLVER.")
+endif()
 if(UNIX)
   # The program is often built on one machine and run on another, whose toolkit may be laid out differently.
   set_property(TARGET gabbro-bench APPEND PROPERTY BUILD_RPATH /usr/local/cuda/lib64 /usr/local/cuda/lib)

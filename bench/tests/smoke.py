@@ -1,5 +1,6 @@
 """Runs gabbro-bench on tiny cases on the CPU, and report.py on what it writes. Usage: smoke.py PROGRAM"""
 
+import ctypes.util
 import json
 import os
 import subprocess
@@ -8,6 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 BENCH = Path(__file__).resolve().parent.parent
 PROGRAM = sys.argv.pop(1)
@@ -94,6 +96,75 @@ class Smoke(unittest.TestCase):
         text = page.read_text(encoding="utf-8")
         self.assertRegex(text, r"`spmv/poisson7:4` \| [0-9.]+ µs \| Eigen")
         self.assertIn("`cg/absent.mtx` | **failed**", text)
+
+    def test_each_batched_kind_is_timed_and_checked(self) -> None:
+        routines = ("getrf", "getrs", "potrf", "geqrf", "gemm", "trsm")
+        sizes = ("batched/520x5", "vbatched/30x1..9")
+        names = [f"{letter}{routine}-{size}" for letter in "sdcz" for routine in routines for size in sizes]
+        names.append("dgetrf-and-solves/20x6")
+        for name, result in zip(names, self.bench(*names), strict=True):
+            with self.subTest(name):
+                self.assertLessEqual(KEYS, result.keys())
+                self.assertEqual((result["case"], result["unit"], result["correct"]), (name, "ms", True))
+                self.assertGreater(result["time"], 0)
+                self.assertLess(result["error"], 1e-5 if name[0] in "sc" else 1e-14)
+
+    @unittest.skipUnless(ctypes.util.find_library("openblas"), "OpenBLAS is not installed")
+    def test_openblas_passes_the_same_checks(self) -> None:
+        kinds = ("sgetrf-batched", "cgetrs-batched", "zpotrf-batched", "zgeqrf-batched", "cgemm-batched")
+        names = [f"{kind}/7x6" for kind in (*kinds, "dtrsm-batched", "dgetrf-and-solves")]
+        for result in self.bench(*names, "--threads", "2"):
+            self.assertRegex(str(result["peer"]), "^OpenBLAS", result)
+            self.assertGreater(result["peer_time"], 0)
+
+    def test_wrong_batched_sizes_are_refused(self) -> None:
+        for size in (
+            "batched/10",
+            "batched/0x4",
+            "batched/10x1..4",
+            "batched/9x4y",
+            "vbatched/10x4",
+            "batched/1x99999",
+        ):
+            self.assertIn("must end in", self.call(PROGRAM, "--list", f"dgetrf-{size}", code=2))
+
+    def test_the_batched_suite_is_the_targets(self) -> None:
+        rows = (BENCH / "batched" / "targets.tsv").read_text().splitlines()[1:]
+        self.assertEqual(self.call(PROGRAM, "--list", "batched").split(), [row.split()[0] for row in rows])
+
+    def test_part_of_a_sweep_can_be_chosen(self) -> None:
+        listed = self.call(PROGRAM, "--list", "batched-orders", "--only", "^zpotrf", "--every", "75")
+        self.assertEqual([name.rpartition("x")[2] for name in listed.split()], ["75", "150", "225", "300"])
+        self.call(PROGRAM, "--list", "batched-orders", "--only", "nothing", code=2)
+        self.call(PROGRAM, "--list", "batched-orders", "--only", "(", code=2)
+
+    def test_a_sweep_without_peers_shows_nothing(self) -> None:
+        text = self.call(PROGRAM, "batched-counts", "--only", "getrf.*/100?x4$", "--no-peers", "--device", "cpu")
+        self.assertIn("No peer: 10x4-100x4", text)
+        self.assertIn("NOT SHOWN", text)
+
+    def test_the_batched_tables_and_plot_follow_the_results(self) -> None:
+        page = self.folder / "page.md"
+        page.write_bytes((BENCH.parent / "docs" / "performance.md").read_bytes())
+        report = [sys.executable, BENCH / "report.py", "--results", self.folder, "--page", page]
+        self.call(*report)
+        self.assertEqual(page.read_text(encoding="utf-8").count("Unmeasured: "), 5)
+
+        common = {"device": "A card", "unit": "ms", "correct": True, "peer": "cuBLAS", "peer_time": 6.0}
+        times = {"dgetrf-batched/10000x64": 0.5, "dgetrf-batched/10000x128": 8.0}
+        lines = "".join(json.dumps({"case": case, "time": time, **common}) + "\n" for case, time in times.items())
+        for name in ("h100", "h100-orders", "h100-counts", "h100-integrator", "cpu-batched"):
+            (self.folder / f"{name}.jsonl").write_text(lines)
+        self.call(*report)
+        text = page.read_text(encoding="utf-8")
+        self.assertNotIn("Unmeasured: ", text)
+        self.assertIn("| 12.00 | MAGMA, 2.02 ms | 4.04 | 0.68 ms |", text)
+        self.assertIn("| 3.5 ms, **missed** |", text)
+        self.assertIn("| 2 of 2 | 6.38 | 0.75, at order 128 | 1 | 0 |", text)
+        plot = self.folder / "batched-speed.svg"
+        self.assertEqual(len(ElementTree.parse(plot).findall(".//{*}polyline")), 3)
+        plot.write_text("<svg/>")
+        self.call(*report, "--check", code=1)
 
 
 if __name__ == "__main__":
