@@ -1,4 +1,5 @@
 #include "batched/blas/blas.hpp"
+#include "batched/cpu/tuned.hpp"
 #include "batched/teams.hpp"
 
 namespace gabbro::impl {
@@ -39,6 +40,7 @@ template <class T>
 void multiply(Queue& queue, const Problems& problems, Product product, Factor<T> alpha, BatchView<const T> a,
               BatchView<const T> b, Factor<T> beta, BatchView<T> c) {
   if (problems.count == 0) return;
+  if (multiply_on_cpu(queue, problems, product, alpha, a, b, beta, c)) return;
   const Index rows = std::min(a.rows(), c.rows());
   const Index cols = std::min(b.cols(), c.cols());
   const Index slots = slots_for(queue, problems.count, rows, cols, MultiplyKernels<T>::block_cols);

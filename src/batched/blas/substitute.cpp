@@ -1,4 +1,5 @@
 #include "batched/blas/blas.hpp"
+#include "batched/cpu/tuned.hpp"
 #include "batched/teams.hpp"
 
 namespace gabbro::impl {
@@ -41,6 +42,7 @@ template <class T>
 void solve_with_factors(Queue& queue, const Problems& problems, Factors factors, Factor<T> alpha, BatchView<const T> a,
                         BatchView<const i32> pivots, BatchView<T> b) {
   if (problems.count == 0) return;
+  if (solve_on_cpu(queue, problems, factors, alpha, a, pivots, b)) return;
   constexpr Index usual_chunk = 16;
   constexpr Index most_chunks = 4096;
   const Index order = std::min({a.rows(), a.cols(), b.rows()});

@@ -1,4 +1,5 @@
 #include "batched/cholesky/cholesky.hpp"
+#include "batched/cpu/tuned.hpp"
 #include "batched/teams.hpp"
 
 namespace gabbro::impl {
@@ -19,6 +20,7 @@ struct PotrfKernels {
 template <class T>
 void potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
   if (problems.count == 0) return;
+  if (potrf_on_cpu(queue, problems, a)) return;
   const Index order = std::min(a.rows(), a.cols());
   const Teams teams = teams_for(queue, problems.count, order, order, order, sizeof(T));
   launch(queue, teams.grid,

@@ -132,6 +132,15 @@ bool has_avx2() {
 #endif
 }
 
+bool has_avx512() {
+#if defined(__x86_64__) && defined(__GNUC__)
+  return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl");
+#else
+  return false;
+#endif
+}
+
 void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] Index bytes) {
 #ifdef __linux__
   constexpr Index huge_page = Index{2} << 20;

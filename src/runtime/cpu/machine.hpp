@@ -15,6 +15,9 @@ std::string processor_name();
 // Whether processor and system can run AVX2 and FMA.
 bool has_avx2();
 
+// The same for AVX-512 F, DQ and VL as well.
+bool has_avx512();
+
 // Asks for huge pages behind a block, where the system has them.
 void prefer_huge_pages(void* block, Index bytes);
 

@@ -1,0 +1,124 @@
+// The CPU's dense kernels, as a table for each instruction set. They take problems that have been checked.
+#pragma once
+
+// The kernels' headers are read under another instruction set, so whatever else they use must be included before.
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "batched/blas/blas.hpp"
+#include "core/scalar.hpp"
+#include "runtime/kernel/host_prelude.hpp"
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define GABBRO_X86_TARGETS
+#endif
+
+namespace gabbro::impl::cpu {
+
+template <class T>
+struct Dense {
+  T* first;
+  i64 row_stride;
+  i64 col_stride;
+  i32 rows;
+  i32 cols;
+
+  T& operator()(i64 i, i64 j) const { return first[i * row_stride + j * col_stride]; }
+  [[nodiscard]] Dense transposed() const { return {first, col_stride, row_stride, cols, rows}; }
+  [[nodiscard]] Dense block(i64 i, i64 j, i32 height, i32 width) const {
+    return {&(*this)(i, j), row_stride, col_stride, height, width};
+  }
+};
+
+template <class T>
+struct Factoring {
+  Dense<T> a;
+  i32* pivots;  // Or null.
+  i64 pivot_stride;
+  i32* info;
+};
+
+template <class T>
+bool same_shape(const Factoring<T>& one, const Factoring<T>& other) {
+  return one.a.rows == other.a.rows && one.a.cols == other.a.cols;
+}
+
+template <class T>
+struct Solving {
+  Dense<const T> a;
+  Dense<T> b;
+  const i32* pivots;  // Or null.
+  i64 pivot_stride;
+};
+
+template <class T>
+bool same_shape(const Solving<T>& one, const Solving<T>& other) {
+  return one.b.rows == other.b.rows && one.b.cols == other.b.cols;
+}
+
+// With the lower triangle, and then with the upper one.
+struct Sweeps {
+  bool forward;
+  bool backward;
+  bool unit_forward;
+  bool unit_backward;
+  bool mirrored;  // The upper triangle is the adjoint of the lower one, and the diagonal is real.
+  bool conjugated;
+  bool swaps_first;  // Otherwise any interchanges are undone at the end.
+};
+
+template <class T>
+struct Multiplying {
+  Dense<const T> a;
+  Dense<const T> b;
+  Dense<T> c;
+};
+
+inline constexpr i32 most_lanes = 16;
+inline constexpr i64 line_bytes = 64;
+
+// No matrix that shares vectors with others has more rows or columns.
+inline constexpr i32 most_lane_order = 32;
+
+// A kernel that works `together` takes one problem for each lane, all of one shape. A problem may be there twice.
+// Scratch space is aligned to a cache line, and counted in reals.
+template <class T>
+struct Routines {
+  using Real = RealOf<T>;
+
+  i32 lanes;
+  i32 lu_lane_order;
+  i32 cholesky_lane_order;
+
+  i64 (*factor_scratch)(i64 rows, i64 cols);
+  void (*lu_together)(const Factoring<T>* problems, bool searches, Real* scratch);
+  void (*lu_alone)(const Factoring<T>& problem, bool searches, Real* scratch);
+  void (*cholesky_together)(const Factoring<T>* problems, Real* scratch);
+  void (*cholesky_alone)(const Factoring<T>& problem, Real* scratch);
+
+  i64 (*solve_scratch)(i64 order, i64 cols);
+  void (*solve_together)(const Solving<T>* problems, const Sweeps& sweeps, T alpha, Real* scratch);
+  void (*solve_alone)(const Solving<T>& problem, const Sweeps& sweeps, T alpha, Real* scratch);
+
+  i64 product_scratch;
+  void (*multiply)(const Multiplying<T>& problem, batched::Product product, T alpha, T beta, Real* scratch);
+};
+
+// Vectors of 128 bits, with whatever the compiler was told; of 256, with AVX2 and FMA; and of 512, with AVX-512.
+namespace bits128 {
+template <class T>
+const Routines<T>& routines();
+}
+namespace bits256 {
+template <class T>
+const Routines<T>& routines();
+}
+namespace bits512 {
+template <class T>
+const Routines<T>& routines();
+}
+
+}  // namespace gabbro::impl::cpu
