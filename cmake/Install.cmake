@@ -28,6 +28,7 @@ endforeach()
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/gabbro TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+include(${CMAKE_CURRENT_LIST_DIR}/InstallNotices.cmake)
 
 set(not_examples REGEX "/examples/[^/]+/(build[^/]*|x64|\\.vs)$" EXCLUDE)
 if(WIN32)

@@ -50,7 +50,8 @@ if(NOT GABBRO_INSTALL OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 find_package(Python3 3.10 COMPONENTS Interpreter)
-foreach(check static shared choice pkg-config cuda-stream static-executable libc++ debug-containers compile-time)
+foreach(check static shared contents choice pkg-config cuda-stream static-executable libc++ debug-containers
+              compile-time)
   if(Python3_FOUND)
     add_test(NAME consumers.${check} COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/consumers
                                              --build ${PROJECT_BINARY_DIR} --config $<CONFIG> ${check})

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from contents import check_contents
 from project import (
     EXAMPLES,
     ROOT,
@@ -36,6 +37,12 @@ def static(build: Build, work: Path) -> None:
 
 def shared(build: Build, work: Path) -> None:
     run_examples(build, build.install_and_move(work), work, "shared")
+
+
+def contents(build: Build, work: Path) -> None:
+    if any(flag.startswith("-fsanitize") for flag in build.flags):
+        raise Skip("a library with a sanitizer is not for packages")
+    check_contents(build.install_and_move(work), build.folder)
 
 
 def ask_for(build: Build, prefix: Path, work: Path, request: str, *definitions: str) -> str:
@@ -181,6 +188,7 @@ def compile_time(build: Build, work: Path) -> None:
 CHECKS: dict[str, Callable[[Build, Path], None]] = {
     "static": static,
     "shared": shared,
+    "contents": contents,
     "choice": choice,
     "pkg-config": pkg_config,
     "cuda-stream": cuda_stream,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from checks import HERE, ask_for
+from contents import check_contents
 from project import (
     EXAMPLES,
     ROOT,
@@ -27,6 +28,7 @@ def pack(build: Build, work: Path, generator: str) -> None:
 
 
 def use_package(build: Build, prefix: Path, work: Path) -> None:
+    check_contents(prefix, build.folder)
     run_command(prefix, build.config)
     for kind in ("static", "shared"):
         run_examples(build, prefix, work / kind, kind)
@@ -57,8 +59,9 @@ def side_by_side(build: Build, work: Path) -> None:
     installed = work / "installed"
     build.install(installed)
     before = {file: file.read_bytes() for file in installed.rglob("*") if file.is_file()}
+    without_kernels = [*build.definitions, "-DGABBRO_CUDA=OFF"]  # They are the same in every build type.
     for shared in (False, True):
-        Build.make(ROOT / "build-consumers-debug", "Debug", build.definitions, shared=shared).install(installed)
+        Build.make(ROOT / "build-consumers-debug", "Debug", without_kernels, shared=shared).install(installed)
     changed = [str(file) for file, contents in before.items() if not file.exists() or file.read_bytes() != contents]
     expect(not changed, f"installing Debug changed {changed}")
 
