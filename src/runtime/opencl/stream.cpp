@@ -37,9 +37,10 @@ class OpenclMarker final : public Marker {
     cl_ulong time = 0;
     check(loader().clGetEventProfilingInfo(event_.get(), CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr),
           "clGetEventProfilingInfo", *device_);
-    if (time == 0) {
+    // Mesa 22's rusticl numbers an event's four stages from 0. No clock has run for so short a time.
+    if (time <= 3) {
       fail(Status::unsupported, device_->label(),
-           " keeps no times: its driver gives 0 for every event. Finish the queue, and use the host's clock");
+           " keeps no times: its driver gives the same for every event. Finish the queue, and use the host's clock");
     }
     return static_cast<Index>(time);
   }
