@@ -38,15 +38,18 @@ use_host_headers() {
   done
 }
 
-# build_and_test BUILD CMAKE_ARGUMENT...
+# build_and_test BUILD CMAKE_ARGUMENT...: runs the tests that the regular expression `left_out` does not match.
 build_and_test() {
   local build=$1 targets
   shift
   read -ra targets <<< "${GABBRO_CI_TARGETS:-all}"
+  # PoCL's compiler takes most of the time of the OpenCL tests, so the parts share what it makes.
+  mkdir -p "$build/cache" "$tools/pocl"
+  [[ -e $build/cache/pocl ]] || ln -sfn "$tools/pocl" "$build/cache/pocl"
   cmake -S . -B "$build" -G Ninja "${settings[@]}" "$@" &&
     cmake --build "$build" --target "${targets[@]}" &&
     ctest --test-dir "$build" --output-on-failure --no-tests=error --timeout 3600 -R "${GABBRO_CI_TESTS:-.}" \
-      --output-junit results.xml --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}"
+      -E "${left_out:-^$}" --output-junit results.xml --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}"
 }
 
 # require_ran BUILD TEST...: these tests are the point of the part, so a skip is a failure.

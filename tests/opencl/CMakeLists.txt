@@ -18,7 +18,7 @@ add_executable(gabbro-opencl-tests main.cpp adoption_test.cpp cache_test.cpp dev
 gabbro_configure_target(gabbro-opencl-tests)
 target_include_directories(gabbro-opencl-tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(gabbro-opencl-tests PRIVATE MOCK_LOADER="$<TARGET_FILE:gabbro-mock-opencl>")
-target_compile_options(gabbro-opencl-tests PRIVATE -O1)
+target_compile_options(gabbro-opencl-tests PRIVATE ${GABBRO_CONFORMANCE_FLAGS})
 target_link_libraries(gabbro-opencl-tests PRIVATE gabbro::gabbro gabbro-mock-opencl GTest::gtest)
 
 add_test(NAME opencl COMMAND gabbro-opencl-tests)
