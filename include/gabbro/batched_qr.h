@@ -21,4 +21,23 @@ GABBRO_API gabbro_status gabbro_batched_form_q(gabbro_queue* queue, const gabbro
                                                const gabbro_batch_view* tau, const gabbro_batch_view* q,
                                                gabbro_vector_view info, const gabbro_batched_options* options);
 
+/* Least squares for A of full rank. B has max(rows, cols) rows: it starts with the right-hand sides, and then with the
+ * X that minimises |op(A) X - B|, or for a wide op(A) with the shortest X that solves it. A is overwritten with its QR
+ * factorization, or if it is wide with its LQ factorization. A positive info is the position, from 1, of the first zero
+ * on the triangle's diagonal, and B is then not written. A rank that only rounding errors make full is not noticed. */
+GABBRO_API gabbro_status gabbro_batched_gels(gabbro_queue* queue, gabbro_op op, const gabbro_batch_view* a,
+                                             const gabbro_batch_view* b, gabbro_vector_view info,
+                                             const gabbro_batched_options* options);
+
+/* Any negative threshold stands for (max(rows, cols) + 8) eps. */
+#define GABBRO_DEFAULT_THRESHOLD (-1.0)
+
+/* Least squares for A of any rank: the shortest X that minimises |A X - B|, with B as in gels. A is destroyed. `ranks`
+ * gets a GABBRO_INT32 for each problem: how many diagonal elements of R, with column pivoting, exceed `threshold` times
+ * the first. A positive info says that the threshold was too small to leave a regular system, and B then holds no
+ * solution. */
+GABBRO_API gabbro_status gabbro_batched_lstsq(gabbro_queue* queue, double threshold, const gabbro_batch_view* a,
+                                              const gabbro_batch_view* b, gabbro_vector_view ranks,
+                                              gabbro_vector_view info, const gabbro_batched_options* options);
+
 #endif

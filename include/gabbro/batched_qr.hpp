@@ -3,6 +3,7 @@
 
 #include <gabbro/batched_qr.h>
 
+#include <cstdint>
 #include <gabbro/batch_view.hpp>
 #include <gabbro/queue.hpp>
 
@@ -34,6 +35,29 @@ void form_q(const Queue& queue, BatchView<const detail::ValueOf<Q>> a, Vectors<c
   const auto given = detail::c_options(options);
   detail::check(
       gabbro_batched_form_q(queue.handle(), &a.c_view(), &weights.c_view(), &formed.c_view(), info.c_view(), &given));
+}
+
+template <WritableBatch A>
+void gels(const Queue& queue, Op op, A&& a, BatchView<detail::ValueOf<A>> b, Info info, const Options& options = {}) {
+  const BatchView<detail::ValueOf<A>> matrices = a;
+  const auto given = detail::c_options(options);
+  detail::check(gabbro_batched_gels(queue.handle(), static_cast<gabbro_op>(op), &matrices.c_view(), &b.c_view(),
+                                    info.c_view(), &given));
+}
+
+template <WritableBatch A>
+void lstsq(const Queue& queue, double threshold, A&& a, BatchView<detail::ValueOf<A>> b, VectorView<std::int32_t> ranks,
+           Info info, const Options& options = {}) {
+  const BatchView<detail::ValueOf<A>> matrices = a;
+  const auto given = detail::c_options(options);
+  detail::check(gabbro_batched_lstsq(queue.handle(), threshold, &matrices.c_view(), &b.c_view(), ranks.c_view(),
+                                     info.c_view(), &given));
+}
+
+template <WritableBatch A>
+void lstsq(const Queue& queue, A&& a, BatchView<detail::ValueOf<A>> b, VectorView<std::int32_t> ranks, Info info,
+           const Options& options = {}) {
+  lstsq(queue, GABBRO_DEFAULT_THRESHOLD, a, b, ranks, info, options);
 }
 
 }  // namespace gabbro::batched

@@ -17,11 +17,12 @@ void smoke_batched_band(const Queue& queue) {
   Vector<std::int32_t> pivots(queue, 3 * count);
   Vector<std::int32_t> info(queue, count);
 
-  // Rows of (1, 2, 0), (2, -1, 2) and (0, 2, 1), which need exchanges. The band's wide storage gives a crew lanes.
+  // Rows of (1, 2, 0), (2, -1, 2) and (0, 2, 1), which need exchanges. The band's wide storage gives a team several
+  // lanes.
   const std::vector<T> columns{T(1), T(2), T(0), T(2), T(-1), T(2), T(0), T(2), T(1)};
   constexpr Index width = 7;
   constexpr Index height = 3 * width + 1;
-  constexpr Index bands = 19;
+  constexpr Index bands = 37;
   constexpr Index order = 9;
   std::vector<T> packed(bands * height * order);
   for (Index j = 0; j < bands * order; ++j) {

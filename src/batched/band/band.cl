@@ -3,9 +3,10 @@
 #include "batched/shape.h"
 
 #include "batched/batch.cl"
-#include "batched/crew.cl"
+#include "batched/teams.cl"
 
 #include "batched/band/locate.cl"
+#include "batched/columns.cl"
 
 #include "batched/band/gbtrf.cl"
 #include "batched/band/gbtrs.cl"

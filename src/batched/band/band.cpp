@@ -1,7 +1,7 @@
 #include "batched/band/band.hpp"
 
 #include "batched/band/band_shape.h"
-#include "batched/crew.hpp"
+#include "batched/columns.hpp"
 
 namespace gabbro::impl {
 
@@ -44,8 +44,8 @@ void gbtrf(Queue& queue, const Problems& problems, Pivoting pivoting, const Band
                                                     PASS_BATCH(b, b),
                                                     .info = problems.info,
                                                     .active = problems.active};
-  launch_crews(queue, a.cols(), std::clamp<Index>(a.rows(), 1, a.lower() + 1),
-               std::min(a.lower() + a.upper(), a.cols()), with_band(kernel, a.c_view()));
+  launch_columns<T>(queue, {std::min(a.lower() + 1, a.rows()), std::min(a.lower() + a.upper(), a.cols()), a.cols()},
+                    with_band(kernel, a.c_view()));
 }
 
 template <class T>
@@ -63,8 +63,8 @@ void gbtrs(Queue& queue, const Problems& problems, Pivoting pivoting, Op op, con
                                                    PASS_BATCH(b, b),
                                                    .info = problems.info,
                                                    .active = problems.active};
-  launch_crews(queue, lu.cols(), std::min(2 * lu.lower() + lu.upper() + 1, lu.cols()), b.cols(),
-               with_band(kernel, lu.c_view()));
+  launch_columns<T>(queue, {std::min(lu.lower() + lu.upper() + 1, lu.cols()), b.cols(), lu.cols()},
+                    with_band(kernel, lu.c_view()));
 }
 
 #define GABBRO_INSTANTIATE(T)                                                                                     \

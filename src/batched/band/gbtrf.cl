@@ -1,10 +1,10 @@
-// Band LU. A crew works on each matrix where it lies: its lanes go down the band, and its slots across.
+// Band LU. A team works on each matrix where it lies.
 
 // Exchanges with the rows below fill the `lower` diagonals above the band, which come uninitialised.
-FUNCTION void clear_fill(Crew crew, GLOBAL scalar* a, i64 down, i64 across, i32 rows, i32 cols, i32 lower, i32 upper) {
-  for (i64 j = crew.slot; j < cols; j += crew.slots) {
+FUNCTION void clear_fill(Team team, GLOBAL scalar* a, i64 down, i64 across, i32 rows, i32 cols, i32 lower, i32 upper) {
+  for (i64 j = team.col; j < cols; j += team.across) {
     const i64 end = smaller(j - upper, (i64)rows);
-    for (i64 i = larger(j - upper - lower, (i64)0) + crew.lane; i < end; i += crew.lanes) {
+    for (i64 i = larger(j - upper - lower, (i64)0) + team.row; i < end; i += team.along) {
       a[i * down + j * across] = ZERO;
     }
   }
@@ -23,15 +23,15 @@ FUNCTION i32 largest_of_column(GLOBAL const scalar* x, i64 stride, i32 below) {
 }
 
 // With `for_solve`, B is checked too, so that a solve that will be refused leaves A as it was.
-KERNEL(factor_band, VALUE(i64, count) VALUE(i32, lanes) VALUE(i32, slots) VALUE(i32, pivoting) VALUE(i32, keep_pivots)
+KERNEL(factor_band, VALUE(i64, count) TEAM_PARAMETERS VALUE(i32, pivoting) VALUE(i32, keep_pivots)
                     VALUE(i32, for_solve) VALUE(BandShape, shape) IN(i32, each_lower) IN(i32, each_upper)
                     IN(i32, each_rows) BATCH_OUT(scalar, a) BATCH_OUT(i32, pivots) BATCH_IN(scalar, b) OUT(i32, info)
                     IN(i32, active)) {
-  const Crew crew = join_crew(lanes, slots);
+  const Team team = THIS_TEAM;
   (void)b;
-  FOR_EACH_TURN(turn, crew, count) {
-    const i64 problem = smaller(problem_of_turn(crew, turn), count - 1);
-    const bool wanted = problem == problem_of_turn(crew, turn) && is_active(active, problem);
+  FOR_EACH_ROUND(first, team, count) {
+    const i64 problem = smaller(first + team.id, count - 1);
+    const bool wanted = problem == first + team.id && is_active(active, problem);
     const Located at_a = LOCATE(a, problem);
     const Located at_pivots = LOCATE(pivots, problem);
     const Located at_b = LOCATE(b, problem);
@@ -41,9 +41,9 @@ KERNEL(factor_band, VALUE(i64, count) VALUE(i32, lanes) VALUE(i32, slots) VALUE(
     if (keep_pivots != 0) status = first_fault(status, lacks_room(at_pivots, order));
 
     const i32 steps = wanted && status == 0 ? order : 0;
-    const i32 most_steps = in_step(crew, steps, a_shape.cols);
+    const i32 most_steps = common_steps(team, steps, a_shape.cols);
     GLOBAL scalar* const matrix = steps > 0 ? FIRST_ELEMENT(scalar, a, at_a) + band.origin : a;
-    clear_fill(crew, matrix, band.down, band.across, band.rows, steps > 0 ? band.cols : 0, band.lower, band.upper);
+    clear_fill(team, matrix, band.down, band.across, band.rows, steps > 0 ? band.cols : 0, band.lower, band.upper);
     BARRIER();
 
     i64 last_col = 0;  // Of U's rows so far.
@@ -55,29 +55,29 @@ KERNEL(factor_band, VALUE(i64, count) VALUE(i32, lanes) VALUE(i32, slots) VALUE(
       const scalar displaced = k < steps ? corner[0] : ZERO;
       const bool eliminates = !is_zero(pivot);
       if (k < steps && !eliminates && status == 0) status = k + 1;
-      if (k < steps && keep_pivots != 0 && crew.member == 0) {
+      if (k < steps && keep_pivots != 0 && team.lane == 0) {
         FIRST_ELEMENT(i32, pivots, at_pivots)[k * at_pivots.row_stride] = k + p + 1;
       }
       if (eliminates) last_col = larger(last_col, smaller((i64)k + p + band.upper, (i64)band.cols - 1));
       const i64 beside = eliminates ? last_col - k : 0;
       BARRIER();
 
-      for (i64 i = crew.member; eliminates && i <= below; i += crew.size) {
+      for (i64 i = team.lane; eliminates && i <= below; i += team.width) {
         corner[i * band.down] = i == 0 ? pivot : divide(i == p ? displaced : corner[i * band.down], pivot);
       }
-      for (i64 j = crew.member + 1; p != 0 && j <= beside; j += crew.size) {
+      for (i64 j = team.lane + 1; p != 0 && j <= beside; j += team.width) {
         const scalar top = corner[j * band.across];
         corner[j * band.across] = corner[p * band.down + j * band.across];
         corner[p * band.down + j * band.across] = top;
       }
       BARRIER();
 
-      for (i64 j = crew.slot + 1; j <= beside; j += crew.slots) {
+      for (i64 j = team.col + 1; j <= beside; j += team.across) {
         GLOBAL scalar* const column = corner + j * band.across;
-        lane_subtract(crew, below, corner + band.down, band.down, 1, column[0], column + band.down, band.down);
+        lane_subtract(team, below, corner + band.down, band.down, 1, column[0], column + band.down, band.down);
       }
       BARRIER();
     }
-    if (wanted && crew.member == 0) info[problem] = status;
+    if (wanted && team.lane == 0) info[problem] = status;
   }
 }

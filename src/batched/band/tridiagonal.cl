@@ -3,7 +3,7 @@
 #include "batched/shape.h"
 
 #include "batched/batch.cl"
-#include "batched/crew.cl"
+#include "batched/mirror.cl"
 
 #define ELEMENT(type, name, i) FIRST_ELEMENT(type, name, at_##name)[(i) * at_##name.row_stride]
 #define STRIDED(name) FIRST_ELEMENT(const scalar, name, at_##name), at_##name.row_stride

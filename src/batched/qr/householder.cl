@@ -1,78 +1,116 @@
-// Householder reflectors H = I - tau v v^H, as LAPACK has them: v starts with a 1 that is not stored. Every thread of a
-// group must reach each call. The including file includes crew.cl.
+// Householder reflectors H = I - tau v v^H, as LAPACK has them: v lies below the diagonal, under a 1 that is not stored.
+// Every thread of a group must reach each call, with n = 0 if its team has no work. The including file includes
+// columns.cl.
 
-// A sum of squares is that of scale * x, with a power of two that keeps it far from overflow and underflow.
-FUNCTION real scale_for(real plain_sum) {
-  if (plain_sum < BY_PRECISION(0x1p-80F, 0x1p-800)) return BY_PRECISION(0x1p90F, 0x1p600);
-  return plain_sum > BY_PRECISION(0x1p80F, 0x1p800) ? BY_PRECISION(0x1p-90F, 0x1p-600) : 1;
+COLUMN_LOOPS(dot_of_copies, subtract_in_copies, LOCAL, LOCAL)
+COLUMN_LOOPS(dot_with_copy, subtract_from_copy, GLOBAL, LOCAL)
+COLUMN_LOOPS(dot_with_home, subtract_from_home, LOCAL, GLOBAL)
+
+// Each gives a pointer to element (i, j), and the stride of its column.
+#define IN_COPY(tile, i, j) (tile).copy + (i32)(i) + (i32)(j) * (tile).leading, 1
+#define AT_HOME(tile, i, j) (tile).home + (i) * (tile).row_stride + (j) * (tile).col_stride, (tile).row_stride
+
+FUNCTION Tile tile_at_home(Team team, GLOBAL scalar* home, Located place, i32 rows, i32 cols) {
+  Tile tile = tile_of(team, home, place, rows, cols);
+  tile.staged = false;
+  return tile;
 }
 
-FUNCTION void add_squares(real* scale, real* sum, real other_scale, real other_sum) {
-  if (other_scale == *scale) {
-    *sum += other_sum;
-    return;
-  }
-  const real least = fmin(*scale, other_scale);
-  const real mine = least / *scale;
-  const real theirs = least / other_scale;
-  *sum = *sum * mine * mine + other_sum * theirs * theirs;
-  *scale = least;
+// Of n rows from `top` on, in V's column k and C's column j.
+FUNCTION scalar tile_dot(Team team, i64 top, i32 n, Tile v, i64 k, real sign, Tile c, i64 j) {
+  if (n <= 0) return ZERO;
+  if (v.staged && c.staged) return dot_of_copies(team, n, IN_COPY(v, top, k), sign, IN_COPY(c, top, j));
+  if (c.staged) return dot_with_copy(team, n, AT_HOME(v, top, k), sign, IN_COPY(c, top, j));
+  if (v.staged) return dot_with_home(team, n, IN_COPY(v, top, k), sign, AT_HOME(c, top, j));
+  return lane_dot(team, n, AT_HOME(v, top, k), sign, AT_HOME(c, top, j));
 }
 
-// The squares of a slot's column. A barrier must follow before shared memory is written again.
-FUNCTION void sum_squares(Group group, Crew crew, i32 n, GLOBAL const scalar* x, i64 stride, real* scale, real* sum) {
-  *sum = real_part(lane_dot(crew, n, x, stride, -1, x, stride));
-  *scale = scale_for(*sum);
-  if (*scale != 1) {
-    *sum = 0;
-    for (i64 i = crew.lane; i < n; i += crew.lanes) *sum += abs_squared(*scale * x[i * stride]);
-  }
-  if (GROUP_SIZE > 1) {
-    LOCAL real* const scales = SHARED(real) + (THREAD_ID - crew.lane);
-    LOCAL real* const sums = scales + GROUP_SIZE;
-    scales[crew.lane] = *scale;
-    sums[crew.lane] = *sum;
-    BARRIER();
-    *scale = scales[0];
-    *sum = sums[0];
-    for (i32 lane = 1; lane < crew.lanes; ++lane) add_squares(scale, sum, scales[lane], sums[lane]);
+FUNCTION void tile_subtract(Team team, i64 top, i32 n, Tile v, i64 k, real sign, scalar weight, Tile c, i64 j) {
+  if (n <= 0) return;
+  if (v.staged && c.staged) {
+    subtract_in_copies(team, n, IN_COPY(v, top, k), sign, weight, IN_COPY(c, top, j));
+  } else if (c.staged) {
+    subtract_from_copy(team, n, AT_HOME(v, top, k), sign, weight, IN_COPY(c, top, j));
+  } else if (v.staged) {
+    subtract_from_home(team, n, IN_COPY(v, top, k), sign, weight, AT_HOME(c, top, j));
+  } else {
+    lane_subtract(team, n, AT_HOME(v, top, k), sign, weight, AT_HOME(c, top, j));
   }
 }
 
-// Finds the H with H^H x = (beta, 0, ..., 0) and a real beta, leaves beta and v in x, and returns tau.
-FUNCTION scalar make_reflector(Group group, Crew crew, i32 n, GLOBAL scalar* x, i64 stride) {
-  const scalar alpha = n > 0 ? x[0] : ZERO;
-  real scale = 1;
-  real sum = 0;
-  sum_squares(group, crew, n - 1, x + stride, stride, &scale, &sum);
+// A sum of squares has a level: -1 for tiny values, 1 for huge ones, and else 0. It is that of the values times the
+// level's scale, a power of two that keeps it far from overflow and underflow.
+FUNCTION i32 level_of(real plain_sum) {
+  if (plain_sum < BY_PRECISION(0x1p-80F, 0x1p-800)) return -1;
+  return plain_sum > BY_PRECISION(0x1p80F, 0x1p800) ? 1 : 0;
+}
+
+FUNCTION real scale_of(i32 level) {
+  if (level < 0) return BY_PRECISION(0x1p90F, 0x1p600);
+  return level > 0 ? BY_PRECISION(0x1p-90F, 0x1p-600) : 1;
+}
+
+// The total has the higher level of the two.
+FUNCTION real add_squares(real sum, i32* level, real other, i32 other_level) {
+  for (; *level < other_level; ++*level) sum = sum * scale_of(1) * scale_of(1);
+  for (; other_level < *level; ++other_level) other = other * scale_of(1) * scale_of(1);
+  return sum + other;
+}
+
+// Of n rows from `top` on, in column j. A barrier must follow before the next sum.
+FUNCTION real sum_squares(Team team, Tile a, i64 top, i64 j, i32 n, i32* level) {
+  real sum = real_part(tile_dot(team, top, n, a, j, -1, a, j));
+  *level = level_of(sum);
+  if (*level != 0) {
+    sum = 0;
+    for (i64 i = team.row; i < n; i += team.along) sum += abs_squared(scale_of(*level) * get(a, top + i, j));
+  }
+  if (GROUP_SIZE == 1) return sum;
+  const i32 first = team.lane - team.row;
+  team.values[team.lane] = SCALAR(sum, 0);
+  team.numbers[team.lane] = *level;
+  BARRIER();
+  sum = real_part(team.values[first]);
+  *level = team.numbers[first];
+  for (i32 lane = first + 1; lane < first + team.along; ++lane) {
+    sum = add_squares(sum, level, real_part(team.values[lane]), team.numbers[lane]);
+  }
+  return sum;
+}
+
+// For the n elements x from (k, k) down, finds the H with H^H x = (beta, 0, ..., 0) and a real beta. It leaves beta
+// and v in their place, and returns tau.
+FUNCTION scalar make_reflector(Team team, Tile a, i32 k, i32 n) {
+  const scalar alpha = n > 0 ? get(a, k, k) : ZERO;
+  i32 level = 0;
+  real sum = sum_squares(team, a, k + 1, k, n - 1, &level);
   scalar tau = ZERO;
   if (sum != 0 || imag_part(alpha) != 0) {
-    const real alpha_scale = scale_for(abs_squared(alpha));
-    add_squares(&scale, &sum, alpha_scale, abs_squared(alpha_scale * alpha));
+    const i32 alpha_level = level_of(abs_squared(alpha));
+    sum = add_squares(sum, &level, abs_squared(scale_of(alpha_level) * alpha), alpha_level);
+    const real scale = scale_of(level);
     const real beta = -copysign(sqrt(sum), real_part(alpha));
     const scalar gap = scale * alpha - SCALAR(beta, 0);
     const scalar inverse = divide(ONE, gap);
-    for (i64 i = crew.member + 1; i < n; i += crew.size) x[i * stride] = mul(scale * x[i * stride], inverse);
-    if (crew.member == 0) x[0] = SCALAR(beta / scale, 0);
+    for (i64 i = team.lane + 1; i < n; i += team.width) put(a, k + i, k, mul(scale * get(a, k + i, k), inverse));
+    if (team.lane == 0) put(a, k, k, SCALAR(beta * scale_of(-level), 0));
     tau = -gap / beta;
   }
   BARRIER();
   return tau;
 }
 
-// C = (I - tau v v^H) C, for n rows and `cols` columns, of which any crew has at most `most_cols`. A sign of -1
-// conjugates v.
-FUNCTION void reflect(Group group, Crew crew, i32 n, GLOBAL const scalar* v, i64 stride, real sign, scalar tau,
-                      GLOBAL scalar* c, i64 row_stride, i64 col_stride, i32 cols, i32 most_cols) {
-  for (i64 first = 0; first < most_cols; first += crew.slots) {
-    const i32 rows = first + crew.slot < cols ? n : 0;
-    const bool has_head = rows > 0 && crew.lane == 0;
-    GLOBAL scalar* const column = c + (first + crew.slot) * col_stride;
-    scalar part = lane_dot(crew, rows - 1, v + stride, stride, -sign, column + row_stride, row_stride);
-    if (has_head) part += column[0];
-    const scalar weight = mul(tau, sum_over_lanes(group, crew, part));
-    if (has_head) column[0] -= weight;
-    lane_subtract(crew, rows - 1, v + stride, stride, sign, weight, column + row_stride, row_stride);
+// Applies V's reflector k, of length n, to C's columns from `first_col` on. No team's C has more than `most_cols`. A
+// sign of -1 conjugates v.
+FUNCTION void reflect(Team team, Tile v, i32 k, i32 n, real sign, scalar tau, Tile c, i32 first_col, i32 most_cols) {
+  for (i64 left = first_col; left < most_cols; left += team.across) {
+    const i64 j = left + team.col;
+    const i32 rows = j < c.cols ? n : 0;
+    const bool has_head = rows > 0 && team.row == 0;
+    const scalar head = has_head ? get(c, k, j) : ZERO;
+    const scalar weight = mul(tau, column_total(team, head + tile_dot(team, k + 1, rows - 1, v, k, -sign, c, j)));
+    if (has_head) put(c, k, j, head - weight);
+    tile_subtract(team, k + 1, rows - 1, v, k, sign, weight, c, j);
     BARRIER();
   }
 }

@@ -1,6 +1,6 @@
 #include "batched/qr/qr.hpp"
 
-#include "batched/crew.hpp"
+#include "batched/columns.hpp"
 
 namespace gabbro::impl {
 
@@ -20,27 +20,27 @@ struct QrKernels {
 template <class T>
 void geqrf(Queue& queue, const Problems& problems, BatchView<T> a, BatchView<T> tau) {
   if (problems.count == 0) return;
-  launch_crews(queue, std::min(a.rows(), a.cols()), a.rows(), a.cols(),
-               typename QrKernels<T>::factor_qr{.count = problems.count,
-                                                PASS_BATCH(a, a),
-                                                PASS_BATCH(tau, tau),
-                                                .info = problems.info,
-                                                .active = problems.active});
+  launch_columns<T>(queue, staging(queue, a, std::min(a.rows(), a.cols())),
+                    typename QrKernels<T>::factor_qr{.count = problems.count,
+                                                     PASS_BATCH(a, a),
+                                                     PASS_BATCH(tau, tau),
+                                                     .info = problems.info,
+                                                     .active = problems.active});
 }
 
 template <class T>
 void apply_q_from_left(Queue& queue, const Problems& problems, FormOfQ form, BatchView<const T> a,
                        BatchView<const T> tau, BatchView<T> c) {
   if (problems.count == 0) return;
-  launch_crews(queue, std::min(a.rows(), a.cols()), a.rows(), c.cols(),
-               typename QrKernels<T>::multiply_by_q{.count = problems.count,
-                                                    .adjoint = form.adjoint ? 1 : 0,
-                                                    .sign = static_cast<RealOf<T>>(form.conjugated ? -1 : 1),
-                                                    PASS_BATCH(a, a),
-                                                    PASS_BATCH(tau, tau),
-                                                    PASS_BATCH(c, c),
-                                                    .info = problems.info,
-                                                    .active = problems.active});
+  launch_columns<T>(queue, staging(queue, c, std::min(a.rows(), a.cols())),
+                    typename QrKernels<T>::multiply_by_q{.count = problems.count,
+                                                         .adjoint = form.adjoint ? 1 : 0,
+                                                         .sign = static_cast<RealOf<T>>(form.conjugated ? -1 : 1),
+                                                         PASS_BATCH(a, a),
+                                                         PASS_BATCH(tau, tau),
+                                                         PASS_BATCH(c, c),
+                                                         .info = problems.info,
+                                                         .active = problems.active});
 }
 
 template <class T>
@@ -61,14 +61,14 @@ void form_q(Queue& queue, const Problems& problems, BatchView<const T> a, BatchV
     const BatchView<const T> some_tau = tau.slice(first, count);
     const BatchView<T> some_q = q.slice(first, count);
     const Array<i32> widths(queue, count);
-    launch_crews(queue, 1, q.rows(), q.cols(),
-                 typename QrKernels<T>::start_q{.count = count,
-                                                PASS_BATCH(a, some_a),
-                                                PASS_BATCH(tau, some_tau),
-                                                PASS_BATCH(q, some_q),
-                                                .info = some.info,
-                                                .active = some.active,
-                                                .widths = widths.data()});
+    launch_columns<T>(queue, {q.rows(), q.cols(), 1},
+                      typename QrKernels<T>::start_q{.count = count,
+                                                     PASS_BATCH(a, some_a),
+                                                     PASS_BATCH(tau, some_tau),
+                                                     PASS_BATCH(q, some_q),
+                                                     .info = some.info,
+                                                     .active = some.active,
+                                                     .widths = widths.data()});
     const bool may_be_cut = a.rows_vary() || q.rows_vary() || q.cols() > a.rows();
     apply_q_from_left(queue, {count, some.info, widths.data()}, {}, some_a, some_tau,
                       may_be_cut ? some_q.with_cols(widths.view()) : some_q);

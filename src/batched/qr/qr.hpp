@@ -29,6 +29,13 @@ void apply_q(Queue& queue, const Problems& problems, Side side, Op op, BatchView
 template <class T>
 void form_q(Queue& queue, const Problems& problems, BatchView<const T> a, BatchView<const T> tau, BatchView<T> q);
 
+template <class T>
+void gels(Queue& queue, const Problems& problems, Op op, BatchView<T> a, BatchView<T> b);
+
+template <class T>
+void lstsq(Queue& queue, const Problems& problems, double threshold, BatchView<T> a, BatchView<T> b,
+           VectorView<i32> ranks);
+
 // Calls body(first, count) for runs of problems whose workspace, at `bytes_each`, stays small.
 template <class Body>
 void in_small_slices(Index count, Index bytes_each, const Body& body) {
