@@ -39,9 +39,11 @@ SparseMatrix<T>::~SparseMatrix() {
 template <class T>
 void SparseMatrix<T>::follow_writer(const Queue& queue) const {
   const std::shared_ptr<Stream> writer = writer_.lock();
-  if (!writer || writer == queue.shared_stream() || writer->capturing() || queue.stream().capturing()) return;
-  writer->finish();
+  if (writer == queue.shared_stream() || (writer && writer->capturing()) || queue.stream().capturing()) return;
+  if (writer) writer->finish();
+  if (written_) written_->finish();
   writer_.reset();
+  written_.reset();
 }
 
 template <class T>
@@ -89,6 +91,7 @@ void SparseMatrix<T>::update(Queue& queue, VectorView<const T> values) {
   std::visit(gather, csr_);
   if (plan_) plan_->refresh(queue, csr_);
   if (transposed_) transposed_->plan.refresh(queue, transposed_->csr);
+  if (queue.shared_stream() != home_ && !queue.stream().capturing()) written_ = queue.stream().record();
 }
 
 template <class T>

@@ -62,6 +62,7 @@ class SparseMatrix final : public Operator<T> {
   std::atomic<bool> update_captured_ = false;
   std::shared_ptr<Stream> home_;
   mutable std::weak_ptr<Stream> writer_;  // Where the values may still be on their way.
+  mutable std::unique_ptr<Marker> written_;  // The end of an update on a queue that may be released before it.
   mutable bool planned_elsewhere_ = false;
   mutable std::mutex planning_;
   mutable std::optional<Plan<T>> plan_;

@@ -96,6 +96,18 @@ TEST_F(Control, AnotherQueueSeesTheUpdateAndThenTheSolution) {
   EXPECT_TRUE(report.converged() && truthful(report, next, to_host(queue, x), b)) << report.message;
 }
 
+TEST_F(Control, AnUpdateIsSeenAfterItsQueueWasReleased) {
+  auto a = system.on(queue);
+  Solver solver(queue, a);
+  Vector<double> x(queue, system.n);
+  ASSERT_TRUE(solver.solve(b, x).converged());
+  const auto next = laplacian<double>(system.n, 1);
+  const Vector<double> values(queue, next.values);
+  a.update(fresh_queue(), values);
+  const Report report = solver.solve(b, x);
+  EXPECT_TRUE(report.converged() && truthful(report, next, x.to_host(), b)) << report.message;
+}
+
 TEST_F(Control, AnOperatorIsNeverGivenAVectorThatGrew) {
   auto scaled = laplacian<double>(3);
   for (double& value : scaled.values) value *= 1e30;
