@@ -8,19 +8,21 @@
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #ifdef GABBRO_EMULATED
 #define GABBRO_UNROLL
+#define GABBRO_ROLLED
 #define GABBRO_ENTRY_POINT(name, threads, groups_per_unit, parameters) GABBRO_EMULATED_ENTRY(name, threads, parameters)
 #else
 #define GABBRO_UNROLL _Pragma("unroll")
+#define GABBRO_ROLLED _Pragma("unroll 1")
 // Declares a kernel with at most `threads` threads, with few enough registers that this many groups share a unit.
 #define GABBRO_ENTRY_POINT(name, threads, groups_per_unit, parameters) \
   extern "C" __global__ void __launch_bounds__(threads, groups_per_unit) name parameters
 #endif
 
-// The entry point of a tuned kernel in all four scalar types. `call` may use T and `arguments`.
-#define GABBRO_TUNED_VARIANT(entry, Scalar, Arguments, threads, groups_per_unit, ...)        \
-  GABBRO_ENTRY_POINT(entry, threads, groups_per_unit, (const Arguments<Scalar> arguments)) { \
-    using T [[maybe_unused]] = Scalar;                                                       \
-    __VA_ARGS__;                                                                             \
+// The entry point of a tuned kernel in all four scalar types. `call` may use T and `arguments`, and the bounds T.
+#define GABBRO_TUNED_VARIANT(entry, Scalar, Arguments, threads, groups_per_unit, ...)                    \
+  namespace entry##_scope {                                                                              \
+    using T = Scalar;                                                                                    \
+    GABBRO_ENTRY_POINT(entry, threads, groups_per_unit, (const Arguments<T> arguments)) { __VA_ARGS__; } \
   }
 #define GABBRO_TUNED_KERNEL(family, name, ...)                           \
   GABBRO_TUNED_VARIANT(family##_s32_##name, float, __VA_ARGS__)          \
@@ -33,8 +35,11 @@ namespace gabbro::impl::cuda {
 
 inline constexpr unsigned all_lanes = 0xffffffffU;
 
-__device__ __forceinline__ int lane_id() { return static_cast<int>(threadIdx.x) % warp_size; }
-__device__ __forceinline__ int warp_id() { return static_cast<int>(threadIdx.x) / warp_size; }
+__device__ __forceinline__ int lane_id() { return static_cast<int>(threadIdx.x % warp_size); }
+__device__ __forceinline__ int warp_id() { return static_cast<int>(threadIdx.x / warp_size); }
+
+// The same, by the whole warp. The compiler then knows that a branch on it splits no warp.
+__device__ __forceinline__ int uniform_warp_id() { return __shfl_sync(all_lanes, warp_id(), 0); }
 
 // The group's dynamic shared memory. There is no static kind: the emulator keeps several groups alive at once.
 __device__ __forceinline__ char* shared_memory() {
@@ -56,6 +61,30 @@ __device__ __forceinline__ T shuffle_xor(T value, int mask) {
   }
 }
 
+// The value of this lane of the caller's run of `width` lanes.
+template <class T>
+__device__ __forceinline__ T shuffle(T value, int lane, int width = warp_size) {
+  if constexpr (has_imaginary<T>) {
+    return {shuffle(value.x, lane, width), shuffle(value.y, lane, width)};
+  } else {
+    return __shfl_sync(all_lanes, value, lane, width);
+  }
+}
+
+// The largest value in the caller's run of `Team` lanes, a power of two.
+template <int Team>
+__device__ __forceinline__ u32 team_max(u32 value) {
+#if !defined(GABBRO_EMULATED) && __CUDA_ARCH__ >= 800
+  if (Team == warp_size) value = __reduce_max_sync(all_lanes, value);
+  constexpr int widest = Team == warp_size ? 0 : Team / 2;
+#else
+  constexpr int widest = Team / 2;
+#endif
+  GABBRO_UNROLL
+  for (int mask = widest; mask > 0; mask /= 2) value = larger(value, shuffle_xor(value, mask));
+  return value;
+}
+
 // Every lane gets the same bits: the sum over its run of `width` lanes, a power of two.
 template <class T>
 __device__ __forceinline__ T warp_sum(T value, int width = warp_size) {
@@ -64,6 +93,80 @@ __device__ __forceinline__ T warp_sum(T value, int width = warp_size) {
     if (mask < width) value += shuffle_xor(value, mask);
   }
   return value;
+}
+
+// 1 / x to within a unit in the last place, where both are normal. It lacks division's branch for the other cases.
+template <class R>
+__device__ __forceinline__ R reciprocal_of_normal(R x) {
+#ifdef GABBRO_EMULATED
+  return 1 / x;
+#else
+  R estimate;
+  if constexpr (is_double<R>) {
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+    const R error = fma(-x, estimate, R{1});
+    return fma(estimate, fma(error, error, error), estimate);
+  } else {
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+    return fma(estimate, fma(-x, estimate, R{1}), estimate);
+  }
+#endif
+}
+
+template <class R>
+__device__ __forceinline__ R reciprocal_root(R x) {
+#ifdef GABBRO_EMULATED
+  return 1 / sqrt(x);
+#else
+  if constexpr (is_double<R>) {
+    return rsqrt(x);
+  } else {
+    const R estimate = rsqrtf(x);
+    return fma(estimate / 2, fma(-x * estimate, estimate, R{1}), estimate);
+  }
+#endif
+}
+
+// pointer + count * stride, computed where it stands. The compiler would rather keep each product of a constant and a
+// stride in registers of its own, for the length of a kernel. count * sizeof(T) fits in 31 bits.
+template <class T>
+__device__ __forceinline__ T* advanced(T* pointer, int count, int stride) {
+#ifdef GABBRO_EMULATED
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): an idle lane's address may be anything
+  return reinterpret_cast<T*>(reinterpret_cast<u64>(pointer) + static_cast<u64>(i64{count} * stride) * sizeof(T));
+#else
+  asm volatile("mad.wide.s32 %0, %1, %2, %0;" : "+l"(pointer) : "r"(stride), "r"(count * static_cast<int>(sizeof(T))));
+  return pointer;
+#endif
+}
+
+// The same value, of which the compiler knows nothing.
+template <class T>
+__device__ __forceinline__ T opaque(T value) {
+#ifndef GABBRO_EMULATED
+  if constexpr (sizeof(T) == 8) {
+    asm volatile("" : "+l"(value));
+  } else {
+    asm volatile("" : "+r"(value));
+  }
+#endif
+  return value;
+}
+
+// Lets a pointer of unknown origin be used with the faster instructions for global memory.
+template <class T>
+__device__ __forceinline__ T* in_global_memory(T* pointer) {
+#ifndef GABBRO_EMULATED
+  __builtin_assume(__isGlobal(pointer));
+#endif
+  return pointer;
+}
+
+// Starts to bring a line of global memory into L2.
+__device__ __forceinline__ void prefetch([[maybe_unused]] const void* address) {
+#ifndef GABBRO_EMULATED
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
 }
 
 // Neighbouring elements that one instruction loads or stores.

@@ -1,0 +1,202 @@
+// What the host and the tuned CUDA kernels for batches agree on.
+#pragma once
+
+#include "batched/shape.h"
+#include "runtime/cuda/geometry.hpp"
+
+namespace gabbro::impl {
+
+// A BatchView with plain pointers. One that was left out is all zero.
+template <class T>
+struct RawBatch {
+  T* data;
+  BatchShape shape;
+  const i64* table;
+  const i32* rows;
+  const i32* cols;
+  const i32* leading;
+};
+
+// The problems of one launch: all `count`, or where they were sorted by size, order[*first] up to order[*last].
+struct Share {
+  i64 count;
+  i32* info;
+  const i32* active;
+  const i32* order;
+  const i32* first;
+  const i32* last;
+  bool regular;  // No operand has a table, so the host has checked everything.
+};
+
+// Problems are sorted by the bin of their larger dimension, largest first. Up to 32 each size has a bin.
+inline constexpr int bin_count = 96;
+inline constexpr int bin_threads = 256;
+
+GABBRO_INLINE constexpr int bin_of(i64 size) {
+  const i64 rising = size <= 32 ? size : 32 + (size - 17) / 16;
+  return rising >= bin_count ? 0 : bin_count - 1 - static_cast<int>(rising);
+}
+
+struct BinArguments {
+  const i32* rows;
+  const i32* cols;
+  i32 most_rows;
+  i32 most_cols;
+  i32 count;
+  i32* tallies;  // Two zeros for each bin.
+  i32* starts;   // Of each bin, and the end of the last.
+  i32* order;
+};
+
+// Kernels for small matrices give each a team of lanes within a warp.
+inline constexpr int small_threads = 128;
+
+GABBRO_INLINE constexpr int team_for(int order) { return order <= 2 ? 2 : 2 * team_for((order + 1) / 2); }
+
+// Scalars of shared memory for one team. The padding keeps the teams of a warp on different banks.
+template <class T>
+GABBRO_INLINE constexpr int line_length(int order) {
+  return (order < 4 ? 4 : order) + 16 / static_cast<int>(sizeof(T));
+}
+
+// Kernels for larger matrices give each a group, which factors a panel in registers and then updates strips.
+inline constexpr int large_threads = 512;
+inline constexpr int strip_width = 16;
+
+// How many finished columns a strip can take in one pass.
+template <class T>
+inline constexpr int deepest_update = has_imaginary<T> ? 32 : 64;
+
+template <class T>
+GABBRO_INLINE constexpr int panel_width(int rows_per_thread) {
+  return rows_per_thread * sizeof(T) > 16 ? 8 : 16;
+}
+
+template <class T>
+struct LuArguments {
+  Share share;
+  RawBatch<T> factors;
+  RawBatch<i32> pivots;
+  i32 has_pivots;
+  i32 pivoting;
+  i32 depth;  // Columns that are factored before the rest of the matrix is updated.
+};
+
+// The start of the LU kernel's shared memory. Two offers for each warp follow, and three i16 for each row.
+template <class T, int Width>
+struct alignas(16) LuShared {
+  struct alignas(16) Offer {
+    T row[Width];
+    u32 high;
+    u32 low;
+    i32 position;
+  };
+  i32 singular;
+};
+
+// The same, and more: the matrix is `source`, or with gamma I - gamma source; b is solved for; factors may be dropped.
+template <class T>
+struct SmallLuArguments {
+  LuArguments<T> lu;
+  RawBatch<const T> source;
+  RawBatch<T> b;
+  const T* gamma;
+  i64 gamma_stride;
+  i32 has_factors;
+  i32 has_b;
+};
+
+inline constexpr int cholesky_panel_width = 16;
+
+template <class T>
+struct CholeskyShared {
+  T columns[cholesky_panel_width][cholesky_panel_width];
+  RealOf<T> roots[cholesky_panel_width];
+  i32 failed;
+};
+
+template <class T>
+struct CholeskyArguments {
+  Share share;
+  RawBatch<T> a;  // Its lower triangle.
+  i32 depth;
+};
+
+inline constexpr int qr_rows_per_thread = 2;
+
+// The start of the QR kernel's shared memory. Each warp's own part follows, and then the Gram matrix of a block.
+template <class T>
+struct QrShared {
+  static constexpr int width = panel_width<T>(qr_rows_per_thread);
+  struct OfWarp {
+    T sums[2][width];
+    T weights[width];
+    u32 largest[width];
+  };
+  T top[2][width];
+
+  static GABBRO_INLINE constexpr int bytes_before_gram(int threads) {
+    return static_cast<int>(sizeof(QrShared) + sizeof(OfWarp) * (threads / cuda::warp_size));
+  }
+  static GABBRO_INLINE constexpr int gram_pitch(int depth) { return depth + 1; }
+};
+
+template <class T>
+struct QrArguments {
+  Share share;
+  RawBatch<T> a;
+  RawBatch<T> tau;
+  i32 depth;
+};
+
+// A forward substitution with the lower triangle, a backward one with the upper, or both.
+struct Sweeps {
+  bool forward;
+  bool backward;
+  bool forward_unit;
+  bool backward_unit;
+  bool cholesky;  // The upper triangle is the adjoint of the lower, and the diagonal is real.
+  bool conjugated;
+  bool pivots_first;
+  bool pivots_last;
+};
+
+template <class T>
+struct SolveArguments {
+  Share share;
+  RawBatch<const T> a;
+  RawBatch<const i32> pivots;
+  RawBatch<T> b;
+  alignas(sizeof(T)) T alpha;
+  const T* alpha_on_device;
+  Sweeps sweeps;
+  i32 parts;  // Each problem's right-hand sides are dealt to this many teams or groups.
+};
+
+inline constexpr int most_solve_rows = 1024;
+
+// Each warp has a tile of C.
+inline constexpr int product_tile_rows = 32;
+template <class T>
+inline constexpr int product_tile_cols = has_imaginary<T> ? 16 : 32;
+
+template <class T>
+struct ProductArguments {
+  Share share;
+  RawBatch<const T> a;
+  RawBatch<const T> b;
+  RawBatch<T> c;
+  alignas(sizeof(T)) T alpha;
+  alignas(sizeof(T)) T beta;
+  const T* alpha_on_device;
+  const T* beta_on_device;
+  i32 tiles_down;
+  i32 tiles_across;
+  bool conjugate_a;
+  bool conjugate_b;
+  bool lower;  // Which sides of C's diagonal are wanted.
+  bool upper;
+  bool real_diagonal;
+};
+
+}  // namespace gabbro::impl

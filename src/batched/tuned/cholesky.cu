@@ -1,0 +1,85 @@
+// Cholesky above order 32: a group for each matrix, in panels and blocks as in lu.cu.
+#include "batched/tuned/cholesky.cuh"
+#include "batched/tuned/strip.cuh"
+
+namespace gabbro::impl::cuda {
+namespace {
+
+constexpr int width = cholesky_panel_width;
+
+// The first warp factors the diagonal block, and then each thread solves for its rows by itself.
+template <class T>
+__device__ __forceinline__ void factor_panel(CholeskyShared<T>& shared, Strided<T> panel, int rows, int first) {
+  const int columns = smaller(rows, width);
+  GABBRO_ROLLED
+  for (int start = 0; start < rows; start += static_cast<int>(blockDim.x)) {
+    const int own = start + THREAD_ID;
+    const int length = own < rows ? smaller(own + 1, columns) : 0;
+    T a[width];
+    load_row(a, panel.from(own, 0), length);
+    const bool leads = start == 0 && uniform_warp_id() == 0;
+    if (leads) {
+      int failed = 0;
+      GABBRO_UNROLL
+      for (int k = 0; k < width; ++k) {
+        if (k >= columns) break;
+        const RealOf<T> root = lead_cholesky_step(a, k, own, shared.columns[k], failed);
+        if (own == 0) shared.roots[k] = root;
+      }
+      if (own == 0) shared.failed = failed == 0 ? 0 : first + failed;
+    }
+    if (start == 0) __syncthreads();
+    if (!leads && own < rows) {
+      GABBRO_UNROLL
+      for (int k = 0; k < width; ++k) cholesky_step(a, k, shared.columns[k], shared.roots[k]);
+    }
+    store_row(panel.from(own, 0), a, length);
+  }
+}
+
+// Subtracts the product of the factored columns from `first` up to `end` from the columns from there up to `last`.
+template <class T>
+__device__ __forceinline__ void update(Strided<T> a, int n, int first, int end, int last) {
+  for_each_strip(last - end, true, [&](const StripShare& share, int column, int columns) {
+    if (columns == 0) return;
+    const int corner = end + column;
+    Strip<T, deepest_update<T>> strip(end - first, columns);
+    strip.load(Conjugated<T>{a.from(corner, first).transposed_if(true), true});
+    strip.template subtract<width, true>(a.from(0, first), a.from(0, corner), corner, n, share, Unchanged{});
+  });
+}
+
+template <class T>
+__device__ __forceinline__ int factor(Strided<T> a, int n, int depth) {
+  auto& shared = *reinterpret_cast<CholeskyShared<T>*>(shared_memory());
+  for (int block = 0; block < n; block += depth) {
+    const int block_end = smaller(block + depth, n);
+    for (int panel = block; panel < block_end; panel += width) {
+      const int panel_end = smaller(panel + width, block_end);
+      factor_panel(shared, a.from(panel, panel), n - panel, panel);
+      __syncthreads();
+      if (shared.failed != 0) return shared.failed;
+      const bool whole_block = panel_end == block_end;
+      update(a, n, whole_block ? block : panel, panel_end, whole_block ? n : block_end);
+      __syncthreads();
+    }
+  }
+  return 0;
+}
+
+template <class T>
+__device__ __forceinline__ void factor_each(const CholeskyArguments<T>& x) {
+  for_each_by_group(x.share, 1, [&](i64 problem, int /*part*/) {
+    const Located at = locate(x.a, problem);
+    const int n = smaller(at.rows, at.cols);
+    int info = misfit(at, n, n);
+    if (info == 0) info = factor(matrix_at(x.a, at), n, x.depth);
+    if (THREAD_ID == 0) x.share.info[problem] = info;
+  });
+}
+
+}  // namespace
+
+GABBRO_TUNED_KERNEL(tuned_cholesky, large, CholeskyArguments, large_threads, 1, factor_each(arguments))
+
+}  // namespace gabbro::impl::cuda

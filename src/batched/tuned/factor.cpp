@@ -1,0 +1,136 @@
+// Launches the tuned factorizations.
+#include "batched/tuned/classes.hpp"
+#include "batched/tuned/tuned.hpp"
+#include "batched/tuned/tuning.hpp"
+
+namespace gabbro::impl {
+
+GABBRO_DECLARE_FAMILY(tuned_small_lu);
+GABBRO_DECLARE_FAMILY(tuned_lu);
+GABBRO_DECLARE_FAMILY(tuned_small_cholesky);
+GABBRO_DECLARE_FAMILY(tuned_cholesky);
+GABBRO_DECLARE_FAMILY(tuned_small_qr);
+GABBRO_DECLARE_FAMILY(tuned_qr);
+
+namespace batched::tuned {
+namespace {
+
+// A panel's rows are all in registers.
+constexpr Index most_panel_rows = Index{2} * large_threads;
+
+// A few matrices leave most of the chip idle, so each may as well have more warps. That changes no bit.
+int threads_for(const Queue& queue, const SizeClass& sized, const Tuning& tuning, Index rows, Index cols) {
+  const Index per_unit = (sized.length + queue.traits().compute_units - 1) / queue.traits().compute_units;
+  const Index spare = std::min(large_threads / per_unit, 2 * std::min<Index>(cols, sized.limit)) / cuda::warp_size;
+  return std::max({tuning.threads, threads_for_rows(std::min<Index>(rows, sized.limit), tuning.rows_per_thread),
+                   static_cast<int>(spare) * cuda::warp_size});
+}
+
+template <class T>
+LuArguments<T> lu_arguments(const SizeClass& sized, Pivoting pivoting, BatchView<T> factors, BatchView<i32> pivots) {
+  return {.share = sized.share,
+          .factors = sized.raw(factors),
+          .pivots = sized.raw(pivots),
+          .has_pivots = is_given(pivots) ? 1 : 0,
+          .pivoting = pivoting == Pivoting::partial ? 1 : 0,
+          .depth = 0};
+}
+
+template <class T>
+void small_lu(Queue& queue, const SizeClass& sized, Pivoting pivoting, const FusedLu<T>& operands) {
+  const VectorView<const T>& gamma = operands.gamma;
+  const SmallLuArguments<T> arguments{
+      .lu = lu_arguments(sized, pivoting, operands.factors, operands.pivots),
+      .source = sized.raw(operands.source),
+      .b = sized.raw(operands.b),
+      .gamma = gamma.size() > 0 ? gamma.slice(sized.first, sized.length).data().raw() : nullptr,
+      .gamma_stride = gamma.stride(),
+      .has_factors = is_given(operands.factors) ? 1 : 0,
+      .has_b = is_given(operands.b) ? 1 : 0};
+  sized.launch_small<&tuned_small_lu_family, T>(queue, 2, 1, arguments);
+}
+
+template <class T, int Rows>
+void large_lu(Queue& queue, const SizeClass& sized, int threads, const LuArguments<T>& arguments) {
+  static constexpr KernelId kernel{&tuned_lu_family, Rows == 1 ? "one_row" : "two_rows", variant_of<T>, true};
+  using Shared = LuShared<T, panel_width<T>(Rows)>;
+  const Index bytes = Index{sizeof(Shared)} + 2 * Index{sizeof(typename Shared::Offer)} * threads / cuda::warp_size +
+                      3 * Index{sizeof(i16)} * Rows * threads;
+  sized.launch_groups(queue, kernel, {.shared_bytes = bytes, .threads = threads}, 1, arguments);
+}
+
+}  // namespace
+
+template <class T>
+bool getrf(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<T> a, BatchView<i32> pivots) {
+  const Call call(queue, problems, {a.c_view(), pivots.c_view()});
+  if (!call.possible() || a.rows() > most_panel_rows) return false;
+  call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
+    if (sized.small()) return small_lu<T>(queue, sized, pivoting, {.source = a, .factors = a, .pivots = pivots});
+    const Tuning tuning = tuning_for<T>(has_imaginary<T> ? complex_lu : real_lu, sized.limit);
+    LuArguments<T> arguments = lu_arguments(sized, pivoting, a, pivots);
+    arguments.depth = tuning.depth;
+    const int threads = threads_for(queue, sized, tuning, a.rows(), a.cols());
+    (tuning.rows_per_thread == 1 ? large_lu<T, 1> : large_lu<T, 2>)(queue, sized, threads, arguments);
+  });
+  return true;
+}
+
+template <class T>
+bool fused_lu(Queue& queue, const Problems& problems, Pivoting pivoting, const FusedLu<T>& operands) {
+  const gabbro_batch_view& source = operands.source.c_view();
+  const Call call(queue, problems, {source, operands.factors.c_view(), operands.pivots.c_view(), operands.b.c_view()});
+  if (!call.possible() || std::max(source.rows, source.cols) > small_orders.back() ||
+      operands.b.cols() > small_orders.back()) {
+    return false;
+  }
+  call.for_each_class(source, [&](const SizeClass& sized) { small_lu(queue, sized, pivoting, operands); });
+  return true;
+}
+
+template <class T>
+bool potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
+  static constexpr KernelId kernel{&tuned_cholesky_family, "large", variant_of<T>, true};
+  const Call call(queue, problems, {a.c_view()});
+  if (!call.possible()) return false;
+  call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
+    const Tuning tuning = tuning_for<T>(cholesky, sized.limit);
+    const CholeskyArguments<T> arguments{sized.share, sized.raw(a), tuning.depth};
+    if (sized.small()) return sized.launch_small<&tuned_small_cholesky_family, T>(queue, 2, 1, arguments);
+    const Grid grid{.shared_bytes = sizeof(CholeskyShared<T>),
+                    .threads = threads_for(queue, sized, tuning, 0, a.cols())};
+    sized.launch_groups(queue, kernel, grid, 1, arguments);
+  });
+  return true;
+}
+
+template <class T>
+bool geqrf(Queue& queue, const Problems& problems, BatchView<T> a, BatchView<T> tau) {
+  static constexpr KernelId kernel{&tuned_qr_family, "large", variant_of<T>, true};
+  constexpr Index most_shared_bytes = Index{64} << 10;
+  const Call call(queue, problems, {a.c_view(), tau.c_view()});
+  if (!call.possible() || a.rows() > most_panel_rows || queue.traits().shared_bytes < most_shared_bytes) {
+    return false;
+  }
+  call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
+    const Tuning tuning = tuning_for<T>(qr, sized.limit);
+    const QrArguments<T> arguments{sized.share, sized.raw(a), sized.raw(tau), tuning.depth};
+    if (sized.small()) return sized.launch_small<&tuned_small_qr_family, T>(queue, sized.limit, 1, arguments);
+    const int threads = threads_for(queue, sized, tuning, a.rows(), a.cols());
+    const Index gram_bytes = Index{sizeof(T)} * tuning.depth * QrShared<T>::gram_pitch(tuning.depth);
+    sized.launch_groups(queue, kernel,
+                        {.shared_bytes = QrShared<T>::bytes_before_gram(threads) + gram_bytes, .threads = threads}, 1,
+                        arguments);
+  });
+  return true;
+}
+
+#define GABBRO_INSTANTIATE(T)                                                           \
+  template bool getrf(Queue&, const Problems&, Pivoting, BatchView<T>, BatchView<i32>); \
+  template bool fused_lu(Queue&, const Problems&, Pivoting, const FusedLu<T>&);         \
+  template bool potrf_lower(Queue&, const Problems&, BatchView<T>);                     \
+  template bool geqrf(Queue&, const Problems&, BatchView<T>, BatchView<T>);
+GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
+
+}  // namespace batched::tuned
+}  // namespace gabbro::impl

@@ -1,0 +1,42 @@
+// Cholesky up to order 32: a team of lanes for each matrix, and a row for each lane, in registers.
+#include "batched/tuned/cholesky.cuh"
+#include "batched/tuned/problem.cuh"
+
+namespace gabbro::impl::cuda {
+namespace {
+
+template <int N, class T>
+__device__ __forceinline__ void factor_small(const CholeskyArguments<T>& x) {
+  constexpr int team = team_for(N);
+  with_own_problem<team>(x.share, 1, [&](i64 problem, int /*part*/, bool active) {
+    const Operand<T> matrix = operand(x.share, x.a, problem);
+    const int order = smaller(matrix.rows, matrix.cols);
+    const int fault = x.share.regular ? 0 : misfit(locate(x.a, problem), order, order);
+    const int n = active && fault == 0 ? order : 0;
+    const int lane = lane_id() % team;
+    const int length = lane < n ? lane + 1 : 0;
+    const Strided<T> row = matrix.matrix.from(lane, 0);
+    T a[N];
+    load_row(a, row, length);
+
+    T* const lines = team_lines<T, team, N>(2);
+    const int most_steps = static_cast<int>(team_max<warp_size>(n));
+    int failed = 0;
+    GABBRO_UNROLL
+    for (int k = 0; k < N; ++k) {
+      if (k >= most_steps) break;
+      lead_cholesky_step(a, k, lane, lines + k % 2 * line_length<T>(N), failed);
+    }
+
+    store_row(row, a, length);
+    // The zeros beyond a matrix fail too.
+    if (failed > n) failed = 0;
+    if (active && lane == 0) x.share.info[problem] = fault != 0 ? fault : failed;
+  });
+}
+
+}  // namespace
+
+GABBRO_SMALL_KERNELS(tuned_small_cholesky, CholeskyArguments, factor_small<N>(arguments))
+
+}  // namespace gabbro::impl::cuda
