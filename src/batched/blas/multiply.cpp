@@ -1,6 +1,7 @@
 #include "batched/blas/blas.hpp"
 #include "batched/cpu/tuned.hpp"
 #include "batched/teams.hpp"
+#include "batched/tuned/tuned.hpp"
 
 namespace gabbro::impl {
 
@@ -39,7 +40,7 @@ Index slots_for(const Queue& queue, Index count, Index rows, Index cols, Index b
 template <class T>
 void multiply(Queue& queue, const Problems& problems, Product product, Factor<T> alpha, BatchView<const T> a,
               BatchView<const T> b, Factor<T> beta, BatchView<T> c) {
-  if (problems.count == 0) return;
+  if (problems.count == 0 || tuned::multiply(queue, problems, product, alpha, a, b, beta, c)) return;
   if (multiply_on_cpu(queue, problems, product, alpha, a, b, beta, c)) return;
   const Index rows = std::min(a.rows(), c.rows());
   const Index cols = std::min(b.cols(), c.cols());

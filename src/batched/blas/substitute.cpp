@@ -1,6 +1,7 @@
 #include "batched/blas/blas.hpp"
 #include "batched/cpu/tuned.hpp"
 #include "batched/teams.hpp"
+#include "batched/tuned/tuned.hpp"
 
 namespace gabbro::impl {
 
@@ -41,7 +42,7 @@ i32 mode_of(Factors factors, bool pivoted) {
 template <class T>
 void solve_with_factors(Queue& queue, const Problems& problems, Factors factors, Factor<T> alpha, BatchView<const T> a,
                         BatchView<const i32> pivots, BatchView<T> b) {
-  if (problems.count == 0) return;
+  if (problems.count == 0 || tuned::solve_with_factors(queue, problems, factors, alpha, a, pivots, b)) return;
   if (solve_on_cpu(queue, problems, factors, alpha, a, pivots, b)) return;
   constexpr Index usual_chunk = 16;
   constexpr Index most_chunks = 4096;

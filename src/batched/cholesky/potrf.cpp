@@ -1,6 +1,7 @@
 #include "batched/cholesky/cholesky.hpp"
 #include "batched/cpu/tuned.hpp"
 #include "batched/teams.hpp"
+#include "batched/tuned/tuned.hpp"
 
 namespace gabbro::impl {
 
@@ -19,7 +20,7 @@ struct PotrfKernels {
 
 template <class T>
 void potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
-  if (problems.count == 0) return;
+  if (problems.count == 0 || tuned::potrf_lower(queue, problems, a)) return;
   if (potrf_on_cpu(queue, problems, a)) return;
   const Index order = std::min(a.rows(), a.cols());
   const Teams teams = teams_for(queue, problems.count, order, order, order, sizeof(T));

@@ -1,6 +1,7 @@
 #include "batched/cpu/tuned.hpp"
 #include "batched/lu/lu.hpp"
 #include "batched/teams.hpp"
+#include "batched/tuned/tuned.hpp"
 
 namespace gabbro::impl {
 
@@ -19,7 +20,7 @@ struct GetrfKernels {
 
 template <class T>
 void getrf(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<T> a, BatchView<i32> pivots) {
-  if (problems.count == 0) return;
+  if (problems.count == 0 || tuned::getrf(queue, problems, pivoting, a, pivots)) return;
   if (getrf_on_cpu(queue, problems, pivoting, a, pivots)) return;
   const Teams teams = teams_for(queue, problems.count, a.rows(), a.cols(), std::min(a.rows(), a.cols()), sizeof(T));
   launch(queue, teams.grid,

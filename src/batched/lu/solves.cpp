@@ -2,6 +2,7 @@
 #include "batched/blas/blas.hpp"
 #include "batched/lu/lu.hpp"
 #include "batched/stages.hpp"
+#include "batched/tuned/tuned.hpp"
 
 namespace gabbro::impl::batched {
 
@@ -15,6 +16,7 @@ void getrs(Queue& queue, const Problems& problems, Op op, BatchView<const T> lu,
 template <class T>
 void gesv(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<T> a, BatchView<i32> pivots,
           BatchView<T> b) {
+  if (tuned::fused_lu<T>(queue, problems, pivoting, {.source = a, .factors = a, .pivots = pivots, .b = b})) return;
   in_stages<T>(queue, problems, {.a = a, .pivots = pivots, .b = b}, [&](const Slice& slice) {
     getrf(queue, slice.problems, pivoting, slice.square(a), slice.of(pivots));
     getrs<T>(queue, slice.problems, Op::none, slice.square(a), slice.of(pivots), slice.of(b));
@@ -23,6 +25,7 @@ void gesv(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<T
 
 template <class T>
 void solve(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<const T> a, BatchView<T> b) {
+  if (tuned::fused_lu<T>(queue, problems, pivoting, {.source = a, .b = b})) return;
   const Index n = std::min({a.rows(), a.cols(), b.rows()});
   if (problems.count > 0 && n > (Index{1} << 24)) {
     fail(Status::out_of_memory, "a copy of a matrix of order ", n, " is beyond any memory; give a tighter bound");
@@ -48,6 +51,8 @@ void solve(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<
 template <class T>
 void getrf_shifted(Queue& queue, const Problems& problems, Pivoting pivoting, VectorView<const T> gamma,
                    BatchView<const T> j, BatchView<T> lu, BatchView<i32> pivots) {
+  if (tuned::fused_lu<T>(queue, problems, pivoting, {.source = j, .gamma = gamma, .factors = lu, .pivots = pivots}))
+    return;
   in_stages<T>(queue, problems, {.a = j, .other = lu, .pivots = pivots}, [&](const Slice& slice) {
     fill_squares<T>(queue, slice.problems, Filling::shifted, slice.square(lu), slice.square(j),
                     gamma.slice(slice.first, slice.problems.count));

@@ -1,6 +1,7 @@
 #include "batched/qr/qr.hpp"
 
 #include "batched/columns.hpp"
+#include "batched/tuned/tuned.hpp"
 
 namespace gabbro::impl {
 
@@ -19,7 +20,7 @@ struct QrKernels {
 
 template <class T>
 void geqrf(Queue& queue, const Problems& problems, BatchView<T> a, BatchView<T> tau) {
-  if (problems.count == 0) return;
+  if (problems.count == 0 || tuned::geqrf(queue, problems, a, tau)) return;
   launch_columns<T>(queue, staging(queue, a, std::min(a.rows(), a.cols())),
                     typename QrKernels<T>::factor_qr{.count = problems.count,
                                                      PASS_BATCH(a, a),
