@@ -117,6 +117,7 @@ class QrPanel {
     T sums[width];
     GABBRO_UNROLL
     for (int j = 0; j < width; ++j) sums[j] = minus_product(mul(first, a_[0][j]), -second, a_[1][j]);
+    sums[0] += make<T>(trace_of<T>(leading_bits(first) | leading_bits(second)));
     const T sum = sum_each(sums);
     if (lane_id() % lanes_per_column == 0) of_warp(warp_).sums[k % 2][own_column()] = sum;
     if (row(0) == k) store_line(shared_.top[k % 2], a_[0], 0);

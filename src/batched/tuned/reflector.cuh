@@ -8,7 +8,14 @@ namespace gabbro::impl::cuda {
 
 template <class T>
 __device__ __forceinline__ u32 leading_bits(T value) {
-  return larger(high_bits(real_part(value)), high_bits(imag_part(value)));
+  return has_imaginary<T> ? larger(high_bits(real_part(value)), high_bits(imag_part(value)))
+                          : high_bits(real_part(value));
+}
+
+// What to add to a sum of squares so that it is 0 only if its terms are, given their leading bits.
+template <class T>
+__device__ __forceinline__ RealOf<T> trace_of(u32 bits) {
+  return bits != 0 ? least_normal_of<T> : 0;
 }
 
 template <class R>

@@ -68,7 +68,10 @@ class SmallQr {
     for_line<N>(line(k), k + 1,
                 [&](int i, T x) { halves[i % 2] = minus_product(halves[i % 2], -conjugate(x), a_[i]); });
     const T product = halves[0] + halves[1];
-    const Reflector<T> h(line(k)[k], shuffle(real_part(product), k, team));
+    u32 bits = 0;
+    GABBRO_UNROLL
+    for (int i = k + 1; i < N; ++i) bits |= leading_bits(a_[i]);
+    const Reflector<T> h(line(k)[k], shuffle(real_part(product) + trace_of<T>(bits), k, team));
     // A long column is read again, not kept in registers.
     if (N * sizeof(T) > 64) __syncwarp();
     if (lane_ == k) {
