@@ -14,7 +14,7 @@ void eliminate_rows(Rows<T> u, i64 n, i64 begin, i64 end, i64 i, i64 count, i64 
 
 // LAPACK's info. What lies left of the diagonal in a panel is computed along, and never used.
 template <class T>
-i32 factor_upper(Rows<T> u, i32 n) {
+i32 factor_upper(Rows<T> u, i32 n, Lookahead ahead) {
   constexpr i32 width = panel_width<T>;
   constexpr i32 block = 4 * width;
   for (i32 k = 0, done = 0; k < n; k += width) {
@@ -25,6 +25,7 @@ i32 factor_upper(Rows<T> u, i32 n) {
     const i32 end = smaller(k + width, n);
     eliminate_rows(u, n, done, k, k, end - k, k);
     for (i32 i = k; i < end; ++i) {
+      fetch_portion(ahead);
       eliminate_rows(u, n, k, i, i, 1, k);
       const RealOf<T> square = *at(u, i, i);
       if (!(square > 0)) return i + 1;
@@ -47,7 +48,7 @@ void cholesky_alone(const Factoring<T>& problem, RealOf<T>* scratch) {
     put_pack(u, i, round_up(n, lanes<T>) - lanes<T>, Pack<T>{});
     copy_row_in(upper, i, i, n, u);
   }
-  *problem.info = factor_upper(u, n);
+  *problem.info = factor_upper(u, n, look_beyond(upper, 1, n));
   for (i32 i = 0; i < n; ++i) copy_row_out(u, i, i, n, upper);
 }
 

@@ -1,10 +1,14 @@
 // Small factorizations, a matrix in each lane. No branch depends on a value, so no lane can tell what the others hold.
-// Element (i, j) of all matrices is pack i + j * rows. Loads and stores in the first cache bound them.
+// Element (i, j) of all matrices is pack i + j * leading. Loads and stores in the first cache bound them.
 #pragma once
 
+#include "batched/cpu/lookahead.hpp"
 #include "batched/cpu/rows.hpp"
 
 namespace gabbro::impl::cpu::GABBRO_VECTORS {
+
+// Long columns that lie a power of two apart would share a few sets of the cache.
+constexpr i64 leading_for(i64 rows) { return rows % 16 == 0 ? rows + 1 : rows; }
 
 // Between the problems' matrices, or their lower triangles, and the packs.
 template <bool Inward, class T, class Problem>
@@ -13,8 +17,9 @@ void move_lanes(const Problem* problems, bool only_lower, Pack<T>* packs) {
   constexpr i32 width = lanes<T>;
   const i64 m = problems[0].a.rows;
   const i64 n = problems[0].a.cols;
+  const i64 leading = leading_for(m);
   bool by_columns = true;
-  bool gapless = !only_lower;
+  bool gapless = !only_lower && leading == m;
   for (i32 lane = 0; lane < width; ++lane) {
     by_columns &= problems[lane].a.row_stride == 1;
     gapless &= problems[lane].a.col_stride == m;
@@ -22,7 +27,7 @@ void move_lanes(const Problem* problems, bool only_lower, Pack<T>* packs) {
   const auto move_run = [&](i64 i, i64 j, i64 length) {
     decltype(reals_of(problems[0].a.first)) runs[width];
     for (i32 lane = 0; lane < width; ++lane) runs[lane] = reals_of(&problems[lane].a(i, j));
-    R* const here = reinterpret_cast<R*>(packs + (i + j * m));
+    R* const here = reinterpret_cast<R*>(packs + (i + j * leading));
     if constexpr (Inward) {
       interleave<R>(runs, parts<T> * length, here, width);
     } else {
@@ -40,9 +45,9 @@ void move_lanes(const Problem* problems, bool only_lower, Pack<T>* packs) {
     for (i64 j = 0; j < n; ++j) {
       for (i64 i = only_lower ? j : 0; i < m; ++i) {
         if constexpr (Inward) {
-          put(own, i + j * m, 0, a(i, j));
+          put(own, i + j * leading, 0, a(i, j));
         } else {
-          a(i, j) = get(own, i + j * m, 0);
+          a(i, j) = get(own, i + j * leading, 0);
         }
       }
     }
@@ -76,19 +81,30 @@ GABBRO_VECTOR_INLINE void subtract_sums(Pack<T>* out, i64 step, i64 count, const
   }
 }
 
-// Swaps row k with each lane's chosen row. It visits the rows below, or the lanes' rows if those are fewer.
+// Swaps row k with each lane's chosen row. Moving single numbers as integers is faster than blending whole vectors.
 template <class T>
-GABBRO_VECTOR_INLINE void swap_lanes(Pack<T>* a, i64 m, i64 n, i64 k, Vec<T> chosen) {
-  using R = RealOf<T>;
-  const bool by_lanes = m - k - 1 > lanes<T>;
-  for (i64 turn = 0; turn < (by_lanes ? lanes<T> : m - k - 1); ++turn) {
-    const i64 i = by_lanes ? static_cast<i64>(chosen[turn]) : k + 1 + turn;
-    const auto mask = (by_lanes ? lane_numbers<R>() : chosen) == splat(static_cast<R>(by_lanes ? turn : i));
-    for (Pack<T>* column = a; column < a + n * m; column += m) {
-      const Pack<T> top = column[k];
-      const Pack<T> other = column[i];
-      column[i] = choose_pack(mask, top, other);
-      column[k] = choose_pack(mask, other, top);
+GABBRO_VECTOR_INLINE void swap_lanes(Pack<T>* a, i64 leading, i64 n, i64 k, const i32* chosen, Lookahead& ahead) {
+  using Word = std::conditional_t<is_double<T>, u64, u32>;
+  constexpr i32 together = lanes<T> < 8 ? lanes<T> : 8;
+  constexpr i64 pack_reals = parts<T> * lanes<T>;
+  for (i32 first = 0; first < lanes<T>; first += together) {
+    i64 distances[together];
+    GABBRO_UNROLLED
+    for (i32 lane = 0; lane < together; ++lane) distances[lane] = (chosen[first + lane] - k) * pack_reals + lane;
+    for (i64 j = 0; j < n; ++j) {
+      if (first == 0) fetch_portion(ahead);
+      for (i64 part = 0; part < parts<T>; ++part) {
+        RealOf<T>* const top = reinterpret_cast<RealOf<T>*>(a + (k + j * leading)) + (part * lanes<T> + first);
+        GABBRO_UNROLLED
+        for (i32 lane = 0; lane < together; ++lane) {
+          Word upper = 0;
+          Word lower = 0;
+          std::memcpy(&upper, top + lane, sizeof(Word));
+          std::memcpy(&lower, top + distances[lane], sizeof(Word));
+          std::memcpy(top + distances[lane], &upper, sizeof(Word));
+          std::memcpy(top + lane, &lower, sizeof(Word));
+        }
+      }
     }
   }
 }
@@ -105,13 +121,16 @@ void lu_together(const Factoring<T>* problems, bool searches, RealOf<T>* scratch
   const i64 m = problems[0].a.rows;
   const i64 n = problems[0].a.cols;
   auto* const a = reinterpret_cast<Pack<T>*>(scratch);
+  const i64 leading = leading_for(m);
+  Lookahead ahead = look_beyond(problems[lanes<T> - 1].a, lanes<T>, smaller(m, n) * n);
   move_lanes<true>(problems, false, a);
   const Vec<T> one = splat(R{1});
   Vec<T> info{};
   Vec<T> here{};
+  i32 swaps[most_lane_order][lanes<T>];
   for (i64 k = 0; k < smaller(m, n); ++k, here = here + one) {
-    Pack<T>* const column = a + k * m;
-    if (k > 0) subtract_sums(column + k, 1, m - k, a + k, m, column, 1, k);
+    Pack<T>* const column = a + k * leading;
+    if (k > 0) subtract_sums(column + k, 1, m - k, a + k, leading, column, 1, k);
     Vec<T> chosen = here;
     Pack<T> pivot = column[k];
     if (searches) {
@@ -127,16 +146,23 @@ void lu_together(const Factoring<T>* problems, bool searches, RealOf<T>* scratch
     }
     const Divider<T> divider = divider_for(pivot);
     info = choose(size_of(pivot) + info == Vec<T>{}, here + one, info);
-    if (searches) swap_lanes(a, m, n, k, chosen);
-    if (problems[0].pivots) {
-      for (i32 lane = 0; lane < lanes<T>; ++lane) {
-        problems[lane].pivots[k * problems[lane].pivot_stride] = static_cast<i32>(chosen[lane]) + 1;
-      }
+    i32* const rows = swaps[k];
+    for (i32 lane = 0; lane < lanes<T>; ++lane) rows[lane] = static_cast<i32>(chosen[lane]);
+    if (searches && k + 1 < m) {
+      swap_lanes(a, leading, n, k, rows, ahead);
+    } else {
+      for (i64 j = 0; j < n; ++j) fetch_portion(ahead);
     }
     for (i64 i = k + 1; i < m; ++i) column[i] = divided(column[i], divider);
-    if (k > 0 && k + 1 < n) subtract_sums(column + m + k, m, n - k - 1, column + m, 1, a + k, m, k);
+    if (k > 0 && k + 1 < n)
+      subtract_sums(column + leading + k, leading, n - k - 1, column + leading, 1, a + k, leading, k);
   }
   move_lanes<false>(problems, false, a);
+  for (i32 lane = 0; problems[0].pivots && lane < lanes<T>; ++lane) {
+    i32* const pivots = problems[lane].pivots;
+    const i64 stride = problems[lane].pivot_stride;
+    for (i64 k = 0; k < smaller(m, n); ++k) pivots[k * stride] = swaps[k][lane] + 1;
+  }
   write_infos(problems, info);
 }
 
@@ -146,13 +172,16 @@ void cholesky_together(const Factoring<T>* problems, RealOf<T>* scratch) {
   using R = RealOf<T>;
   const i64 n = problems[0].a.rows;
   auto* const a = reinterpret_cast<Pack<T>*>(scratch);
+  const i64 leading = leading_for(n);
+  Lookahead ahead = look_beyond(problems[lanes<T> - 1].a, lanes<T>, n);
   move_lanes<true>(problems, true, a);
   const Vec<T> zero{};
   const Vec<T> one = splat(R{1});
   Vec<T> info{};
   for (i64 k = 0; k < n; ++k) {
-    Pack<T>* const column = a + k * n;
-    if (k > 0) subtract_sums<true>(column + k, 1, n - k, a + k, n, a + k, n, k);
+    Pack<T>* const column = a + k * leading;
+    fetch_portion(ahead);
+    if (k > 0) subtract_sums<true>(column + k, 1, n - k, a + k, leading, a + k, leading, k);
     const Vec<T> square = column[k].re;
     info = choose(info == zero, choose(square > zero, zero, splat(static_cast<R>(k + 1))), info);
     const Vec<T> root = square_root(choose(info == zero, square, one));

@@ -2,6 +2,7 @@
 // makes the products deep. Only the panel is turned into columns, for the search of its pivots.
 #pragma once
 
+#include "batched/cpu/lookahead.hpp"
 #include "batched/cpu/product.hpp"
 
 namespace gabbro::impl::cpu::GABBRO_VECTORS {
@@ -59,13 +60,14 @@ i64 find_pivot(Rows<T> panel, i64 height, i64 k) {
 // Factors the panel at (start, start), and swaps the whole rows of `a`. A pivot's row leaves the panel until the end,
 // so that no loop needs a mask.
 template <class T>
-void factor_panel(const Factoring<T>& problem, bool searches, Rows<T> a, i32 start, Rows<T> panel) {
+void factor_panel(const Factoring<T>& problem, bool searches, Rows<T> a, i32 start, Rows<T> panel, Lookahead& ahead) {
   const i64 height = problem.a.rows - start;
   const i64 width = smaller(problem.a.cols - start, panel_width<T>);
   const i64 steps = smaller(height, width);
   T finished[panel_width<T>][panel_width<T>];
   turn_panel<true>(from(a, start, start), height, panel);
   for (i64 k = 0; k < steps; ++k) {
+    fetch_portion(ahead);
     const i64 chosen = searches ? find_pivot(panel, height, k) : k;
     T* const row = finished[k];
     GABBRO_UNROLLED
@@ -106,6 +108,7 @@ void lu_alone(const Factoring<T>& problem, bool searches, RealOf<T>* scratch) {
   }
   copy_in(problem.a, a);
   *problem.info = 0;
+  Lookahead ahead = look_beyond(problem.a, 1, smaller(m, n));
 
   // The columns before `done` have been applied to all that follows them.
   for (i32 k = 0, done = 0; k < smaller(m, n); k += width) {
@@ -113,7 +116,7 @@ void lu_alone(const Factoring<T>& problem, bool searches, RealOf<T>* scratch) {
     subtract_product(m - k, catches_up ? n - k : smaller(n - k, width), k - done, left_of(from(a, k, done)),
                      from(a, done, k), from(a, k, k));
     if (catches_up) done = k;
-    factor_panel(problem, searches, a, k, panel);
+    factor_panel(problem, searches, a, k, panel, ahead);
 
     const i32 right = k + width;
     if (right >= n) continue;

@@ -42,22 +42,12 @@ struct Factoring {
 };
 
 template <class T>
-bool same_shape(const Factoring<T>& one, const Factoring<T>& other) {
-  return one.a.rows == other.a.rows && one.a.cols == other.a.cols;
-}
-
-template <class T>
 struct Solving {
   Dense<const T> a;
   Dense<T> b;
   const i32* pivots;  // Or null.
   i64 pivot_stride;
 };
-
-template <class T>
-bool same_shape(const Solving<T>& one, const Solving<T>& other) {
-  return one.b.rows == other.b.rows && one.b.cols == other.b.cols;
-}
 
 // With the lower triangle, and then with the upper one.
 struct Sweeps {
@@ -90,8 +80,6 @@ struct Routines {
   using Real = RealOf<T>;
 
   i32 lanes;
-  i32 lu_lane_order;
-  i32 cholesky_lane_order;
 
   i64 (*factor_scratch)(i64 rows, i64 cols);
   void (*lu_together)(const Factoring<T>* problems, bool searches, Real* scratch);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <new>
 
 #include "batched/cpu/routines.hpp"
 #include "batched/teams.hpp"
@@ -58,10 +59,13 @@ class Gatherer {
  public:
   Gatherer(i32 lanes, Run run) : lanes_(lanes), run_(run) {}
 
-  void add(const Problem& problem) {
-    const i32 bin = problem.a.rows - 1;
-    if (counts_[bin] > 0 && !same_shape(waiting_[bin][0], problem)) flush(bin);
-    waiting_[bin][counts_[bin]++] = problem;
+  // make() builds the problem in its place, since copying what has just been written would stall.
+  template <class Make>
+  void add(i32 rows, i32 cols, const Make& make) {
+    const i32 bin = rows - 1;
+    if (counts_[bin] > 0 && cols_[bin] != cols) flush(bin);
+    cols_[bin] = cols;
+    new (&waiting_[bin][counts_[bin]++]) Problem(make());
     if (counts_[bin] == lanes_) flush(bin);
   }
 
@@ -82,6 +86,7 @@ class Gatherer {
   i32 lanes_;
   Run run_;
   i32 counts_[most_lane_order] = {};
+  i32 cols_[most_lane_order] = {};
   Problem waiting_[most_lane_order][most_lanes];
 };
 

@@ -13,7 +13,7 @@ inline constexpr i32 solve_width = 4 * strip_packs<T> * lanes<T>;
 template <class T>
 i64 solve_scratch(i64 order, i64 cols) {
   const i64 small = std::min<i64>(order, most_lane_order);
-  return parts<T> * std::max(small * (small + 1) * lanes<T>, order * pitch_for<T>(smaller(cols, solve_width<T>)));
+  return parts<T> * std::max(small * (small + 2) * lanes<T>, order * pitch_for<T>(smaller(cols, solve_width<T>)));
 }
 
 template <class T>
@@ -87,12 +87,14 @@ void solve_together(const Solving<T>* problems, const Sweeps& sweeps, T alpha, R
     stored[lane].a = transposed ? problems[lane].a.transposed() : problems[lane].a;
   }
   move_lanes<true>(stored, !whole, a);
+  const i64 row_step = transposed ? leading_for(n) : 1;
+  const i64 col_step = transposed ? 1 : leading_for(n);
 
   for (i64 j = 0; j < problems[0].b.cols; ++j) {
     move_column<true>(problems, j, sweeps.swaps_first, x);
     for (i64 i = 0; !is_zero(alpha - make<T>(1)) && i < n; ++i) x[i] = times(x[i], splat_pack<T>(reals_of(&alpha), 1));
-    if (sweeps.forward) sweep_lanes(a, transposed ? n : 1, transposed ? 1 : n, n, true, sweeps, x);
-    if (sweeps.backward) sweep_lanes(a, transposed ? n : 1, transposed ? 1 : n, n, false, sweeps, x);
+    if (sweeps.forward) sweep_lanes(a, row_step, col_step, n, true, sweeps, x);
+    if (sweeps.backward) sweep_lanes(a, row_step, col_step, n, false, sweeps, x);
     move_column<false>(problems, j, !sweeps.swaps_first, x);
   }
 }

@@ -11,15 +11,13 @@ namespace gabbro::impl::cpu::GABBRO_VECTORS {
 
 template <class T>
 i64 factor_scratch(i64 rows, i64 cols) {
-  const i64 together = std::min<i64>(rows, most_lane_order) * std::min<i64>(cols, most_lane_order);
+  const i64 together = (std::min<i64>(rows, most_lane_order) + 1) * std::min<i64>(cols, most_lane_order);
   return std::max(together * parts<T> * lanes<T>, lu_scratch<T>(rows, cols));
 }
 
 template <class T>
 const Routines<T>& routines() {
   static constexpr Routines<T> own{.lanes = lanes<T>,
-                                   .lu_lane_order = 32,
-                                   .cholesky_lane_order = 32,
                                    .factor_scratch = factor_scratch<T>,
                                    .lu_together = lu_together<T>,
                                    .lu_alone = lu_alone<T>,

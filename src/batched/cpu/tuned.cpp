@@ -53,11 +53,13 @@ bool getrf_on_cpu(Queue& queue, const Problems& problems, Pivoting pivoting, Bat
       infos[problem] = Batches::first_fault(Batches::misfit(at_a, at_a.rows, at_a.cols),
                                             records ? Batches::lacks_room(at_pivots, steps) : 0);
       if (infos[problem] != 0 || steps == 0) return;
-      const Factoring<T> found{matrices.matrix(at_a, at_a.rows, at_a.cols),
-                               records ? swaps.matrix(at_pivots, steps, 1).first : nullptr, at_pivots.row_stride,
-                               infos + problem};
-      if (larger(at_a.rows, at_a.cols) <= routines.lu_lane_order) return small.add(found);
-      routines.lu_alone(found, searches, scratch);
+      const auto found = [&] {
+        return Factoring<T>{matrices.matrix(at_a, at_a.rows, at_a.cols),
+                            records ? swaps.matrix(at_pivots, steps, 1).first : nullptr, at_pivots.row_stride,
+                            infos + problem};
+      };
+      if (larger(at_a.rows, at_a.cols) <= cpu::most_lane_order) return small.add(at_a.rows, at_a.cols, found);
+      routines.lu_alone(found(), searches, scratch);
     });
     small.finish();
   };
@@ -80,9 +82,9 @@ bool potrf_on_cpu(Queue& queue, const Problems& problems, BatchView<T> a) {
       const i32 n = smaller(at_a.rows, at_a.cols);
       infos[problem] = Batches::misfit(at_a, n, n);
       if (infos[problem] != 0 || n == 0) return;
-      const Factoring<T> found{matrices.matrix(at_a, n, n), nullptr, 0, infos + problem};
-      if (n <= routines.cholesky_lane_order) return small.add(found);
-      routines.cholesky_alone(found, scratch);
+      const auto found = [&] { return Factoring<T>{matrices.matrix(at_a, n, n), nullptr, 0, infos + problem}; };
+      if (n <= cpu::most_lane_order) return small.add(n, n, found);
+      routines.cholesky_alone(found(), scratch);
     });
     small.finish();
   };
@@ -116,17 +118,19 @@ bool solve_on_cpu(Queue& queue, const Problems& problems, Factors factors, Facto
       i32 status = Batches::first_fault(Batches::misfit(at_a, n, n), Batches::misfit(at_b, n, at_b.cols));
       if (pivoted) status = Batches::first_fault(status, Batches::lacks_room(at_pivots, n));
       if (status == 0 && n > 0) {
-        const Solving<T> found{matrices.matrix(at_a, n, n), sides.matrix(at_b, n, at_b.cols),
-                               pivoted ? swaps.matrix(at_pivots, n, 1).first : nullptr, at_pivots.row_stride};
+        const auto found = [&] {
+          return Solving<T>{matrices.matrix(at_a, n, n), sides.matrix(at_b, n, at_b.cols),
+                            pivoted ? swaps.matrix(at_pivots, n, 1).first : nullptr, at_pivots.row_stride};
+        };
         if (sweeps.forward && sweeps.backward) {
-          status = cpu::Checks<T>::first_flaw(0, 1, n, found.a.first, at_a.row_stride + at_a.col_stride,
-                                              sweeps.mirrored, pivoted, found.pivots, found.pivot_stride);
+          status = cpu::Checks<T>::first_flaw(0, 1, n, found().a.first, at_a.row_stride + at_a.col_stride,
+                                              sweeps.mirrored, pivoted, found().pivots, at_pivots.row_stride);
         }
         if (status == 0 && at_b.cols > 0) {
           if (n <= cpu::most_lane_order && at_b.cols <= (n <= 8 ? 8 : 4)) {
-            small.add(found);
+            small.add(n, at_b.cols, found);
           } else {
-            routines.solve_alone(found, sweeps, scale, scratch);
+            routines.solve_alone(found(), sweeps, scale, scratch);
           }
         }
       }
