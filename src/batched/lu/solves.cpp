@@ -30,7 +30,9 @@ void solve(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<
   if (problems.count > 0 && n > (Index{1} << 24)) {
     fail(Status::out_of_memory, "a copy of a matrix of order ", n, " is beyond any memory; give a tighter bound");
   }
-  const Index bytes_each = n * n * Index{sizeof(T)} + n * Index{sizeof(i32)};
+  // Each of the CPU's threads makes one more copy of the matrix that it factors.
+  const Index copies = queue.tuned_for(Backend::cpu) ? 2 : 1;
+  const Index bytes_each = copies * n * n * Index{sizeof(T)} + n * Index{sizeof(i32)};
   Array<T> elements;
   Array<i32> rows;
   in_stages<T>(queue, problems, {.a = a, .b = b, .workspace_bytes = bytes_each}, [&](const Slice& slice) {
