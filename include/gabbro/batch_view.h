@@ -44,7 +44,8 @@ enum {
   GABBRO_INFO_SHORT_LEADING = -2, /* A leading dimension is shorter than what it leads. */
   GABBRO_INFO_MISMATCH = -3,      /* The operands' sizes do not fit each other. */
   GABBRO_INFO_NULL_POINTER = -4,
-  GABBRO_INFO_BAD_PIVOT = -5 /* A pivot that was given is not one that the factorization could have chosen. */
+  GABBRO_INFO_BAD_PIVOT = -5,    /* A pivot that was given is not one that the factorization could have chosen. */
+  GABBRO_INFO_BAD_TOLERANCE = -6 /* Negative, or not finite. */
 };
 
 typedef struct gabbro_batched_options {

@@ -9,5 +9,6 @@
 #include <gabbro/batched_failures.h>
 #include <gabbro/batched_lu.h>
 #include <gabbro/batched_qr.h>
+#include <gabbro/batched_sparse.h>
 
 #endif

@@ -9,3 +9,4 @@
 #include <gabbro/batched_failures.hpp>
 #include <gabbro/batched_lu.hpp>
 #include <gabbro/batched_qr.hpp>
+#include <gabbro/batched_sparse.hpp>

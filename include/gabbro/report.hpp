@@ -21,6 +21,7 @@ enum class Precond : gabbro_precond {
   automatic = GABBRO_PRECOND_AUTO,
   none = GABBRO_PRECOND_NONE,
   jacobi = GABBRO_PRECOND_JACOBI,
+  ilu0 = GABBRO_PRECOND_ILU0,
 };
 
 enum class Outcome : gabbro_outcome {

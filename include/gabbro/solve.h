@@ -9,7 +9,12 @@ typedef int32_t gabbro_method;
 enum { GABBRO_METHOD_AUTO = 0, GABBRO_METHOD_CG = 1, GABBRO_METHOD_BICGSTAB = 2, GABBRO_METHOD_GMRES = 3 };
 
 typedef int32_t gabbro_precond;
-enum { GABBRO_PRECOND_AUTO = 0, GABBRO_PRECOND_NONE = 1, GABBRO_PRECOND_JACOBI = 2 };
+enum {
+  GABBRO_PRECOND_AUTO = 0,
+  GABBRO_PRECOND_NONE = 1,
+  GABBRO_PRECOND_JACOBI = 2,
+  GABBRO_PRECOND_ILU0 = 3 /* Incomplete LU with no fill. Only the solver of batched_sparse.h has it. */
+};
 
 /* How a solve ended. 0 is no outcome, so that a report that was never filled in does not read as success. */
 typedef int32_t gabbro_outcome;

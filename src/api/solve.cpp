@@ -1,10 +1,9 @@
 #include <gabbro/solve.h>
 
-#include <cmath>
-
 #include "api/operands.hpp"
 #include "api/operator_handle.hpp"
 #include "core/copy.hpp"
+#include "solve/limits.hpp"
 #include "solve/solver.hpp"
 #include "solve/wording.hpp"
 
@@ -20,19 +19,13 @@ struct gabbro_solver : gabbro::impl::Counted {
 namespace gabbro::impl {
 namespace {
 
-template <class Options>
-void check_limits(const Options& options) {
-  require(options.tolerance >= 0 && std::isfinite(options.tolerance), "tolerance is ", options.tolerance,
-          "; it must be finite and not negative");
-  require(options.absolute_tolerance >= 0 && std::isfinite(options.absolute_tolerance), "absolute_tolerance is ",
-          options.absolute_tolerance, "; it must be finite and not negative");
-  require(options.max_iterations >= 0, "max_iterations is negative: ", options.max_iterations);
-}
-
 gabbro_solver* create_solver(gabbro_queue& queue, const gabbro_operator& a, const gabbro_solver_options& options) {
   check_limits(options);
   require(method_name(options.method) != nullptr, "method ", options.method, " is not one of gabbro_method");
   require(precond_name(options.precond) != nullptr, "precond ", options.precond, " is not one of gabbro_precond");
+  if (options.precond == GABBRO_PRECOND_ILU0) {
+    fail(Status::unsupported, "only the solver for batches has ilu0. Use jacobi or none");
+  }
   require(options.restart >= 0, "restart is negative: ", options.restart);
   auto handle = std::make_unique<gabbro_solver>();
   handle->queue = share(&queue);

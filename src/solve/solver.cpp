@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "runtime/error.hpp"
+#include "solve/limits.hpp"
 #include "solve/wording.hpp"
 
 namespace gabbro::impl {
@@ -27,8 +28,7 @@ Index longest_cycle(const DeviceTraits& device, Index n) {
 template <class T>
 gabbro_solver_options with_defaults(gabbro_solver_options options, const DeviceTraits& device, Index n) {
   const Index usual_restart = std::clamp<Index>(longest_cycle<T>(device, n), 1, 30);
-  if (options.tolerance == 0 && options.absolute_tolerance == 0) options.tolerance = is_double<T> ? 1e-8 : 1e-5;
-  if (options.max_iterations == 0) options.max_iterations = std::clamp<Index>(10 * n, 1000, 100'000);
+  inherit_limits(options, default_limits(is_double<T>, n));
   // A Krylov space has at most n dimensions.
   options.restart = std::min(options.restart == 0 ? usual_restart : options.restart, std::max<Index>(n, 1));
   constexpr Index longest_restart = 1 << 15;
@@ -135,11 +135,7 @@ Outcome Solver<T>::run(Task<T> task) {
 template <class T>
 gabbro_report Solver<T>::solve(Task<T> task) {
   if (version_ != a_->version()) set_up();
-  if (task.tolerance == 0 && task.absolute_tolerance == 0) {
-    task.tolerance = options_.tolerance;
-    task.absolute_tolerance = options_.absolute_tolerance;
-  }
-  if (task.max_iterations == 0) task.max_iterations = options_.max_iterations;
+  inherit_limits(task, options_);
 
   const auto start = Clock::now();
   const Outcome outcome = run(std::move(task));

@@ -21,7 +21,9 @@ std::string another_method(gabbro_method method) {
 
 const char* method_name(gabbro_method method) { return name_at(std::array{"auto", "cg", "bicgstab", "gmres"}, method); }
 
-const char* precond_name(gabbro_precond precond) { return name_at(std::array{"auto", "none", "jacobi"}, precond); }
+const char* precond_name(gabbro_precond precond) {
+  return name_at(std::array{"auto", "none", "jacobi", "ilu0"}, precond);
+}
 
 const char* outcome_name(gabbro_outcome outcome) {
   constexpr std::array<const char*, 9> names{nullptr,         "converged",  "not_converged",

@@ -10,6 +10,9 @@ namespace {
 #define ENDS_WITH(Struct, last) static_assert(offsetof(Struct, last) + sizeof(decltype(Struct::last)) == sizeof(Struct))
 ENDS_WITH(gabbro_allocator, user);
 ENDS_WITH(gabbro_batched_options, reserved);
+ENDS_WITH(gabbro_batched_sparse_results, rows);
+ENDS_WITH(gabbro_batched_sparse_solve_options, reserved);
+ENDS_WITH(gabbro_batched_sparse_solver_options, reserved);
 ENDS_WITH(gabbro_device_info, unusable);
 ENDS_WITH(gabbro_doctor_options, device);
 ENDS_WITH(gabbro_finding, seconds);

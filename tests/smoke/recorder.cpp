@@ -54,6 +54,8 @@ Launches portable_kernels() {
   return kernels;
 }
 
+Index shared_bytes(const Queue& queue) { return queue.handle()->traits().shared_bytes; }
+
 Queue recording_queue(Launches& launches) {
   impl::AdoptedStream opened = impl::open_stream({.device = "opencl"}).opened;
   const std::unique_ptr<gabbro_queue, decltype(&gabbro_queue_release)> queue(

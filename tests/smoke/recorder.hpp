@@ -26,4 +26,7 @@ Launches portable_kernels();
 // A queue on the best OpenCL device. The record must outlive it.
 Queue recording_queue(Launches& launches);
 
+// The most shared memory that a group may have.
+Index shared_bytes(const Queue& queue);
+
 }  // namespace gabbro::test

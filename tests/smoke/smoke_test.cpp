@@ -10,6 +10,7 @@
 #include "smoke/batched_band.hpp"
 #include "smoke/batched_dense.hpp"
 #include "smoke/batched_qr.hpp"
+#include "smoke/batched_sparse.hpp"
 #include "smoke/recorder.hpp"
 
 namespace gabbro::test {
@@ -36,6 +37,7 @@ class Smoke {
     smoke_batched_dense<T>(queue_);
     smoke_batched_qr<T>(queue_);
     smoke_batched_band<T>(queue_);
+    smoke_batched_sparse<T>(queue_, shared_bytes(queue_));
   }
 
  private:
