@@ -34,6 +34,11 @@ add_test(NAME conformance.opencl COMMAND gabbro-conformance)
 set_tests_properties(conformance.opencl PROPERTIES ENVIRONMENT "GABBRO_DEVICE=opencl;${GABBRO_TEST_CACHES}"
                                                    SKIP_RETURN_CODE 77)
 
+# PoCL with 1 GiB of memory allows buffers of 256 MiB.
+add_test(NAME conformance.opencl-small-memory COMMAND gabbro-conformance --gtest_filter=Pool.*)
+set_tests_properties(conformance.opencl-small-memory PROPERTIES SKIP_RETURN_CODE 77
+                     ENVIRONMENT "GABBRO_DEVICE=opencl;POCL_MEMORY_LIMIT=1;${GABBRO_TEST_CACHES}")
+
 add_subdirectory(binary)
 add_subdirectory(consumers)
 add_subdirectory(runtime)
