@@ -202,7 +202,9 @@ TEST_F(Control, AWarmSolveStaysOnTheDevice) {
     if (own.device().backend != Backend::cpu) {
       EXPECT_LE(after.waits - before.waits, 4 + iterations / 12) << name(method);
     }
-    EXPECT_EQ(after.launches - before.launches < iterations, persistent) << name(method);
+    // An old card runs a persistent kernel in one group, whose shared memory cannot hold a basis.
+    const bool gives_way = method == Method::gmres && variable("GABBRO_EMULATOR_ARCHITECTURE").starts_with('5');
+    EXPECT_EQ(after.launches - before.launches < iterations, persistent && !gives_way) << name(method);
   }
 }
 

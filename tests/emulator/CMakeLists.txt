@@ -63,6 +63,14 @@ add_test(NAME conformance.emulated-cuda-portable COMMAND gabbro-conformance)
 set_tests_properties(conformance.emulated-cuda PROPERTIES ENVIRONMENT "${on_emulator}")
 set_tests_properties(conformance.emulated-cuda-portable PROPERTIES ENVIRONMENT "${on_emulator};GABBRO_KERNELS=portable")
 
+# On a card that lacks what a tuned kernel needs, its portable twin must run.
+list(GET GABBRO_BUILT_ARCHITECTURES 0 oldest)
+if(oldest VERSION_LESS 60)
+  add_test(NAME conformance.emulated-old-card COMMAND gabbro-conformance)
+  set_tests_properties(conformance.emulated-old-card PROPERTIES
+                       ENVIRONMENT "${on_emulator};GABBRO_EMULATOR_ARCHITECTURE=${oldest}")
+endif()
+
 # Tests of the emulator itself, and of the back end under injected faults.
 add_executable(gabbro-emulator-tests tests/backend_test.cpp tests/declarations_test.cpp tests/discovery_test.cpp
                                      tests/emulator_test.cpp tests/main.cpp)

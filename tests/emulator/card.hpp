@@ -19,8 +19,11 @@ namespace gabbro::emulator {
 
 inline constexpr int multiprocessors = 4;
 inline constexpr int default_shared_bytes = 48 << 10;
-inline constexpr int max_shared_bytes = 227 << 10;
 inline constexpr std::size_t memory_bytes = std::size_t{2} << 30;
+
+// Asked to be below compute capability 6.0, it has no cooperative launch and no more shared memory on request.
+bool is_old_card();
+inline int max_shared_bytes() { return is_old_card() ? default_shared_bytes : 227 << 10; }
 
 // Ends the driver function with this result unless the condition holds.
 void demand(bool condition, CUresult otherwise);

@@ -59,13 +59,13 @@ int value_of(CUdevice_attribute attribute) {
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK:
       return default_shared_bytes;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
-      return max_shared_bytes;
+      return max_shared_bytes();
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
       return architecture() / 10;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
       return architecture() % 10;
     case CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH:
-      return 1;
+      return is_old_card() ? 0 : 1;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE:
       return CU_COMPUTEMODE_DEFAULT;
     default:
@@ -82,6 +82,8 @@ CUresult serve_device(std::string_view symbol, CUdevice device, Body body) {
 }
 
 }  // namespace
+
+bool gabbro::emulator::is_old_card() { return setting("GABBRO_EMULATOR_ARCHITECTURE", 60) < 60; }
 
 CUresult cuGetErrorName(CUresult result, const char** name) {
   *name = name_of(result);

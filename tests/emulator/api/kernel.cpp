@@ -34,7 +34,8 @@ int groups_per_unit(const CUfunc_st& function, std::size_t threads, std::size_t 
     return 0;
   }
   const std::size_t by_threads = std::clamp<std::size_t>(threads_per_unit / threads, 1, most_groups);
-  return static_cast<int>(std::min(by_threads, (max_shared_bytes + reserved_bytes) / (shared_bytes + reserved_bytes)));
+  return static_cast<int>(
+      std::min(by_threads, (max_shared_bytes() + reserved_bytes) / (shared_bytes + reserved_bytes)));
 }
 
 // A launch has its own copy of the parameters.
@@ -72,6 +73,7 @@ class Launch {
 void launch(const CUfunc_st& function, const Shape& shape, CUstream stream, void* const* parameters) {
   const int per_unit = groups_per_unit(function, shape.threads, shape.shared_bytes);
   demand(per_unit > 0 && shape.groups > 0 && std::in_range<int>(shape.groups), CUDA_ERROR_INVALID_VALUE);
+  demand(!shape.cooperative || !is_old_card(), CUDA_ERROR_NOT_SUPPORTED);
   demand(!shape.cooperative || std::cmp_less_equal(shape.groups, per_unit * multiprocessors),
          CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
   submit(stream_of(stream), Launch(function, shape, parameters));
@@ -119,7 +121,7 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
   return serve(__func__, Needs::context, [&] {
     demand(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CUDA_ERROR_NOT_SUPPORTED);
-    demand(value >= 0 && value <= max_shared_bytes, CUDA_ERROR_INVALID_VALUE);
+    demand(value >= 0 && value <= max_shared_bytes(), CUDA_ERROR_INVALID_VALUE);
     function->allowed_shared_bytes = value;
   });
 }
