@@ -115,7 +115,7 @@ class BatchedLu : public OnSquareBatches {
     }
   }
 
-  [[nodiscard]] std::vector<Index> sample_orders() const { return {2, 7, 12, 32, 45, emulated() ? 66 : 131}; }
+  static std::vector<Index> sample_orders() { return {2, 7, 12, 32, 45, emulated() ? 66 : 131}; }
 };
 
 GABBRO_FOR_EACH_KIND(BatchedLu);
