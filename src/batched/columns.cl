@@ -38,6 +38,10 @@ enum { strands = 8 };
   }                                                                                                                   \
   FUNCTION void subtract(Team team, i64 n, X_SPACE const scalar* x, i64 x_stride, real sign, scalar weight,           \
                          Y_SPACE scalar* y, i64 y_stride) {                                                           \
+    if (GROUP_SIZE == 1 && x_stride == 1 && y_stride == 1) {                                                          \
+      for (i64 i = 0; i < n; ++i) y[i] = mul_add(mirrored(x[i], sign), -weight, y[i]);                                \
+      return;                                                                                                         \
+    }                                                                                                                 \
     for (i64 i = team.row; i < n; i += team.along) {                                                                  \
       y[i * y_stride] = mul_add(mirrored(x[i * x_stride], sign), -weight, y[i * y_stride]);                           \
     }                                                                                                                 \
