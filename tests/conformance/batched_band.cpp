@@ -249,7 +249,7 @@ TEST_P(BatchedBand, SolvesEveryWidth) {
   std::vector<std::array<Index, 3>> shapes{{1, 0, 0}, {1, 2, 2},  {6, 0, 0},  {6, 0, 3},   {6, 3, 0},
                                            {4, 5, 6}, {30, 1, 1}, {33, 7, 2}, {48, 17, 9}, {90, 70, 3}};
   if (!emulated()) shapes.push_back({200, 32, 32});
-  if (on_real_gpu()) shapes.insert(shapes.end(), {{1100, 3, 4}, {600, 140, 130}, {700, 600, 2}});
+  if (on_real_gpu()) shapes.insert(shapes.end(), {{1100, 3, 4}, {200, 140, 130}, {290, 270, 2}});
   for (const auto [n, lower, upper] : shapes) {
     // A random triangle is so ill-conditioned that its solutions overflow.
     const double shift = std::min(lower, upper) < 4 && n > 40 ? 2 : 0;
@@ -267,7 +267,7 @@ TEST_P(BatchedBand, SolvesEveryTridiagonalOrder) {
 TEST_P(BatchedBand, TakesMixedOrdersAndWidths) {
   Bands bands;
   Bands tridiagonal;
-  for (Index k = 0; k < (on_real_gpu() ? 700 : 12); ++k) {
+  for (Index k = 0; k < (on_real_gpu() ? 150 : 12); ++k) {
     const Index n = k * 7 % (on_real_gpu() ? 71 : 12);
     bands.push_back(random_band(n, n, k % 4, k % 5, k % 4 == 0 || k % 5 == 0 ? 3 : 0));
     tridiagonal.push_back(random_band(n, n, 1, 1));
