@@ -50,7 +50,7 @@ Factors textbook_qr(Dense a) {
 
 class BatchedQr : public OnBatches {
  protected:
-  void expect_success(const Vector<std::int32_t>& info) const {
+  static void expect_success(const Vector<std::int32_t>& info) {
     EXPECT_EQ(std::ranges::count(info.to_host(), 0), info.size());
   }
 
@@ -80,14 +80,14 @@ class BatchedQr : public OnBatches {
     return c.download();
   }
 
-  // Householder QR is stable column by column, whatever their scales. Returns each thin Q.
-  Matrices expect_factors(const Matrices& given, const Factors& factors) const {
-    Matrices all;
+  // Householder QR is stable column by column, whatever their scales.
+  void expect_factors(const Matrices& given, const Factors& factors, Matrices* each_thin_q = nullptr) const {
     for (std::size_t k = 0; k < given.size(); ++k) {
       const Dense& a = given[k];
       const Index order = std::min(a.rows, a.cols);
       const Dense r = triangle_of(factors.a[k].block(0, 0, order, a.cols), Triangle::upper);
-      const Dense& q = all.emplace_back(q_of(factors.a[k], factors.tau[k], order));
+      const Dense q = q_of(factors.a[k], factors.tau[k], order);
+      if (each_thin_q != nullptr) each_thin_q->push_back(q);
       const Dense error = q * r - a;
       double worst = test_ratio(kind, apply(Op::adjoint, q) * q - identity(order), 1, a.rows);
       for (Index j = 0; j < a.cols; ++j) {
@@ -101,7 +101,6 @@ class BatchedQr : public OnBatches {
         EXPECT_TRUE(r(i, i).imag() == 0 && (tau == 0.0 || std::abs(tau.real() - 1.5) <= 0.5 + 8 * kind.eps)) << tau;
       }
     }
-    return all;
   }
 
   void expect_near(const Matrices& got, const Matrices& expected, Index n) const {
@@ -157,7 +156,8 @@ TEST_P(BatchedQr, FactorsAndFormsQAtEverySize) {
     SCOPED_TRACE(shape);
     const Matrices given = random_matrices(shape.count, shape.rows, shape.cols);
     const Factors factors = factor(given);
-    const Matrices thin = expect_factors(given, factors);
+    Matrices thin;
+    expect_factors(given, factors, &thin);
     const Index order = thin[0].cols;
     const Matrices room(given.size(), Dense(shape.rows, order, NAN));
     expect_near(times_q(factors, {}, Op::none, room, Storage::packed), thin, shape.rows);

@@ -79,7 +79,7 @@ FUNCTION i32 check_factors(i32 n, i32 lower, GLOBAL const scalar* a, i64 diagona
   return bad_pivot ? BAD_PIVOT : first_zero;
 }
 
-// Without `pivoting` the pivots are not read. With `has_pivots` they need room all the same, as they did in factor_band.
+// Without `pivoting` the pivots are not read. With `has_pivots` they need room all the same, as in factor_band.
 KERNEL(solve_band, VALUE(i64, count) TEAM_PARAMETERS VALUE(i32, pivoting) VALUE(i32, has_pivots)
                    VALUE(i32, transposed) VALUE(real, sign) VALUE(BandShape, shape) IN(i32, each_lower)
                    IN(i32, each_upper) IN(i32, each_rows) BATCH_IN(scalar, a) BATCH_IN(i32, pivots) BATCH_OUT(scalar, b)
@@ -98,7 +98,8 @@ KERNEL(solve_band, VALUE(i64, count) TEAM_PARAMETERS VALUE(i32, pivoting) VALUE(
     const bool readable = wanted && status == 0 && band.cols > 0;
     GLOBAL const scalar* const lu = readable ? FIRST_ELEMENT(const scalar, a, at_a) + band.origin : a;
     GLOBAL const i32* const swaps = pivoting != 0 ? FIRST_ELEMENT(const i32, pivots, at_pivots) : 0;
-    if (readable) status = check_factors(band.cols, band.lower, lu, band.down + band.across, swaps, at_pivots.row_stride);
+    const i64 diagonal_stride = band.down + band.across;
+    if (readable) status = check_factors(band.cols, band.lower, lu, diagonal_stride, swaps, at_pivots.row_stride);
     if (wanted && team.lane == 0) info[problem] = status;
 
     const i32 order = readable && status == 0 ? band.cols : 0;

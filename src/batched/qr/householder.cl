@@ -1,6 +1,6 @@
-// Householder reflectors H = I - tau v v^H, as LAPACK has them: v lies below the diagonal, under a 1 that is not stored.
-// Every thread of a group must reach each call, with n = 0 if its team has no work. The including file includes
-// columns.cl.
+// Householder reflectors H = I - tau v v^H, as LAPACK has them: v lies below the diagonal, under a 1 that is not
+// stored. Every thread of a group must reach each call, with n = 0 if its team has no work. The including file
+// includes columns.cl.
 
 COLUMN_LOOPS(dot_of_copies, subtract_in_copies, LOCAL, LOCAL)
 COLUMN_LOOPS(dot_with_copy, subtract_from_copy, GLOBAL, LOCAL)

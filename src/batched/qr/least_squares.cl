@@ -79,7 +79,8 @@ FUNCTION i32 longest_column(GLOBAL const real* norms, i32 first, i32 cols) {
 // where those are a triangle, and a mask of the rest. `norms` and `swaps` have a_shape.cols values for each problem.
 KERNEL(reveal_rank, VALUE(i64, count) TEAM_PARAMETERS VALUE(real, threshold) BATCH_OUT(scalar, a)
                     BATCH_OUT(scalar, b) OUT(i32, ranks) VALUE(i64, rank_stride) OUT(i32, info) IN(i32, active)
-                    OUT(real, norms) OUT(i32, swaps) OUT(i32, kept) OUT(i32, unknowns) OUT(i32, square) OUT(i32, wide)) {
+                    OUT(real, norms) OUT(i32, swaps) OUT(i32, kept) OUT(i32, unknowns) OUT(i32, square)
+                    OUT(i32, wide)) {
   const Team team = THIS_TEAM;
   FOR_EACH_ROUND(first, team, count) {
     const i64 problem = smaller(first + team.id, count - 1);
