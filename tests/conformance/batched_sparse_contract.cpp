@@ -103,19 +103,20 @@ TEST_F(BatchedSparseContract, AWarmSolveSeesNewValuesAndNeitherWaitsNorAllocates
 }
 
 TEST_F(BatchedSparseContract, RefusesABadPatternOrOption) {
-  const auto make = [&](Index order, const std::vector<int>& offsets, const std::vector<int>& columns,
-                        const batched::SparseSolverOptions& options = {}) {
-    return [=, on = queue] { Solver(on, order, offsets, columns, options); };
+  const auto refuses = [&](Status status, std::initializer_list<std::string> words, Index order,
+                           const std::vector<int>& offsets, const std::vector<int>& columns,
+                           const batched::SparseSolverOptions& options = {}) {
+    return refused(status, words, [&] { Solver(queue, order, offsets, columns, options); });
   };
   const Status misuse = Status::invalid_argument;
-  EXPECT_TRUE(refused(misuse, {"col_indices[1] is 2"}, make(2, {0, 1, 2}, {0, 2})));
-  EXPECT_TRUE(refused(misuse, {"row_offsets[2] is 1", "decrease"}, make(3, {0, 2, 1, 2}, {0, 1})));
-  EXPECT_TRUE(refused(misuse, {"index_base"}, make(2, {1, 2, 3}, {1, 2})));
-  EXPECT_TRUE(refused(misuse, {"row_offsets has 2"}, make(2, {0, 1}, {0})));
-  EXPECT_TRUE(refused(misuse, {"order is -1"}, make(-1, {}, {})));
-  EXPECT_TRUE(refused(misuse, {"tolerance"}, make(1, {0, 1}, {0}, {.tolerance = -1})));
-  EXPECT_TRUE(refused(misuse, {"precond 9"}, make(1, {0, 1}, {0}, {.precond = static_cast<Precond>(9)})));
-  EXPECT_TRUE(refused(Status::unsupported, {"gmres"}, make(1, {0, 1}, {0}, {.method = Method::gmres})));
+  EXPECT_TRUE(refuses(misuse, {"col_indices[1] is 2"}, 2, {0, 1, 2}, {0, 2}));
+  EXPECT_TRUE(refuses(misuse, {"row_offsets[2] is 1", "decrease"}, 3, {0, 2, 1, 2}, {0, 1}));
+  EXPECT_TRUE(refuses(misuse, {"index_base"}, 2, {1, 2, 3}, {1, 2}));
+  EXPECT_TRUE(refuses(misuse, {"row_offsets has 2"}, 2, {0, 1}, {0}));
+  EXPECT_TRUE(refuses(misuse, {"order is -1"}, -1, {}, {}));
+  EXPECT_TRUE(refuses(misuse, {"tolerance"}, 1, {0, 1}, {0}, {.tolerance = -1}));
+  EXPECT_TRUE(refuses(misuse, {"precond 9"}, 1, {0, 1}, {0}, {.precond = static_cast<Precond>(9)}));
+  EXPECT_TRUE(refuses(Status::unsupported, {"gmres"}, 1, {0, 1}, {0}, {.method = Method::gmres}));
 
   const std::vector<int> place{0};
   const auto one = SparseMatrix<float>::from_triplets(queue, 1, 1, place, place, std::vector{1.0F});
