@@ -22,30 +22,19 @@ void poke(const Queue& queue, gabbro_address table, Index k, Value value) {
 
 class BatchedContract : public OnRoutines {
  protected:
-  // These checks do not depend on the type, so where time is short each type takes a quarter of the routines.
-  [[nodiscard]] std::vector<const Routine*> routines() const {
-    const std::vector<Kind> kinds = scalar_kinds();
-    const auto position = std::ranges::find(kinds, kind.type, &Kind::type) - kinds.begin();
-    std::vector<const Routine*> chosen;
-    for (Index k = 0; k < std::ssize(dense_routines()); ++k) {
-      if (!emulated() || k % 4 == position) chosen.push_back(&dense_routines()[k]);
-    }
-    return chosen;
-  }
-
   // Spoils problem 1 of 3 in one operand after another. `spoil` returns false for an operand that it does not apply to.
   void check_fault(
       Storage storage, int32_t fault,
       const std::function<bool(const Routine&, const Operand&, const gabbro_batch_view&, int32_t)>& spoil) {
-    for (const Routine* routine : routines()) {
+    for (const Routine& routine : dense_routines()) {
       for (const int32_t n : {5, 34}) {
-        const Contents given = contents_for(*routine, {n, n, n});
-        const Contents expected = with_untouched(result_of(*routine, given, storage), given, 1);
+        const Contents given = contents_for(routine, {n, n, n});
+        const Contents expected = with_untouched(result_of(routine, given, storage), given, 1);
         for (std::size_t k = 0; k < given.size(); ++k) {
-          const Operand& operand = routine->operands[k];
-          SCOPED_TRACE(routine->name + ", " + operand.name + ", order " + std::to_string(n));
-          Trial trial(queue, kind, *routine, given, storage);
-          if (operand.role == Role::value || !spoil(*routine, operand, trial.arguments.views[k], n)) continue;
+          const Operand& operand = routine.operands[k];
+          SCOPED_TRACE(routine.name + ", " + operand.name + ", order " + std::to_string(n));
+          Trial trial(queue, kind, routine, given, storage);
+          if (operand.role == Role::value || !spoil(routine, operand, trial.arguments.views[k], n)) continue;
           trial.run();
           EXPECT_EQ(trial.info.to_host(), (Infos{0, fault, 0}));
           EXPECT_TRUE(same_contents(trial.download(), expected));
@@ -76,63 +65,63 @@ class BatchedContract : public OnRoutines {
 GABBRO_FOR_EACH_KIND(BatchedContract);
 
 TEST_P(BatchedContract, WritesOnlyItsOutputsAndTheSameBitsTwice) {
-  for (const Routine* routine : routines()) {
+  for (const Routine& routine : dense_routines()) {
     for (const Index n : {7, 30, 67}) {
-      SCOPED_TRACE(routine->name + ", order " + std::to_string(n));
-      const Contents given = contents_for(*routine, std::vector<Index>(on_real_gpu() ? 60 : 2, n));
-      const Contents first = result_of(*routine, given);
-      EXPECT_TRUE(same_contents(result_of(*routine, given), first));
+      SCOPED_TRACE(routine.name + ", order " + std::to_string(n));
+      const Contents given = contents_for(routine, std::vector<Index>(on_real_gpu() ? 60 : 2, n));
+      const Contents first = result_of(routine, given);
+      EXPECT_TRUE(same_contents(result_of(routine, given), first));
       for (std::size_t k = 0; k < given.size(); ++k)
-        EXPECT_NE(identical(first[k], given[k]), routine->operands[k].written) << k;
+        EXPECT_NE(identical(first[k], given[k]), routine.operands[k].written) << k;
     }
   }
 }
 
 TEST_P(BatchedContract, LeavesInactiveProblemsAlone) {
   const Vector<int32_t> active(queue, {0, 1, 0, -3});
-  for (const Routine* routine : routines()) {
+  for (const Routine& routine : dense_routines()) {
     for (const auto& [n, storage] :
          {std::pair{3, Storage::packed}, {20, Storage::offsets}, {40, Storage::packed}, {35, Storage::variable}}) {
-      SCOPED_TRACE(routine->name + ", order " + std::to_string(n));
-      const Contents given = contents_for(*routine, {n, storage == Storage::variable ? 6 : n, n, n});
-      Trial trial(queue, kind, *routine, given, storage);
+      SCOPED_TRACE(routine.name + ", order " + std::to_string(n));
+      const Contents given = contents_for(routine, {n, storage == Storage::variable ? 6 : n, n, n});
+      Trial trial(queue, kind, routine, given, storage);
       trial.arguments.options.active = active.view().c_view();
       // Not even its sizes are judged.
       if (storage == Storage::variable) poke(queue, trial.arguments.views[0].each_rows, 2, -1);
       trial.run();
       EXPECT_EQ(trial.info.to_host(), (Infos{unset, 0, unset, 0}));
-      const Contents all = result_of(*routine, given, storage);
+      const Contents all = result_of(routine, given, storage);
       EXPECT_TRUE(same_contents(trial.download(), with_untouched(with_untouched(all, given, 0), given, 2)));
     }
   }
 }
 
 TEST_P(BatchedContract, SucceedsOnEmptyProblemsAndOnNone) {
-  for (const Routine* routine : routines()) {
+  for (const Routine& routine : dense_routines()) {
     for (const Storage storage : storages()) {
-      SCOPED_TRACE(testing::Message() << routine->name << ", " << storage);
-      result_of(*routine, contents_for(*routine, {}), storage);
-      result_of(*routine, contents_for(*routine, {0, 0}), storage);
+      SCOPED_TRACE(testing::Message() << routine.name << ", " << storage);
+      result_of(routine, contents_for(routine, {}), storage);
+      result_of(routine, contents_for(routine, {0, 0}), storage);
     }
-    Contents given = contents_for(*routine, {4, 4});
-    const auto b = std::ranges::find(routine->operands, std::string("b"), &Operand::name) - routine->operands.begin();
-    if (b == std::ssize(given) || !routine->operands[b].written) continue;
+    Contents given = contents_for(routine, {4, 4});
+    const auto b = std::ranges::find(routine.operands, std::string("b"), &Operand::name) - routine.operands.begin();
+    if (b == std::ssize(given) || !routine.operands[b].written) continue;
     given[b] = Matrices(2, Dense(4, 0));
-    result_of(*routine, given);
+    result_of(routine, given);
   }
 }
 
 TEST_P(BatchedContract, CutsAnOperandWithoutSizesToFit) {
   const std::vector<Index> orders{5, 2, 9};
   const Vector<int32_t> sizes(queue, {5, 2, 9});
-  for (const Routine* routine : routines()) {
-    const std::size_t last = routine->operands.size() - 1;
-    const Role role = routine->operands[last].role;
-    if (last == 0 || role == Role::pivots || role == Role::value || routine->name == "gemv" || routine->name == "gemm")
+  for (const Routine& routine : dense_routines()) {
+    const std::size_t last = routine.operands.size() - 1;
+    const Role role = routine.operands[last].role;
+    if (last == 0 || role == Role::pivots || role == Role::value || routine.name == "gemv" || routine.name == "gemm")
       continue;
-    SCOPED_TRACE(routine->name);
-    const Contents given = contents_for(*routine, {9, 9, 9});
-    Trial trial(queue, kind, *routine, given);
+    SCOPED_TRACE(routine.name);
+    const Contents given = contents_for(routine, {9, 9, 9});
+    Trial trial(queue, kind, routine, given);
     trial.arguments.views[last].each_rows = sizes.data().address();
     trial.run();
     EXPECT_EQ(trial.info.to_host(), Infos(3, 0));
@@ -144,7 +133,7 @@ TEST_P(BatchedContract, CutsAnOperandWithoutSizesToFit) {
         a = a.block(0, 0, orders[k], a.cols == 9 ? orders[k] : a.cols);
       }
     }
-    corners = result_of(*routine, corners, Storage::variable);
+    corners = result_of(routine, corners, Storage::variable);
     const Contents found = trial.download();
     for (std::size_t operand = 0; operand <= last; ++operand) {
       for (Index k = 0; k < 3; ++k) {
@@ -191,13 +180,13 @@ TEST_P(BatchedContract, ReportsANullPointer) {
 }
 
 TEST_P(BatchedContract, ReportsABadPivot) {
-  for (const Routine* routine : routines()) {
-    if (routine->operands.size() < 2 || routine->operands[1].role != Role::pivots || routine->operands[1].written)
+  for (const Routine& routine : dense_routines()) {
+    if (routine.operands.size() < 2 || routine.operands[1].role != Role::pivots || routine.operands[1].written)
       continue;
     for (const Index n : {4, 20, 70}) {
-      SCOPED_TRACE(routine->name + ", order " + std::to_string(n));
-      Contents given = contents_for(*routine, std::vector<Index>(5, n));
-      Contents expected = result_of(*routine, given);
+      SCOPED_TRACE(routine.name + ", order " + std::to_string(n));
+      Contents given = contents_for(routine, std::vector<Index>(5, n));
+      Contents expected = result_of(routine, given);
       given[1][0](0, 0) = 0;
       given[1][1](n / 2, 0) = static_cast<double>(n + 1);
       given[1][2](n - 1, 0) = static_cast<double>(n - 1);
@@ -205,7 +194,7 @@ TEST_P(BatchedContract, ReportsABadPivot) {
       given[1][4](n - 1, 0) = INT32_MIN;
       given[0][4](0, 0) = 0;
       for (const std::size_t k : {0, 1, 2, 4}) expected = with_untouched(expected, given, k);
-      const Trial trial(queue, kind, *routine, given);
+      const Trial trial(queue, kind, routine, given);
       trial.run();
       constexpr int32_t bad = GABBRO_INFO_BAD_PIVOT;
       EXPECT_EQ(trial.info.to_host(), (Infos{bad, bad, bad, 0, bad}));

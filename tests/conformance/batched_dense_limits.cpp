@@ -155,7 +155,6 @@ TEST_P(BatchedLimits, ReachesColumnsBeyond32Bits) {
 TEST_P(BatchedLimits, AWarmCallNeitherWaitsNorAllocates) {
   queue = caching_queue();
   for (const Routine& routine : dense_routines()) {
-    if (emulated() && kind.type != GABBRO_DOUBLE) GTEST_SKIP() << "the emulator does this for one type";
     for (const Storage storage : {Storage::packed, Storage::variable}) {
       SCOPED_TRACE(testing::Message() << routine.name << ", " << storage);
       const Trial trial(queue, kind, routine, contents_for(routine, {34, storage == Storage::packed ? 34 : 6}),
@@ -179,7 +178,6 @@ TEST_P(BatchedLimits, AGraphReplaysTheCallsAfterOtherAllocations) {
 #else
   const DeviceInfo device = queue.device();
   if (device.backend != Backend::cuda) GTEST_SKIP() << device.id << " is not a CUDA device";
-  if (emulated() && kind.type != GABBRO_DOUBLE) GTEST_SKIP() << "the emulator does this for one type";
   const int ordinal = std::stoi(device.id.substr(device.id.find(':') + 1));
   const OwnStream stream(ordinal);
   const Queue adopted = Queue::adopt_cuda(stream.get(), ordinal);
