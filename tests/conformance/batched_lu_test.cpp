@@ -94,21 +94,12 @@ class BatchedLu : public OnSquareBatches {
     ASSERT_LT(test_ratio(kind, l * u - a, norm1(a), a.cols), most_ratio);
   }
 
-  // No entry below a pivot was larger than it.
-  void expect_largest_pivots(const Dense& lu) const {
-    for (Index k = 0; k < std::min(lu.rows, lu.cols); ++k) {
-      for (Index i = k + 1; i < lu.rows; ++i) {
-        if (abs_sum(lu(i, k) * lu(k, k)) > abs_sum(lu(k, k)) * (1 + 16 * kind.eps)) FAIL() << "column " << k;
-      }
-    }
-  }
-
   void expect_factored(const Matrices& given, const Outcome& out) const {
     EXPECT_EQ(out.info, Infos(given.size(), 0));
     for (std::size_t k = 0; k < given.size() && !HasFailure(); ++k) {
       SCOPED_TRACE("problem " + std::to_string(k));
       expect_factors(given[k], out.lu[k], out.pivots[k]);
-      expect_largest_pivots(out.lu[k]);
+      EXPECT_EQ(first_small_pivot(kind, out.lu[k]), -1);
       if (k > 1 || given[k].values.size() > 5000) continue;
       const std::vector<Index> rows = clear_pivots(given[k], 1e4 * kind.eps);
       for (Index i = 0; i < std::ssize(rows); ++i) ASSERT_EQ(pivot_row(out.pivots[k], i), rows[i]) << "pivot " << i;

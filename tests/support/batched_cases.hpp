@@ -119,21 +119,6 @@ class OnSquareBatches : public OnBatches {
   }
 };
 
-// Marks what a routine must neither read nor write. A read would spoil the result. The mark is finite, since an update
-// would leave a NaN as it is, and small enough that an update changes it.
-inline Matrices only_triangle(Matrices all, Triangle triangle, Diagonal diagonal = Diagonal::stored,
-                              double mark = -77) {
-  for (Dense& a : all) {
-    for (Index j = 0; j < a.cols; ++j) {
-      for (Index i = 0; i < a.rows; ++i) {
-        const bool beyond = triangle == Triangle::lower ? i < j : i > j;
-        if (beyond || (i == j && diagonal == Diagonal::unit)) a(i, j) = mark;
-      }
-    }
-  }
-  return all;
-}
-
 // Whether only_triangle's marks are all still there.
 inline bool other_triangle_is_kept(const Matrices& all, Triangle triangle) {
   return identical(all, only_triangle(all, triangle));

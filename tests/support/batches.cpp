@@ -6,6 +6,10 @@
 #include <limits>
 #include <stdexcept>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace gabbro::test {
 namespace {
 
@@ -17,21 +21,20 @@ Kind describe(const char* name) {
   return {type_tag<T>, name, sizeof(T), is_complex<T>, Limits::epsilon(), Limits::min(), Limits::max()};
 }
 
-void write(const Kind& kind, Wide value, std::int32_t* to) {
-  if (kind.type == GABBRO_INT32) *to = static_cast<std::int32_t>(value.real());
-  with_type(kind, [&]<class T>(T /*type*/) {
-    const T narrow = number<T>(value.real(), value.imag());
-    std::memcpy(to, &narrow, sizeof(T));
-  });
+// As with_type, for the kind of pivots too.
+template <class Body>
+void with_element(const Kind& kind, const Body& body) {
+  if (kind.type == GABBRO_INT32) body(std::int32_t{});
+  with_type(kind, body);
 }
 
-Wide read(const Kind& kind, const std::int32_t* from) {
-  Wide value = *from;
-  with_type(kind, [&]<class T>(T narrow) {
-    std::memcpy(static_cast<void*>(&narrow), from, sizeof(T));
-    value = Wide(std::real(narrow), std::imag(narrow));
-  });
-  return value;
+template <class T>
+Wide widen(T value) {
+  if constexpr (is_complex<T>) {
+    return {value.real(), value.imag()};
+  } else {
+    return value;
+  }
 }
 
 bool sizes_vary(Storage storage) { return storage >= Storage::variable; }
@@ -42,9 +45,13 @@ bool has_table(Storage storage) { return storage >= Storage::offsets && storage 
 }  // namespace
 
 Wide Kind::round(Wide value) const {
-  std::array<std::int32_t, 4> words{};
-  write(*this, value, words.data());
-  return read(*this, words.data());
+  with_element(*this, [&]<class T>(T /*type*/) {
+    // Volatile, so that no optimiser drops the conversion there and back.
+    const volatile Real<T> re = static_cast<Real<T>>(value.real());
+    const volatile Real<T> im = is_complex<T> ? static_cast<Real<T>>(value.imag()) : Real<T>{};
+    value = Wide(re, im);
+  });
+  return value;
 }
 
 const Kind& kind_of(gabbro_type type) {
@@ -88,14 +95,17 @@ StoredBatch::StoredBatch(const Queue& queue, const Kind& kind, const Matrices& m
     : kind_(kind), words_(queue, 0), starts_(queue, 0), sizes_(queue, 0) {
   const Index each = kind.bytes / Index{sizeof(std::int32_t)};
   std::vector<std::int32_t> words(lay_out(matrices, storage) * each, sentinel);
-  for (std::size_t k = 0; k < matrices.size(); ++k) {
-    const Place& at = places_[k];
-    for (Index j = 0; j < at.cols; ++j) {
-      for (Index i = 0; i < at.rows; ++i) {
-        write(kind, matrices[k](i, j), &words[(at.start + i * at.row_stride + j * at.col_stride) * each]);
+  with_element(kind, [&]<class T>(T /*type*/) {
+    for (std::size_t k = 0; k < matrices.size(); ++k) {
+      const Place at = places_[k];
+      for (Index j = 0; j < at.cols; ++j) {
+        for (Index i = 0; i < at.rows; ++i) {
+          const T value = number<T>(matrices[k](i, j).real(), matrices[k](i, j).imag());
+          std::memcpy(&words[(at.start + i * at.row_stride + j * at.col_stride) * each], &value, sizeof(T));
+        }
       }
     }
-  }
+  });
   words_ = Vector<std::int32_t>(queue, words);
   view_.data = words_.data().address();
   if (!has_table(storage) && !places_.empty()) view_.data.offset += places_.front().start * kind.bytes;
@@ -173,28 +183,38 @@ Matrices StoredBatch::download() const {
   std::vector<std::int32_t> words = words_.to_host();
   Matrices matrices;
   matrices.reserve(places_.size());
-  for (const Place& at : places_) {
-    Dense& a = matrices.emplace_back(at.rows, at.cols);
-    for (Index j = 0; j < at.cols; ++j) {
-      for (Index i = 0; i < at.rows; ++i) {
-        std::int32_t* const element = &words[(at.start + i * at.row_stride + j * at.col_stride) * each];
-        a(i, j) = read(kind_, element);
-        std::fill_n(element, each, sentinel);
+  with_element(kind_, [&]<class T>(T value) {
+    for (const Place at : places_) {
+      Dense& a = matrices.emplace_back(at.rows, at.cols);
+      for (Index j = 0; j < at.cols; ++j) {
+        for (Index i = 0; i < at.rows; ++i) {
+          std::int32_t* const element = &words[(at.start + i * at.row_stride + j * at.col_stride) * each];
+          std::memcpy(static_cast<void*>(&value), element, sizeof(T));
+          a(i, j) = widen(value);
+          std::fill_n(element, sizeof(T) / sizeof(sentinel), sentinel);
+        }
       }
     }
-  }
+  });
   EXPECT_EQ(std::ranges::count(words, sentinel), std::ssize(words)) << "something between the matrices was written";
   return matrices;
 }
 
 void OnBatches::SetUp() {
+#ifdef __GLIBC__
+  // With a GPU's large cases, a fifth of the time would go into taking back pages that were just given up.
+  if (on_real_gpu()) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);  // NOLINT(concurrency-mt-unsafe): between tests
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);   // NOLINT(concurrency-mt-unsafe)
+  }
+#endif
   if (kind.eps < eps<float> && !queue.device().fp64) GTEST_SKIP() << "the device has no double precision";
 }
 
 Dense OnBatches::random_matrix(Index rows, Index cols) {
   Dense a(rows, cols);
-  for (Wide& value : a.values) value = kind.round(random_number<Wide>(rng));
-  return a;
+  for (Wide& value : a.values) value = random_number<Wide>(rng);
+  return rounded(kind, std::move(a));
 }
 
 Matrices OnBatches::random_matrices(Index count, Index rows, Index cols) {

@@ -52,8 +52,14 @@ struct Dense {
   Index cols = 0;
   std::vector<Wide> values;
 
+  // Filling and copying are in dense.cpp, which is optimised even where the tests are not.
   Dense() = default;
-  Dense(Index height, Index width, Wide value = 0) : rows(height), cols(width), values(height * width, value) {}
+  Dense(Index height, Index width, Wide value = 0);
+  Dense(const Dense& other);
+  Dense(Dense&&) = default;
+  Dense& operator=(const Dense& other);
+  Dense& operator=(Dense&&) = default;
+  ~Dense() = default;
 
   Wide& operator()(Index i, Index j) { return values[i + j * rows]; }
   const Wide& operator()(Index i, Index j) const { return values[i + j * rows]; }
@@ -73,6 +79,10 @@ Dense rounded(const Kind& kind, Dense a);
 // Zero outside the triangle, and with a unit diagonal ones on it.
 Dense triangle_of(Dense a, Triangle triangle, Diagonal diagonal = Diagonal::stored);
 
+// Marks what a routine must neither read nor write. A read would spoil the result. The mark is finite, since an update
+// would leave a NaN as it is, and small enough that an update changes it.
+Matrices only_triangle(Matrices all, Triangle triangle, Diagonal diagonal = Diagonal::stored, double mark = -77);
+
 // The largest sum of a column's magnitudes; NaN if an element is.
 double norm1(const Dense& a);
 bool all_finite(const Dense& a);
@@ -80,6 +90,9 @@ bool all_finite(const Dense& a);
 // A NaN equals any other, but 0 is not -0.
 bool identical(const Dense& a, const Dense& b);
 bool identical(const Matrices& a, const Matrices& b);
+
+// The first column of LU factors in which an entry below the pivot was larger than it, beyond rounding; or -1.
+Index first_small_pivot(const Kind& kind, const Dense& lu);
 
 // LAPACK's test ratio, |error| / (n eps scale), must be below this. A NaN gives infinity.
 inline constexpr double most_ratio = 30;
