@@ -59,13 +59,24 @@ GABBRO_INLINE constexpr int line_length(int order) {
   return (order < 4 ? 4 : order) + 16 / static_cast<int>(sizeof(T));
 }
 
-// Kernels for larger matrices give each a group, which factors a panel in registers and then updates strips.
+// Kernels for larger matrices give each a group, which factors narrow panels in registers.
 inline constexpr int large_threads = 512;
-inline constexpr int strip_width = 16;
 
-// How many finished columns a strip can take in one pass.
-template <class T>
-inline constexpr int deepest_update = has_imaginary<T> ? 32 : 64;
+// Both are multiples of 16.
+struct Blocking {
+  i32 depth;  // Columns that are factored before the rest of the matrix is updated.
+  i32 span;   // Columns that an update takes at a time.
+
+  // Shared memory starts with a block of depth x span, and a triangle of that depth. Floats may be widened there.
+  template <class T>
+  [[nodiscard]] GABBRO_INLINE constexpr int block_bytes() const {
+    return depth * span * (has_imaginary<T> ? 16 : 8);
+  }
+  template <class T>
+  [[nodiscard]] GABBRO_INLINE constexpr int bytes() const {
+    return block_bytes<T>() + depth * (depth + 8) / 2 * (has_imaginary<T> ? 16 : 8);
+  }
+};
 
 template <class T>
 GABBRO_INLINE constexpr int panel_width(int rows_per_thread) {
@@ -79,10 +90,10 @@ struct LuArguments {
   RawBatch<i32> pivots;
   i32 has_pivots;
   i32 pivoting;
-  i32 depth;  // Columns that are factored before the rest of the matrix is updated.
+  Blocking blocking;
 };
 
-// The start of the LU kernel's shared memory. Two offers for each warp follow, and three i16 for each row.
+// What the LU kernel has after the update's shared memory. Two offers for each warp follow, and three i16 for each row.
 template <class T, int Width>
 struct alignas(16) LuShared {
   struct alignas(16) Offer {
@@ -119,12 +130,12 @@ template <class T>
 struct CholeskyArguments {
   Share share;
   RawBatch<T> a;  // Its lower triangle.
-  i32 depth;
+  Blocking blocking;
 };
 
 inline constexpr int qr_rows_per_thread = 2;
 
-// The start of the QR kernel's shared memory. Each warp's own part follows, and then the Gram matrix of a block.
+// What the QR kernel has after the update's shared memory. Each warp's own part follows.
 template <class T>
 struct QrShared {
   static constexpr int width = panel_width<T>(qr_rows_per_thread);
@@ -134,11 +145,6 @@ struct QrShared {
     u32 largest[width];
   };
   T top[2][width];
-
-  static GABBRO_INLINE constexpr int bytes_before_gram(int threads) {
-    return static_cast<int>(sizeof(QrShared) + sizeof(OfWarp) * (threads / cuda::warp_size));
-  }
-  static GABBRO_INLINE constexpr int gram_pitch(int depth) { return depth + 1; }
 };
 
 template <class T>
@@ -146,7 +152,7 @@ struct QrArguments {
   Share share;
   RawBatch<T> a;
   RawBatch<T> tau;
-  i32 depth;
+  Blocking blocking;
 };
 
 // A forward substitution with the lower triangle, a backward one with the upper, or both.
@@ -170,6 +176,7 @@ struct SolveArguments {
   alignas(sizeof(T)) T alpha;
   const T* alpha_on_device;
   Sweeps sweeps;
+  Blocking blocking;
   i32 parts;  // Each problem's right-hand sides are dealt to this many teams or groups.
 };
 

@@ -11,7 +11,7 @@ GABBRO_DECLARE_FAMILY(tuned_product);
 namespace batched::tuned {
 namespace {
 
-// With more right-hand sides, a strip on the tensor cores costs less than reading the factors for each.
+// With more right-hand sides, blocks on the tensor cores cost less than reading the factors for each.
 constexpr Index most_single_columns = 3;
 
 Index rounded_up(Index size, Index unit) { return (size + unit - 1) / unit; }
@@ -38,14 +38,18 @@ i32 parts_for(const Queue& queue, Index problems, Index threads_each, Index colu
 template <class T>
 void large_solve(Queue& queue, const SizeClass& sized, Index n, Index columns, SolveArguments<T> arguments) {
   static constexpr KernelId by_columns{&tuned_solve_family, "columns", variant_of<T>, true};
-  static constexpr KernelId by_strips{&tuned_solve_family, "strips", variant_of<T>, true};
+  static constexpr KernelId by_blocks{&tuned_solve_family, "blocks", variant_of<T>, true};
   const bool few = columns <= most_single_columns;
   const int rows_per_thread = few ? 1 : 2;
   const int threads = threads_for_rows(n, rows_per_thread);
-  arguments.parts = few ? static_cast<i32>(std::max<Index>(1, columns))
-                        : parts_for(queue, sized.length, threads, columns, Index{2} * strip_width);
-  const Index bytes = Index{2 * sizeof(T) + sizeof(i32)} * rows_per_thread * threads + Index{sizeof(u32)};
-  sized.launch_groups(queue, few ? by_columns : by_strips, {.shared_bytes = bytes, .threads = threads}, arguments.parts,
+  arguments.parts =
+      few ? static_cast<i32>(std::max<Index>(1, columns)) : parts_for(queue, sized.length, threads, columns, 32);
+  if (!few)
+    arguments.blocking = {
+        .depth = 32, .span = static_cast<i32>(std::min<Index>(rounded_up(columns, 16) * 16, threads < 128 ? 32 : 64))};
+  const Index bytes = arguments.blocking.template bytes<T>() +
+                      Index{2 * sizeof(T) + sizeof(i32)} * rows_per_thread * threads + Index{sizeof(u32)};
+  sized.launch_groups(queue, few ? by_columns : by_blocks, {.shared_bytes = bytes, .threads = threads}, arguments.parts,
                       arguments);
 }
 
@@ -65,6 +69,7 @@ bool solve_with_factors(Queue& queue, const Problems& problems, Factors factors,
                                 .alpha = alpha.value,
                                 .alpha_on_device = alpha.on_device.raw(),
                                 .sweeps = sweeps_of(factors, is_given(pivots)),
+                                .blocking = {},
                                 .parts = 1};
     if (!sized.small()) return large_solve(queue, sized, std::min<Index>(order, sized.limit), b.cols(), arguments);
     arguments.parts = parts_for(queue, sized.length, team_for(sized.limit), b.cols(), 2);

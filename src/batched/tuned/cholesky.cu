@@ -1,6 +1,6 @@
 // Cholesky above order 32: a group for each matrix, in panels and blocks as in lu.cu.
 #include "batched/tuned/cholesky.cuh"
-#include "batched/tuned/strip.cuh"
+#include "batched/tuned/update.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {
@@ -39,19 +39,24 @@ __device__ __forceinline__ void factor_panel(CholeskyShared<T>& shared, Strided<
 
 // Subtracts the product of the factored columns from `first` up to `end` from the columns from there up to `last`.
 template <class T>
-__device__ __forceinline__ void update(Strided<T> a, int n, int first, int end, int last) {
-  for_each_strip(last - end, true, [&](const StripShare& share, int column, int columns) {
-    if (columns == 0) return;
-    const int corner = end + column;
-    Strip<T, deepest_update<T>> strip(end - first, columns);
-    strip.load(Conjugated<T>{a.from(corner, first).transposed_if(true), true});
-    strip.template subtract<width, true>(a.from(0, first), a.from(0, corner), corner, n, share, Unchanged{});
-  });
+__device__ __forceinline__ void update(const UpdateRoom<T>& room, Strided<T> a, int n, int first, int end, int last) {
+  const int depth = end - first;
+  GABBRO_ROLLED
+  for (int corner = end; corner < last; corner += room.span) {
+    const int columns = smaller(last - corner, room.span);
+    copy_in<T>(
+        columns, depth, [&](int j) { return a.from(corner + j, first); }, [&](int /*j*/) { return depth; },
+        [&](int j, int k, TileScalar<T> value) { room.u.set(k, j, conjugate(value)); });
+    __syncthreads();
+    subtract<true>(a.from(0, first), room.u, depth, a.from(0, corner), corner, n, columns, Unchanged{});
+    __syncthreads();
+  }
 }
 
 template <class T>
-__device__ __forceinline__ int factor(Strided<T> a, int n, int depth) {
-  auto& shared = *reinterpret_cast<CholeskyShared<T>*>(shared_memory());
+__device__ __forceinline__ int factor(Strided<T> a, int n, const Blocking& blocking) {
+  auto& shared = *reinterpret_cast<CholeskyShared<T>*>(shared_memory() + blocking.block_bytes<T>());
+  const int depth = blocking.depth;
   for (int block = 0; block < n; block += depth) {
     const int block_end = smaller(block + depth, n);
     for (int panel = block; panel < block_end; panel += width) {
@@ -60,8 +65,7 @@ __device__ __forceinline__ int factor(Strided<T> a, int n, int depth) {
       __syncthreads();
       if (shared.failed != 0) return shared.failed;
       const bool whole_block = panel_end == block_end;
-      update(a, n, whole_block ? block : panel, panel_end, whole_block ? n : block_end);
-      __syncthreads();
+      update(UpdateRoom<T>(blocking), a, n, whole_block ? block : panel, panel_end, whole_block ? n : block_end);
     }
   }
   return 0;
@@ -73,7 +77,7 @@ __device__ __forceinline__ void factor_each(const CholeskyArguments<T>& x) {
     const Located at = locate(x.a, problem);
     const int n = smaller(at.rows, at.cols);
     int info = misfit(at, n, n);
-    if (info == 0) info = factor(matrix_at(x.a, at), n, x.depth);
+    if (info == 0) info = factor(matrix_at(x.a, at), n, x.blocking);
     if (THREAD_ID == 0) x.share.info[problem] = info;
   });
 }

@@ -33,7 +33,7 @@ LuArguments<T> lu_arguments(const SizeClass& sized, Pivoting pivoting, BatchView
           .pivots = sized.raw(pivots),
           .has_pivots = is_given(pivots) ? 1 : 0,
           .pivoting = pivoting == Pivoting::partial ? 1 : 0,
-          .depth = 0};
+          .blocking = {}};
 }
 
 template <class T>
@@ -54,7 +54,8 @@ template <class T, int Rows>
 void large_lu(Queue& queue, const SizeClass& sized, int threads, const LuArguments<T>& arguments) {
   static constexpr KernelId kernel{&tuned_lu_family, Rows == 1 ? "one_row" : "two_rows", variant_of<T>, true};
   using Shared = LuShared<T, panel_width<T>(Rows)>;
-  const Index bytes = Index{sizeof(Shared)} + 2 * Index{sizeof(typename Shared::Offer)} * threads / cuda::warp_size +
+  const Index bytes = arguments.blocking.template bytes<T>() + Index{sizeof(Shared)} +
+                      2 * Index{sizeof(typename Shared::Offer)} * threads / cuda::warp_size +
                       3 * Index{sizeof(i16)} * Rows * threads;
   sized.launch_groups(queue, kernel, {.shared_bytes = bytes, .threads = threads}, 1, arguments);
 }
@@ -67,9 +68,10 @@ bool getrf(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<
   if (!call.possible() || a.rows() > most_panel_rows) return false;
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     if (sized.small()) return small_lu<T>(queue, sized, pivoting, {.source = a, .factors = a, .pivots = pivots});
-    const Tuning tuning = tuning_for<T>(has_imaginary<T> ? complex_lu : real_lu, sized.limit);
+    const Tuning tuning =
+        tuning_for<T>(has_imaginary<T> ? complex_lu : real_lu, sized.limit, queue.traits().shared_bytes);
     LuArguments<T> arguments = lu_arguments(sized, pivoting, a, pivots);
-    arguments.depth = tuning.depth;
+    arguments.blocking = tuning.blocking;
     const int threads = threads_for(queue, sized, tuning, a.rows(), a.cols());
     (tuning.rows_per_thread == 1 ? large_lu<T, 1> : large_lu<T, 2>)(queue, sized, threads, arguments);
   });
@@ -94,10 +96,10 @@ bool potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
   const Call call(queue, problems, {a.c_view()});
   if (!call.possible()) return false;
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
-    const Tuning tuning = tuning_for<T>(cholesky, sized.limit);
-    const CholeskyArguments<T> arguments{sized.share, sized.raw(a), tuning.depth};
+    const Tuning tuning = tuning_for<T>(cholesky, sized.limit, queue.traits().shared_bytes);
+    const CholeskyArguments<T> arguments{sized.share, sized.raw(a), tuning.blocking};
     if (sized.small()) return sized.launch_small<&tuned_small_cholesky_family, T>(queue, 2, 1, arguments);
-    const Grid grid{.shared_bytes = sizeof(CholeskyShared<T>),
+    const Grid grid{.shared_bytes = tuning.blocking.block_bytes<T>() + Index{sizeof(CholeskyShared<T>)},
                     .threads = threads_for(queue, sized, tuning, 0, a.cols())};
     sized.launch_groups(queue, kernel, grid, 1, arguments);
   });
@@ -107,20 +109,18 @@ bool potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
 template <class T>
 bool geqrf(Queue& queue, const Problems& problems, BatchView<T> a, BatchView<T> tau) {
   static constexpr KernelId kernel{&tuned_qr_family, "large", variant_of<T>, true};
-  constexpr Index most_shared_bytes = Index{64} << 10;
   const Call call(queue, problems, {a.c_view(), tau.c_view()});
-  if (!call.possible() || a.rows() > most_panel_rows || queue.traits().shared_bytes < most_shared_bytes) {
+  if (!call.possible() || a.rows() > most_panel_rows) {
     return false;
   }
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
-    const Tuning tuning = tuning_for<T>(qr, sized.limit);
-    const QrArguments<T> arguments{sized.share, sized.raw(a), sized.raw(tau), tuning.depth};
+    const Tuning tuning = tuning_for<T>(qr, sized.limit, queue.traits().shared_bytes);
+    const QrArguments<T> arguments{sized.share, sized.raw(a), sized.raw(tau), tuning.blocking};
     if (sized.small()) return sized.launch_small<&tuned_small_qr_family, T>(queue, sized.limit, 1, arguments);
     const int threads = threads_for(queue, sized, tuning, a.rows(), a.cols());
-    const Index gram_bytes = Index{sizeof(T)} * tuning.depth * QrShared<T>::gram_pitch(tuning.depth);
-    sized.launch_groups(queue, kernel,
-                        {.shared_bytes = QrShared<T>::bytes_before_gram(threads) + gram_bytes, .threads = threads}, 1,
-                        arguments);
+    const Index bytes = tuning.blocking.bytes<T>() + Index{sizeof(QrShared<T>)} +
+                        Index{sizeof(typename QrShared<T>::OfWarp)} * threads / cuda::warp_size;
+    sized.launch_groups(queue, kernel, {.shared_bytes = bytes, .threads = threads}, 1, arguments);
   });
   return true;
 }

@@ -1,19 +1,22 @@
 // LU above order 32: a group for each matrix, which stays in global memory and mostly in L2. A narrow panel is factored
 // in registers; `depth` columns of panels make a block, and only a whole block updates the rest of the matrix.
 // An update gathers its rows from where they were, so the interchanges to its right cost no pass of their own.
+#include "batched/tuned/permute.cuh"
 #include "batched/tuned/pivot.cuh"
-#include "batched/tuned/strip.cuh"
+#include "batched/tuned/update.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {
 
-template <class T, int Rows, int Depth>
+template <class T, int Rows>
 class Lu {
  public:
-  __device__ __forceinline__ Lu(Strided<T> a, int rows, int cols) : a_(a), rows_(rows), cols_(cols) {}
+  __device__ __forceinline__ Lu(const Blocking& blocking, Strided<T> a, int rows, int cols)
+      : blocking_(blocking), a_(a), rows_(rows), cols_(cols) {}
 
   // Returns info, in the first thread.
-  __device__ __forceinline__ int factor(int depth, bool pivoting) {
+  __device__ __forceinline__ int factor(bool pivoting) {
+    const int depth = blocking_.depth;
     const int steps = smaller(rows_, cols_);
     if (THREAD_ID == 0) shared_.singular = 0;
     for (int block = 0; block < steps; block += depth) {
@@ -25,8 +28,11 @@ class Lu {
         interchange_left(block, panel, panel_end);
         const bool whole_block = panel_end == block_end;
         if (whole_block && panel != block && block_end < cols_) __syncthreads();
-        update(whole_block ? block : panel, panel_end, whole_block ? cols_ : block_end,
-               whole_block ? since_block() : since_panel());
+        const int first = whole_block ? block : panel;
+        const i16* const source = whole_block ? since_block() : since_panel();
+        eliminate(
+            UpdateRoom<T>(blocking_), a_.from(0, first), first, panel_end - first, rows_, a_.from(0, panel_end),
+            (whole_block ? cols_ : block_end) - panel_end, [&](int i) { return source[i]; }, UnitDiagonal{});
         __syncthreads();
       }
     }
@@ -43,12 +49,11 @@ class Lu {
   // Each has a place for every row. The first two say where the row that is now there was, before the latest panel and
   // before its block.
   [[nodiscard]] __device__ __forceinline__ i16* since_panel() const {
-    return reinterpret_cast<i16*>(offers() + 2 * warps());
+    return reinterpret_cast<i16*>(offers() + 2 * warp_count());
   }
   [[nodiscard]] __device__ __forceinline__ i16* since_block() const { return since_panel() + Rows * blockDim.x; }
   [[nodiscard]] __device__ __forceinline__ i16* pivots() const { return since_block() + Rows * blockDim.x; }
 
-  [[nodiscard]] __device__ __forceinline__ int warps() const { return static_cast<int>(blockDim.x) / warp_size; }
   [[nodiscard]] __device__ __forceinline__ typename Shared::Offer* offers() const {
     return reinterpret_cast<typename Shared::Offer*>(&shared_ + 1);
   }
@@ -75,7 +80,7 @@ class Lu {
     for (int j = 0; j < width; ++j) {
       if (j >= columns) break;
       const int k = first + j;
-      typename Shared::Offer* offer = offers() + j % 2 * warps();
+      typename Shared::Offer* offer = offers() + j % 2 * warp_count();
       if (busy) make_offer(a, position, j, k, pivoting ? rows_ : k + 1, offer[warp_]);
       if (busy_warps == 1) {
         __syncwarp();
@@ -84,7 +89,7 @@ class Lu {
         if (!busy) continue;
         offer += best_of(offer, busy_warps);
       }
-      eliminate(a, position, j, k, *offer);
+      take_pivot(a, position, j, k, *offer);
     }
 
     GABBRO_UNROLL
@@ -121,8 +126,8 @@ class Lu {
     return __ffs(winners<warp_size>({lane_id() < count ? own.high : 0, own.low, own.position})) - 1;
   }
 
-  __device__ __forceinline__ void eliminate(T (&a)[Rows][width], int (&position)[Rows], int j, int k,
-                                            const typename Shared::Offer& offer) const {
+  __device__ __forceinline__ void take_pivot(T (&a)[Rows][width], int (&position)[Rows], int j, int k,
+                                             const typename Shared::Offer& offer) const {
     const int pivot_row = offer.position;
     if (THREAD_ID == 0) pivots()[k] = static_cast<i16>(pivot_row);
     T pivot = offer.row[j];
@@ -159,32 +164,12 @@ class Lu {
     const int from = since_panel()[to];
     const bool moves = is_own && from != to;
     GABBRO_ROLLED
-    for (int column = block + (warps() - 1 - warp_) * at_once; column < first; column += warps() * at_once) {
+    for (int column = block + (warp_count() - 1 - warp_) * at_once; column < first; column += warp_count() * at_once) {
       T held[at_once];
       load_row(held, a_.from(from, column), moves ? at_once : 0);
       __syncwarp();
       store_row(a_.from(to, column), held, moves ? at_once : 0);
     }
-  }
-
-  // Eliminates the factored columns from `first` up to `end` in the columns from there up to `last`. Only the top rows
-  // can have moved below them, so they are written last.
-  __device__ __forceinline__ void update(int first, int end, int last, const i16* source) const {
-    const Strided<T> l = a_.from(0, first);
-    for_each_strip(last - end, true, [&](const StripShare& share, int column, int columns) {
-      const Strided<T> c = a_.from(0, end + column);
-      Strip<T, Depth> strip(end - first, columns);
-      if (columns > 0) {
-        strip.gather(c, source + first);
-        strip.solve(l.from(first, 0), UnitDiagonal{});
-      }
-      share.meet();
-      if (columns > 0) {
-        strip.template subtract<width>(l, c, end, rows_, share, [&](int i) { return source[i]; });
-      }
-      share.meet();
-      if (share.part == 0) strip.store(c.from(first, 0));
-    });
   }
 
   // From the last block backwards, each row's source goes back through one more block's interchanges.
@@ -209,22 +194,23 @@ class Lu {
     }
   }
 
-  Shared& shared_ = *reinterpret_cast<Shared*>(shared_memory());
+  Blocking blocking_;
+  Shared& shared_ = *reinterpret_cast<Shared*>(shared_memory() + blocking_.bytes<T>());
   Strided<T> a_;
   int rows_;
   int cols_;
   int warp_ = uniform_warp_id();
 };
 
-template <int Rows, int Depth, class T>
+template <int Rows, class T>
 __device__ __forceinline__ void factor_each(const LuArguments<T>& x) {
   for_each_by_group(x.share, 1, [&](i64 problem, int /*part*/) {
     const Located a = locate(x.factors, problem);
     const int steps = smaller(a.rows, a.cols);
     int info = first_fault(misfit(a, a.rows, a.cols), x.has_pivots ? lacks_room(locate(x.pivots, problem), steps) : 0);
     if (info == 0 && steps > 0) {
-      Lu<T, Rows, Depth> lu(matrix_at(x.factors, a), a.rows, a.cols);
-      info = lu.factor(x.depth, x.pivoting != 0);
+      Lu<T, Rows> lu(x.blocking, matrix_at(x.factors, a), a.rows, a.cols);
+      info = lu.factor(x.pivoting != 0);
       if (x.has_pivots) {
         const Strided<i32> pivots = matrix_at(x.pivots, locate(x.pivots, problem));
         for (int k = THREAD_ID; k < steps; k += static_cast<int>(blockDim.x)) pivots(k, 0) = lu.pivot(k) + 1;
@@ -236,7 +222,7 @@ __device__ __forceinline__ void factor_each(const LuArguments<T>& x) {
 
 }  // namespace
 
-GABBRO_TUNED_KERNEL(tuned_lu, one_row, LuArguments, large_threads, 1, factor_each<1, deepest_update<T>>(arguments))
-GABBRO_TUNED_KERNEL(tuned_lu, two_rows, LuArguments, large_threads, 1, factor_each<2, deepest_update<T>>(arguments))
+GABBRO_TUNED_KERNEL(tuned_lu, one_row, LuArguments, large_threads, 1, factor_each<1>(arguments))
+GABBRO_TUNED_KERNEL(tuned_lu, two_rows, LuArguments, large_threads, 1, factor_each<2>(arguments))
 
 }  // namespace gabbro::impl::cuda

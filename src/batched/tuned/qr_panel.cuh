@@ -3,19 +3,10 @@
 // The columns rotate through the registers, so the loop over them need not be unrolled.
 #pragma once
 
-#include "batched/tuned/problem.cuh"
 #include "batched/tuned/reflector.cuh"
+#include "batched/tuned/tiles.cuh"
 
 namespace gabbro::impl::cuda {
-
-template <class T>
-struct SharedMatrix {
-  T* data;
-  int pitch;
-
-  __device__ __forceinline__ T& operator()(int i, int j) const { return data[i * pitch + j]; }
-  [[nodiscard]] __device__ __forceinline__ SharedMatrix from(int i, int j) const { return {&(*this)(i, j), pitch}; }
-};
 
 template <class T>
 class QrPanel {
@@ -26,7 +17,7 @@ class QrPanel {
       : shared_(shared), rows_(rows), busy_warps_((rows + held * warp_size - 1) / (held * warp_size)) {}
 
   // Leaves v_i^H v_j below the diagonal of `gram`, and tau on it.
-  __device__ __forceinline__ void factor(Strided<T> panel, int columns, SharedMatrix<T> gram) {
+  __device__ __forceinline__ void factor(Strided<T> panel, int columns, const TiledTriangle<T>& gram) {
     if (!busy() && busy_warps_ == 1) return;
     GABBRO_UNROLL
     for (int r = 0; r < held; ++r) load_row(a_[r], panel.from(row(r), 0), row(r) < rows_ ? columns : 0);
@@ -123,7 +114,7 @@ class QrPanel {
     if (row(0) == k) store_line(shared_.top[k % 2], a_[0], 0);
   }
 
-  __device__ __forceinline__ void reflect(int k, SharedMatrix<T> gram) {
+  __device__ __forceinline__ void reflect(int k, const TiledTriangle<T>& gram) {
     const int column = own_column();
     T sum{};
     for (int warp = lane_id() % lanes_per_column; warp < busy_warps_; warp += lanes_per_column) {
@@ -136,7 +127,8 @@ class QrPanel {
     T* const weights = of_warp(warp_).weights;
     if (lane_id() % lanes_per_column == 0) {
       weights[column] = finished ? T{} : conj_mul(h.tau, product);
-      if (warp_ == 0 && (finished || column == 0)) gram(k, (k + column) % width) = finished ? product : h.tau;
+      if (warp_ == 0 && (finished || column == 0))
+        gram.set(k, (k + column) % width, convert<TileScalar<T>>(finished ? product : h.tau));
     }
     __syncwarp();
 

@@ -1,8 +1,9 @@
 // Solves above order 32. For a few right-hand sides a group takes one, with a thread for each row, and reading the
-// factors bounds it. For many, warps take strips of them. A backward sweep is a forward one on reversed views.
+// factors bounds it. For many, it works in blocks on the tensor cores. A backward sweep is a forward one on reversed
+// views.
+#include "batched/tuned/permute.cuh"
 #include "batched/tuned/solve.cuh"
-
-#include "batched/tuned/strip.cuh"
+#include "batched/tuned/update.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {
@@ -27,8 +28,8 @@ struct Room {
   i32* pivots;
   u32* worst_flaw;
 
-  __device__ __forceinline__ explicit Room(int rows)
-      : diagonal(reinterpret_cast<T*>(shared_memory())),
+  __device__ __forceinline__ Room(int start, int rows)
+      : diagonal(reinterpret_cast<T*>(shared_memory() + start)),
         solved(diagonal + rows),
         pivots(reinterpret_cast<i32*>(solved + rows)),
         worst_flaw(reinterpret_cast<u32*>(pivots + rows)) {}
@@ -71,8 +72,8 @@ __device__ __forceinline__ i32* info_of(const Share& share, i64 problem, int par
 
 // The warp that has a chunk's diagonal block solves for it by shuffles, while the others' loads are on their way.
 template <class T>
-__device__ __forceinline__ T substitute(const Conjugated<const T>& l, int n, T value, const Divisor<T>& divide,
-                                        T* solved) {
+__device__ __forceinline__ T sweep_column(const Conjugated<const T>& l, int n, T value, const Divisor<T>& divide,
+                                          T* solved) {
   constexpr int chunk = sizeof(T) == 16 ? 8 : 16;
   const int warp = uniform_warp_id();
   GABBRO_ROLLED
@@ -98,7 +99,7 @@ __device__ __forceinline__ T substitute(const Conjugated<const T>& l, int n, T v
 template <class T>
 __device__ __forceinline__ void solve_columns(const SolveArguments<T>& x) {
   const Sweeps& sweeps = x.sweeps;
-  const Room<T> room(static_cast<int>(blockDim.x));
+  const Room<T> room(0, static_cast<int>(blockDim.x));
   for_each_by_group(x.share, x.parts, [&](i64 problem, int column) {
     const System<T> system(x, problem);
     if (!room.fill(system, sweeps, info_of(x.share, problem, column)) || column >= system.columns) return;
@@ -117,42 +118,34 @@ __device__ __forceinline__ void solve_columns(const SolveArguments<T>& x) {
         __syncthreads();
       }
       const Divisor<T> divide(room.divisor(sweeps, backward, THREAD_ID, n));
-      value = substitute(lower_triangle(system, sweeps, backward), n, value, divide, room.solved);
+      value = sweep_column(lower_triangle(system, sweeps, backward), n, value, divide, room.solved);
     }
     if (inside) system.b(sweeps.pivots_last ? room.source(row, n) : row, column) = system.finished(sweeps, value);
   });
 }
 
 template <class T>
-__device__ __forceinline__ void substitute_strips(const System<T>& system, const Sweeps& sweeps, bool backward,
-                                                  const Room<T>& room, Strided<T> b, int width) {
+__device__ __forceinline__ void sweep_blocks(const SolveArguments<T>& x, const System<T>& system, bool backward,
+                                             const Room<T>& room, Strided<T> b, int width) {
   using S = TileScalar<T>;
-  constexpr int depth = 32;
   const int n = system.n;
-  const Conjugated<const T> l = lower_triangle(system, sweeps, backward);
-  for_each_strip(width, true, [&](const StripShare& share, int column, int columns) {
-    const Strided<T> c = backward ? reversed(b.from(0, column), n, 0) : b.from(0, column);
-    for (int first = 0; first < n; first += depth) {
-      Strip<T, depth> strip(smaller(n - first, depth), columns);
-      strip.load(c.from(first, 0));
-      strip.solve(l.from(first, first),
-                  [&](int i) { return Divisor<S>(convert<S>(room.divisor(sweeps, backward, first + i, n))); });
-      share.meet();
-      if (share.part == 0) strip.store(c.from(first, 0));
-      if (columns > 0) strip.template subtract<16>(l.from(0, first), c, first + depth, n, share, Unchanged{});
-      share.meet();
-    }
-  });
+  const Conjugated<const T> l = lower_triangle(system, x.sweeps, backward);
+  for (int first = 0; first < n; first += x.blocking.depth) {
+    eliminate(UpdateRoom<T>(x.blocking), l.from(0, first), first, smaller(n - first, x.blocking.depth), n,
+              backward ? reversed(b, n, 0) : b, width, Unchanged{},
+              [&](int i) { return Divisor<S>(convert<S>(room.divisor(x.sweeps, backward, first + i, n))); });
+    __syncthreads();
+  }
 }
 
 template <class T>
-__device__ __forceinline__ void solve_strips(const SolveArguments<T>& x) {
+__device__ __forceinline__ void solve_blocks(const SolveArguments<T>& x) {
   const Sweeps& sweeps = x.sweeps;
   const int threads = static_cast<int>(blockDim.x);
-  const Room<T> room(2 * threads);
+  const Room<T> room(x.blocking.template bytes<T>(), 2 * threads);
   for_each_by_group(x.share, x.parts, [&](i64 problem, int part) {
     const System<T> system(x, problem);
-    const int each = (system.columns / x.parts + strip_width) / strip_width * strip_width;
+    const int each = pieces(pieces(system.columns, x.parts), 16) * 16;
     const int width = smaller(system.columns - part * each, each);
     if (!room.fill(system, sweeps, info_of(x.share, problem, part)) || width <= 0) return;
     const int n = system.n;
@@ -165,7 +158,7 @@ __device__ __forceinline__ void solve_strips(const SolveArguments<T>& x) {
       const bool permutes = before ? sweeps.pivots_first : sweeps.pivots_last;
       const bool scales = before ? !is_zero(system.alpha - make<T>(1)) : is_zero(system.alpha);
       if (step == 1 || step == 2) {
-        if (step == 1 ? sweeps.forward : sweeps.backward) substitute_strips(system, sweeps, step == 2, room, b, width);
+        if (step == 1 ? sweeps.forward : sweeps.backward) sweep_blocks(x, system, step == 2, room, b, width);
       } else if (permutes || scales || (sweeps.conjugated && has_imaginary<T>)) {
         int from[2];
         GABBRO_UNROLL
@@ -185,6 +178,6 @@ __device__ __forceinline__ void solve_strips(const SolveArguments<T>& x) {
 }  // namespace
 
 GABBRO_TUNED_KERNEL(tuned_solve, columns, SolveArguments, most_solve_rows, 1, solve_columns(arguments))
-GABBRO_TUNED_KERNEL(tuned_solve, strips, SolveArguments, large_threads, 1, solve_strips(arguments))
+GABBRO_TUNED_KERNEL(tuned_solve, blocks, SolveArguments, large_threads, 1, solve_blocks(arguments))
 
 }  // namespace gabbro::impl::cuda

@@ -12,23 +12,31 @@ struct Tuning {
   int up_to;  // The size class.
   int rows_per_thread;
   int threads;  // It has more if its rows need them.
-  int depth;
+  Blocking blocking;
 };
 
 using Tunings = std::array<Tuning, 5>;
 
-inline constexpr Tunings real_lu{
-    {{64, 1, 32, 32}, {128, 1, 32, 64}, {256, 2, 32, 64}, {512, 2, 32, 64}, {0, 2, 32, 64}}};
-inline constexpr Tunings complex_lu{
-    {{64, 1, 32, 32}, {128, 1, 32, 32}, {256, 2, 32, 32}, {512, 2, 32, 32}, {0, 2, 32, 32}}};
-inline constexpr Tunings cholesky{
-    {{64, 1, 32, 32}, {128, 1, 64, 32}, {256, 1, 128, 64}, {512, 1, 256, 64}, {0, 1, 512, 64}}};
-inline constexpr Tunings qr{{{64, 2, 32, 16}, {128, 2, 128, 16}, {256, 2, 32, 32}, {512, 2, 32, 64}, {0, 2, 32, 64}}};
+// clang-format off
+inline constexpr Tunings real_lu{{
+    {64, 1, 32, {32, 32}}, {128, 1, 32, {32, 96}}, {256, 2, 32, {64, 64}}, {512, 2, 32, {64, 128}}, {0, 2, 32, {64, 128}}}};
+inline constexpr Tunings complex_lu{{
+    {64, 1, 32, {32, 32}}, {128, 1, 32, {32, 64}}, {256, 2, 32, {32, 64}}, {512, 2, 32, {64, 64}}, {0, 2, 32, {64, 64}}}};
+inline constexpr Tunings cholesky{{
+    {64, 1, 32, {32, 32}}, {128, 1, 64, {32, 64}}, {256, 1, 128, {64, 64}}, {512, 1, 256, {64, 64}}, {0, 1, 512, {64, 128}}}};
+inline constexpr Tunings qr{{
+    {64, 2, 32, {16, 48}}, {128, 2, 128, {32, 64}}, {256, 2, 32, {32, 64}}, {512, 2, 32, {64, 64}}, {0, 2, 32, {64, 128}}}};
+// clang-format on
 
+// On a card with less shared memory, the blocks shrink until they leave room for the rest.
 template <class T>
-Tuning tuning_for(const Tunings& table, int limit) {
+Tuning tuning_for(const Tunings& table, int limit, i64 shared_bytes) {
+  constexpr i64 other_bytes = 20 << 10;
   Tuning tuning = *std::find_if(table.begin(), table.end() - 1, [&](const Tuning& row) { return row.up_to == limit; });
-  tuning.depth = std::min(tuning.depth, deepest_update<T>);
+  Blocking& blocking = tuning.blocking;
+  while (blocking.bytes<T>() + other_bytes > shared_bytes && blocking.depth > 16) {
+    (blocking.span > blocking.depth ? blocking.span : blocking.depth) -= 16;
+  }
   return tuning;
 }
 
