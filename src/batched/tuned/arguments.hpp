@@ -98,6 +98,7 @@ template <class T, int Width>
 struct alignas(16) LuShared {
   struct alignas(16) Offer {
     T row[Width];
+    T inverse;
     u32 high;
     u32 low;
     i32 position;

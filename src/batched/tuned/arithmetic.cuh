@@ -25,6 +25,16 @@ __device__ __forceinline__ T conjugate_if(bool wanted, T value) {
   return make<T>(real_part(value), wanted ? -imag_part(value) : imag_part(value));
 }
 
+// Loads each part by itself, so that it can go straight to the registers where the tensor cores want it.
+template <class T>
+__device__ __forceinline__ T load_parts(const T& element) {
+  if constexpr (sizeof(T) == 16) {
+    return {*in_global_memory(opaque(&element.x)), in_global_memory(opaque(&element.x))[1]};
+  } else {
+    return element;
+  }
+}
+
 // The bits of a magnitude order it as an integer, and put NaN above infinity.
 __device__ __forceinline__ u32 high_bits(float size) { return __float_as_uint(size) & 0x7fffffffU; }
 __device__ __forceinline__ u32 high_bits(double size) {

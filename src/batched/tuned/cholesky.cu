@@ -39,10 +39,11 @@ __device__ __forceinline__ void factor_panel(CholeskyShared<T>& shared, Strided<
 
 // Subtracts the product of the factored columns from `first` up to `end` from the columns from there up to `last`.
 template <class T>
-__device__ __forceinline__ void update(const UpdateRoom<T>& room, Strided<T> a, int n, int first, int end, int last) {
+__device__ __forceinline__ void update(Blocking blocking, Strided<T> a, int n, int first, int end, int last) {
+  const UpdateRoom<T> room(blocking);
   const int depth = end - first;
   GABBRO_ROLLED
-  for (int corner = end; corner < last; corner += room.span) {
+  for (int corner = end + last_span(last - end, room.span); corner >= end; corner -= room.span) {
     const int columns = smaller(last - corner, room.span);
     copy_in<T>(
         columns, depth, [&](int j) { return a.from(corner + j, first); }, [&](int /*j*/) { return depth; },
@@ -65,7 +66,7 @@ __device__ __forceinline__ int factor(Strided<T> a, int n, const Blocking& block
       __syncthreads();
       if (shared.failed != 0) return shared.failed;
       const bool whole_block = panel_end == block_end;
-      update(UpdateRoom<T>(blocking), a, n, whole_block ? block : panel, panel_end, whole_block ? n : block_end);
+      update(blocking, a, n, whole_block ? block : panel, panel_end, whole_block ? n : block_end);
     }
   }
   return 0;

@@ -68,8 +68,7 @@ bool getrf(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<
   if (!call.possible() || a.rows() > most_panel_rows) return false;
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     if (sized.small()) return small_lu<T>(queue, sized, pivoting, {.source = a, .factors = a, .pivots = pivots});
-    const Tuning tuning =
-        tuning_for<T>(has_imaginary<T> ? complex_lu : real_lu, sized.limit, queue.traits().shared_bytes);
+    const Tuning tuning = tuning_for<T>(real_lu, complex_lu, sized.limit, queue.traits().shared_bytes);
     LuArguments<T> arguments = lu_arguments(sized, pivoting, a, pivots);
     arguments.blocking = tuning.blocking;
     const int threads = threads_for(queue, sized, tuning, a.rows(), a.cols());
@@ -96,7 +95,7 @@ bool potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
   const Call call(queue, problems, {a.c_view()});
   if (!call.possible()) return false;
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
-    const Tuning tuning = tuning_for<T>(cholesky, sized.limit, queue.traits().shared_bytes);
+    const Tuning tuning = tuning_for<T>(real_cholesky, complex_cholesky, sized.limit, queue.traits().shared_bytes);
     const CholeskyArguments<T> arguments{sized.share, sized.raw(a), tuning.blocking};
     if (sized.small()) return sized.launch_small<&tuned_small_cholesky_family, T>(queue, 2, 1, arguments);
     const Grid grid{.shared_bytes = tuning.blocking.block_bytes<T>() + Index{sizeof(CholeskyShared<T>)},
@@ -114,7 +113,7 @@ bool geqrf(Queue& queue, const Problems& problems, BatchView<T> a, BatchView<T> 
     return false;
   }
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
-    const Tuning tuning = tuning_for<T>(qr, sized.limit, queue.traits().shared_bytes);
+    const Tuning tuning = tuning_for<T>(real_qr, complex_qr, sized.limit, queue.traits().shared_bytes);
     const QrArguments<T> arguments{sized.share, sized.raw(a), sized.raw(tau), tuning.blocking};
     if (sized.small()) return sized.launch_small<&tuned_small_qr_family, T>(queue, sized.limit, 1, arguments);
     const int threads = threads_for(queue, sized, tuning, a.rows(), a.cols());

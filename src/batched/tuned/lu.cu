@@ -18,26 +18,28 @@ class Lu {
   __device__ __forceinline__ int factor(bool pivoting) {
     const int depth = blocking_.depth;
     const int steps = smaller(rows_, cols_);
-    if (THREAD_ID == 0) shared_.singular = 0;
+    if (THREAD_ID == 0) shared().singular = 0;
     for (int block = 0; block < steps; block += depth) {
       const int block_end = smaller(block + depth, steps);
       for (int panel = block; panel < block_end; panel += width) {
         const int panel_end = smaller(panel + width, block_end);
-        factor_panel(block, panel, panel_end - panel, pivoting);
+        panel_of(blocking_, a_, rows_, block, panel, panel_end - panel, pivoting);
         __syncthreads();
         interchange_left(block, panel, panel_end);
         const bool whole_block = panel_end == block_end;
         if (whole_block && panel != block && block_end < cols_) __syncthreads();
         const int first = whole_block ? block : panel;
-        const i16* const source = whole_block ? since_block() : since_panel();
+        const int source =
+            static_cast<int>(reinterpret_cast<char*>(whole_block ? since_block() : since_panel()) - shared_memory());
         eliminate(
-            UpdateRoom<T>(blocking_), a_.from(0, first), first, panel_end - first, rows_, a_.from(0, panel_end),
-            (whole_block ? cols_ : block_end) - panel_end, [&](int i) { return source[i]; }, UnitDiagonal{});
+            blocking_, a_.from(0, first), first, panel_end - first, rows_, a_.from(0, panel_end),
+            (whole_block ? cols_ : block_end) - panel_end,
+            [source](int i) { return reinterpret_cast<const i16*>(shared_memory() + source)[i]; }, UnitDiagonal{});
         __syncthreads();
       }
     }
     if (pivoting) interchange_earlier_blocks(depth, steps);
-    return shared_.singular;
+    return shared().singular;
   }
 
   [[nodiscard]] __device__ __forceinline__ int pivot(int k) const { return pivots()[k]; }
@@ -45,6 +47,16 @@ class Lu {
  private:
   static constexpr int width = panel_width<T>(Rows);
   using Shared = LuShared<T, width>;
+
+  [[nodiscard]] __device__ __forceinline__ Shared& shared() const {
+    return *reinterpret_cast<Shared*>(shared_memory() + blocking_.bytes<T>());
+  }
+
+  // Kept out of line, a panel has the registers to itself.
+  static __device__ __noinline__ void panel_of(Blocking blocking, Strided<T> a, int rows, int block, int first,
+                                               int columns, bool pivoting) {
+    Lu(blocking, a, rows, 0).factor_panel(block, first, columns, pivoting);
+  }
 
   // Each has a place for every row. The first two say where the row that is now there was, before the latest panel and
   // before its block.
@@ -55,7 +67,7 @@ class Lu {
   [[nodiscard]] __device__ __forceinline__ i16* pivots() const { return since_block() + Rows * blockDim.x; }
 
   [[nodiscard]] __device__ __forceinline__ typename Shared::Offer* offers() const {
-    return reinterpret_cast<typename Shared::Offer*>(&shared_ + 1);
+    return reinterpret_cast<typename Shared::Offer*>(&shared() + 1);
   }
 
   // Rows stay with their threads and are relabelled. Each warp offers its best row, so a column takes one barrier.
@@ -104,14 +116,21 @@ class Lu {
   static __device__ __forceinline__ void make_offer(const T (&a)[Rows][width], const int (&position)[Rows], int j,
                                                     int k, int end, typename Shared::Offer& offer) {
     Claim claim = claim_of(a[0][j], position[0], position[0] >= k && position[0] < end);
+    T candidate = a[0][j];
     GABBRO_UNROLL
     for (int r = 1; r < Rows; ++r) {
       const Claim other = claim_of(a[r][j], position[r], position[r] >= k && position[r] < end);
-      if (beats(other, claim)) claim = other;
+      if (beats(other, claim)) {
+        claim = other;
+        candidate = a[r][j];
+      }
     }
+    // Every lane inverts its own while the search goes on.
+    const T inverse = invert(candidate);
     // A warp with no eligible row still has to say so.
     claim.high = larger(claim.high, lane_id() == 0 ? 1 : 0);
     if (!wins<warp_size>(claim)) return;
+    offer.inverse = inverse;
     offer.high = claim.high;
     offer.low = claim.low;
     offer.position = claim.position;
@@ -131,16 +150,17 @@ class Lu {
     const int pivot_row = offer.position;
     if (THREAD_ID == 0) pivots()[k] = static_cast<i16>(pivot_row);
     T pivot = offer.row[j];
+    T inverse = offer.inverse;
     T multiplier[Rows];
     GABBRO_UNROLL
     for (int r = 0; r < Rows; ++r) multiplier[r] = a[r][j];
     if (!can_invert(pivot)) {
-      if (THREAD_ID == 0 && is_zero(pivot) && shared_.singular == 0) shared_.singular = k + 1;
+      if (THREAD_ID == 0 && is_zero(pivot) && shared().singular == 0) shared().singular = k + 1;
       const RealOf<T> scale = moderate(pivot);
       GABBRO_UNROLL
       for (int r = 0; r < Rows; ++r) multiplier[r] = multiplier[r] * scale;
+      inverse = invert(pivot);
     }
-    const T inverse = invert(pivot);
     // Finished rows take a multiplier of 0, which changes them only if U is not finite.
     GABBRO_UNROLL
     for (int r = 0; r < Rows; ++r) {
@@ -163,8 +183,10 @@ class Lu {
     const int to = is_own ? top_or_pivot : first;
     const int from = since_panel()[to];
     const bool moves = is_own && from != to;
+    // The first and the last warps have the next job.
+    const int turn = warp_ >= warp_count() / 2 ? warp_ - warp_count() / 2 : warp_count() - 1 - warp_;
     GABBRO_ROLLED
-    for (int column = block + (warp_count() - 1 - warp_) * at_once; column < first; column += warp_count() * at_once) {
+    for (int column = block + turn * at_once; column < first; column += warp_count() * at_once) {
       T held[at_once];
       load_row(held, a_.from(from, column), moves ? at_once : 0);
       __syncwarp();
@@ -195,7 +217,6 @@ class Lu {
   }
 
   Blocking blocking_;
-  Shared& shared_ = *reinterpret_cast<Shared*>(shared_memory() + blocking_.bytes<T>());
   Strided<T> a_;
   int rows_;
   int cols_;

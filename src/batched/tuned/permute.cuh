@@ -8,7 +8,7 @@ namespace gabbro::impl::cuda {
 // Row THREAD_ID + r blockDim.x takes change(what row from[r] held), unless from[r] is negative. The whole group calls.
 template <int Rows, class T, class Change>
 __device__ __forceinline__ void permute_rows(Strided<T> a, int columns, const int (&from)[Rows], const Change& change) {
-  constexpr int at_once = 16 / Rows;
+  constexpr int at_once = (has_imaginary<T> ? 16 : 32) / Rows;
   GABBRO_ROLLED
   for (int column = 0; column < columns; column += at_once) {
     T held[Rows][at_once];

@@ -23,17 +23,48 @@ struct Reflectors {
   }
 };
 
-// The lane's elements of 16 columns, transposed, in `Tiles` tiles down from a view at its own first element.
-template <class T, int Count>
+// The lane's elements of 16 columns, transposed, in `Count` tiles down from a view at its own first element.
+// `Plain` says that all of them are there, and below the diagonal.
+template <bool Plain, class T, int Count>
 __device__ __forceinline__ void load_transposed(Tile<TileScalar<T>> (&tiles)[Count], const Reflectors<T>& own, int rows,
                                                 int columns) {
   GABBRO_UNROLL
-  for (int e = 0; e < 4 * Count; ++e) {
-    const int i = e / 4 * 8 + e % 2 * 4;
-    const int j = e / 2 % 2 * 8;
-    const bool stored = i < rows && j < columns;
-    const T value = stored && own.below > j - i ? own.matrix(i, j) : make<T>(stored && own.below == j - i ? 1 : 0);
-    tiles[e / 4].at[e / 2 % 2][e % 2] = convert<TileScalar<T>>(value);
+  for (int h = 0; h < 2; ++h) {
+    Strided<T> down = own.matrix.from(0, 8 * h).transposed_if(true);
+    GABBRO_UNROLL
+    for (int e = 0; e < 2 * Count; ++e, down.next_column(4)) {
+      const bool inside = Plain || (4 * e < rows && 8 * h < columns);
+      const int below = Plain ? 1 : own.below + 4 * e - 8 * h;
+      const T value = inside && below > 0 ? *down : make<T>(inside && below == 0 ? 1 : 0);
+      tiles[e / 2].at[h][e % 2] = convert<TileScalar<T>>(value);
+    }
+  }
+}
+
+template <class T>
+inline constexpr int projected_rows = has_imaginary<T> ? 8 : 16;
+
+// Adds a few rows' share of C^T conj(V), for 16 columns and up to 32 reflectors.
+template <bool Plain, class T>
+__device__ __forceinline__ void add_projection(Tile<TileScalar<T>> (&sums)[4], const Reflectors<T>& v,
+                                               const Reflectors<T>& c, int rows, int depth, int columns) {
+  using S = TileScalar<T>;
+  constexpr int count = projected_rows<T> / 8;
+  const int lane = opaque(lane_id());
+  Tile<S> of_c[count];
+  Tile<S> of_v[2][count] = {};
+  load_transposed<Plain>(of_c, c.from(lane % 4, lane / 4), rows - lane % 4, columns - lane / 4);
+  GABBRO_UNROLL
+  for (int half = 0; half < 2; ++half) {
+    const int first = 16 * half + lane / 4;
+    if (16 * half < depth) load_transposed<Plain>(of_v[half], v.from(lane % 4, first), rows - lane % 4, depth - first);
+  }
+  GABBRO_UNROLL
+  for (int e = 0; e < 4 * count; ++e) {
+    const int t = e / count;
+    if (e == 2 * count && depth <= 16) break;
+    const S(&right)[2] = of_v[t / 2][e % count].at[t % 2];
+    multiply_add(sums[t], of_c[e % count], {conjugate(right[0]), conjugate(right[1])});
   }
 }
 
@@ -41,32 +72,24 @@ __device__ __forceinline__ void load_transposed(Tile<TileScalar<T>> (&tiles)[Cou
 template <class T>
 __device__ __forceinline__ void project(const TiledBlock<T>& u, const Reflectors<T>& v, const Reflectors<T>& c,
                                         int rows, int depth, int columns, int terms, int term_height) {
-  using S = TileScalar<T>;
-  constexpr int at_once = has_imaginary<T> ? 1 : 2;
   const int share = pieces(rows, 16 * terms) * 16;
   const int strips = pieces(columns, 16);
   for_own_cells(pieces(depth, 32), strips * terms, [&](int down, int cell) {
-    const int lane = opaque(lane_id());
     const int term = cell / strips;
     const int strip = cell - term * strips;
-    const int end = smaller(rows, (term + 1) * share) - lane % 4;
-    Tile<S> sums[4] = {};
+    const int end = smaller(rows, (term + 1) * share);
+    const int own_depth = depth - 32 * down;
+    const int own_columns = columns - 16 * strip;
+    const bool whole = own_columns >= 16 && (own_depth == 16 || own_depth >= 32);
+    Tile<TileScalar<T>> sums[4] = {};
     GABBRO_ROLLED
-    for (int top = term * share; top < end + lane % 4; top += 8 * at_once) {
-      Tile<S> of_c[at_once];
-      Tile<S> of_v[2][at_once];
-      load_transposed(of_c, c.from(top + lane % 4, 16 * strip + lane / 4), end - top, columns - 16 * strip - lane / 4);
-      GABBRO_UNROLL
-      for (int half = 0; half < 2; ++half) {
-        const int first = 32 * down + 16 * half + lane / 4;
-        load_transposed(of_v[half], v.from(top + lane % 4, first), end - top, depth - first);
-      }
-      GABBRO_UNROLL
-      for (int e = 0; e < 4 * at_once; ++e) {
-        const int t = e / at_once;
-        if (e == 2 * at_once && 32 * down + 16 >= depth) break;
-        const S(&right)[2] = of_v[t / 2][e % at_once].at[t % 2];
-        multiply_add(sums[t], of_c[e % at_once], {conjugate(right[0]), conjugate(right[1])});
+    for (int top = term * share; top < end; top += projected_rows<T>) {
+      const Reflectors<T> own_v = v.from(top, 32 * down);
+      const Reflectors<T> own_c = c.from(top, 16 * strip);
+      if (whole && top >= depth && top + projected_rows<T> <= end) {
+        add_projection<true>(sums, own_v, own_c, end - top, own_depth, own_columns);
+      } else {
+        add_projection<false>(sums, own_v, own_c, end - top, own_depth, own_columns);
       }
     }
     GABBRO_UNROLL
@@ -81,14 +104,16 @@ __device__ __forceinline__ void project(const TiledBlock<T>& u, const Reflectors
 // Applies `depth` reflectors to some columns. With `for_gram`, those are the reflectors themselves, and it completes
 // their Gram matrix instead.
 template <class T>
-__device__ __forceinline__ void update(const UpdateRoom<T>& room, const Reflectors<T>& v, int rows, int depth,
-                                       int columns, bool for_gram) {
+__device__ __forceinline__ void update(Blocking blocking, int corner, Reflectors<T> v, int rows, int depth, int columns,
+                                       bool for_gram) {
+  UpdateRoom<T> room(blocking);
+  room.triangle.corner = corner / 8;
   using S = TileScalar<T>;
   // Shallow updates have too few columns to keep the warps busy, so they also split the rows.
-  const int term_height = pieces(depth, Band<T>::step) * (Band<T>::step / 8);
+  const int term_height = pieces(depth, Band<T>::unit) * (Band<T>::unit / 8);
   const int terms = for_gram ? 1 : smaller(room.u.height / term_height, pieces(rows, 64));
   GABBRO_ROLLED
-  for (int left = 0; left < columns; left += room.span) {
+  for (int left = last_span(columns, room.span); left >= 0; left -= room.span) {
     const int width = smaller(columns - left, room.span);
     Reflectors<T> c = v.from(0, for_gram ? left : depth + left);
     if (!for_gram) c.below = 1 << 30;
@@ -130,12 +155,11 @@ __device__ __forceinline__ void factor(Strided<T> a, int rows, int cols, Strided
       // The panels have left only the diagonal blocks of their block's Gram matrix.
       const bool whole_block = panel_end == block_end;
       const int first = whole_block ? block : panel;
-      room.triangle.corner = (first - block) / 8;
       GABBRO_ROLLED
       for (int pass = first == panel ? 1 : 0; pass < 2; ++pass) {
         const int last = whole_block ? cols : block_end;
-        update(room, {a.from(first, first), 0}, rows - first, panel_end - first,
-               pass == 0 ? panel - block : last - panel_end, pass == 0);
+        update<T>(blocking, first - block, {a.from(first, first), 0}, rows - first, panel_end - first,
+                  pass == 0 ? panel - block : last - panel_end, pass == 0);
       }
     }
   }

@@ -131,7 +131,7 @@ __device__ __forceinline__ void sweep_blocks(const SolveArguments<T>& x, const S
   const int n = system.n;
   const Conjugated<const T> l = lower_triangle(system, x.sweeps, backward);
   for (int first = 0; first < n; first += x.blocking.depth) {
-    eliminate(UpdateRoom<T>(x.blocking), l.from(0, first), first, smaller(n - first, x.blocking.depth), n,
+    eliminate(x.blocking, l.from(0, first), first, smaller(n - first, x.blocking.depth), n,
               backward ? reversed(b, n, 0) : b, width, Unchanged{},
               [&](int i) { return Divisor<S>(convert<S>(room.divisor(x.sweeps, backward, first + i, n))); });
     __syncthreads();

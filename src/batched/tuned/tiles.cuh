@@ -85,11 +85,13 @@ __device__ __forceinline__ int warp_count() { return static_cast<int>(blockDim.x
 __device__ __forceinline__ int pieces(int size, u32 unit) { return static_cast<int>((size + unit - 1) / unit); }
 
 // Deals the cells of a grid to the group's warps, and calls body(i, j) for this one's. i runs fastest.
+// Of two small jobs with no barrier between them, one starts from the last warp.
 template <class Body>
-__device__ __forceinline__ void for_own_cells(int down, int across, const Body& body) {
+__device__ __forceinline__ void for_own_cells(int down, int across, const Body& body, bool from_last = false) {
   if (down <= 0) return;
+  const int warp = uniform_warp_id();
   GABBRO_ROLLED
-  for (int i = uniform_warp_id(), j = 0;; i += warp_count()) {
+  for (int i = from_last ? warp_count() - 1 - warp : warp, j = 0;; i += warp_count()) {
     for (; i >= down; i -= down) ++j;
     if (j >= across) return;
     body(i, j);
@@ -99,23 +101,27 @@ __device__ __forceinline__ void for_own_cells(int down, int across, const Body& 
 // The group copies a matrix, padded with zeros to multiples of 16. row(i) is a view from row i, of length(i) elements.
 // put(i, j, value) gets them. Lanes run down the rows.
 template <class T, class Row, class Length, class Put>
-__device__ __forceinline__ void copy_in(int rows, int cols, const Row& row, const Length& length, const Put& put) {
+__device__ __forceinline__ void copy_in(int rows, int cols, const Row& row, const Length& length, const Put& put,
+                                        bool from_last = false) {
   constexpr int each = has_imaginary<T> ? 8 : 16;
-  for_own_cells(pieces(rows, 16), pieces(cols, 2 * each), [&](int down, int across) {
-    const int lane = opaque(lane_id());
-    const int i = 16 * down + lane % 16;
-    const int first = 2 * each * across + lane / 16;
-    const int own_length = i < rows ? length(i) - first : 0;
-    auto from = row(smaller(i, rows - 1)).from(0, first);
-    T values[each];
-    GABBRO_UNROLL
-    for (int j = 0; j < each; ++j, from.next_column(2)) values[j] = 2 * j < own_length ? *from : T{};
-    GABBRO_UNROLL
-    for (int j = 0; j < each; ++j) {
-      if (j == 8 && 2 * each * across + 16 >= cols) break;
-      put(i, first + 2 * j, convert<TileScalar<T>>(values[j]));
-    }
-  });
+  for_own_cells(
+      pieces(rows, 16), pieces(cols, 2 * each),
+      [&](int down, int across) {
+        const int lane = opaque(lane_id());
+        const int i = 16 * down + lane % 16;
+        const int first = 2 * each * across + lane / 16;
+        const int own_length = i < rows ? length(i) - first : 0;
+        auto from = row(smaller(i, rows - 1)).from(0, first);
+        T values[each];
+        GABBRO_UNROLL
+        for (int j = 0; j < each; ++j, from.next_column(2)) values[j] = 2 * j < own_length ? *from : T{};
+        GABBRO_UNROLL
+        for (int j = 0; j < each; ++j) {
+          if (j == 8 && 2 * each * across + 16 >= cols) break;
+          put(i, first + 2 * j, convert<TileScalar<T>>(values[j]));
+        }
+      },
+      from_last);
 }
 
 // Each thread takes the elements that copy_in gave it, so no barrier is needed before the next one of as many rows.

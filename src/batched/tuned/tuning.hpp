@@ -9,7 +9,7 @@
 namespace gabbro::impl::batched::tuned {
 
 struct Tuning {
-  int up_to;  // The size class.
+  int up_to;  // The size class, or 0 for the largest.
   int rows_per_thread;
   int threads;  // It has more if its rows need them.
   Blocking blocking;
@@ -17,20 +17,53 @@ struct Tuning {
 
 using Tunings = std::array<Tuning, 5>;
 
-// clang-format off
 inline constexpr Tunings real_lu{{
-    {64, 1, 32, {32, 32}}, {128, 1, 32, {32, 96}}, {256, 2, 32, {64, 64}}, {512, 2, 32, {64, 128}}, {0, 2, 32, {64, 128}}}};
+    {64, 1, 32, {32, 32}},
+    {128, 1, 32, {32, 96}},
+    {256, 1, 32, {64, 64}},
+    {512, 1, 32, {64, 64}},
+    {0, 2, 32, {96, 128}},
+}};
 inline constexpr Tunings complex_lu{{
-    {64, 1, 32, {32, 32}}, {128, 1, 32, {32, 64}}, {256, 2, 32, {32, 64}}, {512, 2, 32, {64, 64}}, {0, 2, 32, {64, 64}}}};
-inline constexpr Tunings cholesky{{
-    {64, 1, 32, {32, 32}}, {128, 1, 64, {32, 64}}, {256, 1, 128, {64, 64}}, {512, 1, 256, {64, 64}}, {0, 1, 512, {64, 128}}}};
-inline constexpr Tunings qr{{
-    {64, 2, 32, {16, 48}}, {128, 2, 128, {32, 64}}, {256, 2, 32, {32, 64}}, {512, 2, 32, {64, 64}}, {0, 2, 32, {64, 128}}}};
-// clang-format on
+    {64, 1, 32, {32, 32}},
+    {128, 1, 32, {32, 32}},
+    {256, 1, 32, {64, 32}},
+    {512, 1, 32, {64, 96}},
+    {0, 2, 32, {64, 64}},
+}};
+inline constexpr Tunings real_cholesky{{
+    {64, 1, 32, {32, 32}},
+    {128, 1, 128, {32, 96}},
+    {256, 1, 256, {64, 128}},
+    {512, 1, 512, {96, 128}},
+    {0, 1, 512, {96, 128}},
+}};
+inline constexpr Tunings complex_cholesky{{
+    {64, 1, 64, {32, 32}},
+    {128, 1, 128, {32, 48}},
+    {256, 1, 256, {64, 64}},
+    {512, 1, 256, {64, 64}},
+    {0, 1, 512, {64, 128}},
+}};
+inline constexpr Tunings real_qr{{
+    {64, 2, 32, {16, 48}},
+    {128, 2, 32, {32, 64}},
+    {256, 2, 32, {32, 64}},
+    {512, 2, 32, {64, 128}},
+    {0, 2, 32, {64, 128}},
+}};
+inline constexpr Tunings complex_qr{{
+    {64, 2, 32, {16, 48}},
+    {128, 2, 32, {32, 32}},
+    {256, 2, 32, {32, 64}},
+    {512, 2, 32, {64, 64}},
+    {0, 2, 32, {64, 64}},
+}};
 
 // On a card with less shared memory, the blocks shrink until they leave room for the rest.
 template <class T>
-Tuning tuning_for(const Tunings& table, int limit, i64 shared_bytes) {
+Tuning tuning_for(const Tunings& real, const Tunings& complex, int limit, i64 shared_bytes) {
+  const Tunings& table = has_imaginary<T> ? complex : real;
   constexpr i64 other_bytes = 20 << 10;
   Tuning tuning = *std::find_if(table.begin(), table.end() - 1, [&](const Tuning& row) { return row.up_to == limit; });
   Blocking& blocking = tuning.blocking;

@@ -5,28 +5,6 @@
 
 #include "batched/tuned/tiles.cuh"
 
-#ifdef HINT
-template <class T>
-__device__ __forceinline__ T ldc(const T& e) {
-  if constexpr (sizeof(T) == 16) {
-    double2 v = __ldcs((const double2*)&e);
-    return {v.x, v.y};
-  } else
-    return __ldcs(&e);
-}
-template <class T>
-__device__ __forceinline__ void stc(T& e, T v) {
-  if constexpr (sizeof(T) == 16)
-    __stcs((double2*)&e, double2{v.x, v.y});
-  else
-    __stcs(&e, v);
-}
-#define LOAD_C(e) ldc(e)
-#define STORE_C(e, v) stc(e, v)
-#else
-#define LOAD_C(e) (e)
-#define STORE_C(e, v) e = v
-#endif
 namespace gabbro::impl::cuda {
 
 template <class T>
@@ -41,6 +19,9 @@ struct UpdateRoom {
         u{Tiles<T>(shared_memory()), blocking.depth / 8},
         span(blocking.span) {}
 };
+
+// Where the last span of some columns starts. Updates go from there to the first, so that the next panel is in L2.
+__device__ __forceinline__ int last_span(int columns, int span) { return (pieces(columns, span) - 1) * span; }
 
 struct Unchanged {
   template <class Value>
@@ -123,23 +104,24 @@ template <class T>
 class Band {
  public:
   using S = TileScalar<T>;
-  static constexpr int width = has_imaginary<T> ? 32 : 64;
-  // Columns of L whose loads are in flight at once.
-  static constexpr int step = has_imaginary<T> ? 8 : 16;
+  static constexpr int width = has_imaginary<T> ? 16 : 64;
+  // L is read in whole units of columns, of which the loads of a step are in flight at once.
+  static constexpr int unit = has_imaginary<T> ? 8 : 16;
+  static constexpr int step = 16;
 
   __device__ __forceinline__ explicit Band(int columns) : columns_(columns) {}
 
   // Half r of the lane's elements: of a row from the lane's first column, those within `length`.
   __device__ __forceinline__ void load(int r, Strided<T> row, int length) {
-    for_row(r, row, [&](int j, S& value, const T& element) { value = j < length ? convert<S>(LOAD_C(element)) : S{}; });
+    for_row(r, row,
+            [&](int j, S& value, const T& element) { value = j < length ? convert<S>(load_parts(element)) : S{}; });
   }
   __device__ __forceinline__ void store(int r, Strided<T> row, int length) {
     for_row(r, row, [&](int j, const S& value, T& element) {
-      if (j < length) STORE_C(element, convert<T>(value));
+      if (j < length) element = convert<T>(value);
     });
   }
 
-  // L is read as far as the next multiple of `step`.
   template <class Left>
   __device__ __forceinline__ void subtract(Left upper_row, Left lower_row, const TiledBlock<T>& u, int first_tile,
                                            int depth) {
@@ -148,6 +130,7 @@ class Band {
       Tile<S> minus_l[step / 8];
       GABBRO_UNROLL
       for (int e = 0; e < step / 4; ++e) {
+        if (e > 0 && 4 * e % unit == 0 && 8 * t + 4 * e >= depth) break;
         minus_l[e / 2].at[0][e % 2] = -convert<S>(*upper_row);
         minus_l[e / 2].at[1][e % 2] = -convert<S>(*lower_row);
         upper_row.next_column(e % 2 == 0 ? 1 : 7);
@@ -158,6 +141,7 @@ class Band {
         if (h > 0 && 8 * h >= columns_) break;
         GABBRO_UNROLL
         for (int e = 0; e < step / 4; ++e) {
+          if (e > 0 && 4 * e % unit == 0 && 8 * t + 4 * e >= depth) break;
           S right[2];
           u.tiles.get_fragment(u.tile(t + e / 2, first_tile + h + e % 2), right);
           multiply_add(sums_[h + e % 2], minus_l[e / 2], right);
@@ -187,7 +171,9 @@ class Band {
 template <bool Lower = false, class T, class Left, class Source>
 __device__ __forceinline__ void subtract(const Left& l, const TiledBlock<T>& u, int depth, Strided<T> c, int first,
                                          int end, int columns, const Source& source) {
-  for_own_cells(pieces(larger(end - first, 0), 16), pieces(columns, Band<T>::width), [&](int down, int across) {
+  // Warps that run at the same time share their rows of L.
+  const int chunks = pieces(columns, Band<T>::width);
+  for_own_cells(chunks, pieces(larger(end - first, 0), 16), [&](int across, int down) {
     const int left = across * Band<T>::width;
     const int width = (Lower ? smaller(columns, 16 * down + 16) : columns) - left;
     if (width <= 0) return;
@@ -211,18 +197,21 @@ __device__ __forceinline__ void subtract(const Left& l, const TiledBlock<T>& u, 
 
 // Eliminates with the `depth` columns of l whose diagonal starts in row `first`. Row i of C comes from row source(i),
 // and only the top rows may have moved below them, so those are written last. l's diagonal is not read.
+// Kept out of line, it has the registers to itself.
 template <class T, class Left, class Source, class Finisher>
-__device__ __forceinline__ void eliminate(const UpdateRoom<T>& room, const Left& l, int first, int depth, int rows,
-                                          Strided<T> c, int columns, const Source& source, const Finisher& finisher) {
+__device__ __noinline__ void eliminate(Blocking blocking, Left l, int first, int depth, int rows, Strided<T> c,
+                                       int columns, Source source, Finisher finisher) {
   using S = TileScalar<T>;
+  const UpdateRoom<T> room(blocking);
   if (columns <= 0) return;
   copy_in<T>(
       depth, depth, [&](int i) { return l.from(first + i, 0); }, Unchanged{},
       [&](int i, int j, S value) {
         if (j / 8 <= i / 8) room.triangle.set(i, j, value);
-      });
+      },
+      true);
   GABBRO_ROLLED
-  for (int left = 0; left < columns; left += room.span) {
+  for (int left = last_span(columns, room.span); left >= 0; left -= room.span) {
     const int width = smaller(columns - left, room.span);
     const Strided<T> part = c.from(0, left);
     copy_in<T>(

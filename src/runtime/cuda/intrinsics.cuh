@@ -162,13 +162,6 @@ __device__ __forceinline__ T* in_global_memory(T* pointer) {
   return pointer;
 }
 
-// Starts to bring a line of global memory into L2.
-__device__ __forceinline__ void prefetch([[maybe_unused]] const void* address) {
-#ifndef GABBRO_EMULATED
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-}
-
 // Neighbouring elements that one instruction loads or stores.
 template <class T, int Count>
 struct alignas(sizeof(T) * Count) Pack {
