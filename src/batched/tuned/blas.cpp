@@ -14,7 +14,7 @@ namespace {
 // With more right-hand sides, blocks on the tensor cores cost less than reading the factors for each.
 constexpr Index most_single_columns = 3;
 
-Index rounded_up(Index size, Index unit) { return (size + unit - 1) / unit; }
+Index pieces(Index size, Index unit) { return (size + unit - 1) / unit; }
 
 Sweeps sweeps_of(Factors factors, bool has_pivots) {
   const bool unit = factors.diagonal == Diagonal::unit;
@@ -31,27 +31,35 @@ Sweeps sweeps_of(Factors factors, bool has_pivots) {
 
 // Into how many parts, of at least `least` columns, to cut each problem so that the chip has work for all its threads.
 i32 parts_for(const Queue& queue, Index problems, Index threads_each, Index columns, Index least) {
-  const Index wanted = rounded_up(Index{1024} * queue.traits().compute_units, problems * threads_each);
+  const Index wanted = pieces(Index{1024} * queue.traits().compute_units, problems * threads_each);
   return static_cast<i32>(std::max<Index>(1, std::min(wanted, columns / least)));
 }
 
+// How systems above order 32 are solved.
 template <class T>
-void large_solve(Queue& queue, const SizeClass& sized, Index n, Index columns, SolveArguments<T> arguments) {
-  static constexpr KernelId by_columns{&tuned_solve_family, "columns", variant_of<T>, true};
-  static constexpr KernelId by_blocks{&tuned_solve_family, "blocks", variant_of<T>, true};
-  const bool few = columns <= most_single_columns;
-  const int rows_per_thread = few ? 1 : 2;
-  const int threads = threads_for_rows(n, rows_per_thread);
-  arguments.parts =
-      few ? static_cast<i32>(std::max<Index>(1, columns)) : parts_for(queue, sized.length, threads, columns, 32);
-  if (!few)
-    arguments.blocking = {
-        .depth = 32, .span = static_cast<i32>(std::min<Index>(rounded_up(columns, 16) * 16, threads < 128 ? 32 : 64))};
-  const Index bytes = arguments.blocking.template bytes<T>() +
-                      Index{2 * sizeof(T) + sizeof(i32)} * rows_per_thread * threads + Index{sizeof(u32)};
-  sized.launch_groups(queue, few ? by_columns : by_blocks, {.shared_bytes = bytes, .threads = threads}, arguments.parts,
-                      arguments);
-}
+struct LargeSolve {
+  bool by_blocks;
+  Blocking blocking{};
+  Grid grid;
+
+  LargeSolve(Index order, Index columns) : by_blocks(columns > most_single_columns) {
+    const int rows_per_thread = by_blocks ? 2 : 1;
+    grid.threads = threads_for_rows(order, rows_per_thread);
+    const Index widest = grid.threads < 128 ? 32 : 64;
+    if (by_blocks) blocking = {.depth = 32, .span = static_cast<i32>(std::min(pieces(columns, 16) * 16, widest))};
+    grid.shared_bytes =
+        blocking.bytes<T>() + Index{2 * sizeof(T) + sizeof(i32)} * rows_per_thread * grid.threads + Index{sizeof(u32)};
+  }
+
+  void launch(Queue& queue, const SizeClass& sized, Index columns, SolveArguments<T> arguments) const {
+    static constexpr KernelId for_columns{&tuned_solve_family, "columns", variant_of<T>, true};
+    static constexpr KernelId for_blocks{&tuned_solve_family, "blocks", variant_of<T>, true};
+    arguments.blocking = blocking;
+    arguments.parts = by_blocks ? parts_for(queue, sized.length, grid.threads, columns, 32)
+                                : static_cast<i32>(std::max<Index>(1, columns));
+    sized.launch_groups(queue, by_blocks ? for_blocks : for_columns, grid, arguments.parts, arguments);
+  }
+};
 
 }  // namespace
 
@@ -60,7 +68,10 @@ bool solve_with_factors(Queue& queue, const Problems& problems, Factors factors,
                         BatchView<const i32> pivots, BatchView<T> b) {
   const Index order = std::min({a.rows(), a.cols(), b.rows()});
   const Call call(queue, problems, {a.c_view(), pivots.c_view(), b.c_view()});
-  if (!call.possible() || order > most_solve_rows) return false;
+  if (!call.possible() || order > most_solve_rows ||
+      LargeSolve<T>(order, b.cols()).grid.shared_bytes > queue.traits().shared_bytes) {
+    return false;
+  }
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     SolveArguments<T> arguments{.share = sized.share,
                                 .a = sized.raw(a),
@@ -71,7 +82,9 @@ bool solve_with_factors(Queue& queue, const Problems& problems, Factors factors,
                                 .sweeps = sweeps_of(factors, is_given(pivots)),
                                 .blocking = {},
                                 .parts = 1};
-    if (!sized.small()) return large_solve(queue, sized, std::min<Index>(order, sized.limit), b.cols(), arguments);
+    if (!sized.small()) {
+      return LargeSolve<T>(std::min<Index>(order, sized.limit), b.cols()).launch(queue, sized, b.cols(), arguments);
+    }
     arguments.parts = parts_for(queue, sized.length, team_for(sized.limit), b.cols(), 2);
     sized.launch_small<&tuned_small_solve_family, T>(queue, 0, arguments.parts, arguments);
   });
@@ -85,14 +98,14 @@ bool multiply(Queue& queue, const Problems& problems, Product product, Factor<T>
   // Below this nearly all of a tile would be padding.
   constexpr Index least_side = 8;
   constexpr Index most_tiles = Index{1} << 30;
-  const Index down = rounded_up(c.rows(), product_tile_rows);
-  const Index across = rounded_up(c.cols(), product_tile_cols<T>);
+  const Index down = pieces(c.rows(), product_tile_rows);
+  const Index across = pieces(c.cols(), product_tile_cols<T>);
   const Call call(queue, problems, {a.c_view(), b.c_view(), c.c_view()});
   if (!call.possible() || std::min(c.rows(), c.cols()) <= least_side || down * across > most_tiles) {
     return false;
   }
   call.for_each_slice(0, most_tiles / (down * across), [&](const SizeClass& all) {
-    const Grid grid{.groups = rounded_up(all.length * down * across, small_threads / cuda::warp_size),
+    const Grid grid{.groups = pieces(all.length * down * across, small_threads / cuda::warp_size),
                     .threads = small_threads};
     launch_tuned(queue, kernel, grid,
                  ProductArguments<T>{.share = all.share,
