@@ -69,6 +69,34 @@ TEST_P(BatchedCpu, MultipliesAcrossBlocks) {
   }
 }
 
+TEST_P(BatchedCpu, MultipliesSmallMatricesOfMixedShapes) {
+  Matrices left;
+  Matrices right;
+  Matrices old;
+  for (Index k = 0; k < 60; ++k) {
+    const Index m = 2 + k % 2 * 10;
+    const Index n = 3 + k / 41;
+    const Index depth = k % 37 == 36 ? 12 : 5;
+    left.push_back(random_matrix(depth, m));
+    right.push_back(random_matrix(depth, n));
+    old.push_back(random_matrix(m, n));
+  }
+  for (const Storage storage : variable_storages()) {
+    const StoredBatch a = store(left, storage);
+    const StoredBatch b = store(right, storage);
+    const StoredBatch c = store(old, storage);
+    auto info = unset_info(std::ssize(old));
+    with_type(kind, [&]<class T>(T) {
+      batched::gemm(queue, Op::adjoint, Op::none, 2, a.view<T>(), b.view<T>(), -1, c.view<T>(), info);
+    });
+    const Matrices found = c.download();
+    for (std::size_t k = 0; k < found.size(); ++k) {
+      const Dense wanted = 2.0 * (apply(Op::adjoint, left[k]) * right[k]) - old[k];
+      ASSERT_LT(test_ratio(kind, found[k] - wanted, norm1(wanted), 4), most_ratio) << storage << ", problem " << k;
+    }
+  }
+}
+
 TEST_P(BatchedCpu, SolvesForSeveralBlocksOfRightHandSides) {
   const Matrices a{definite_matrix(21)};
   const Matrices b{random_matrix(21, 2 * 192 + 5)};

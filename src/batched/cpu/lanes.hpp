@@ -11,22 +11,22 @@ namespace gabbro::impl::cpu::GABBRO_VECTORS {
 constexpr i64 leading_for(i64 rows) { return rows % 16 == 0 ? rows + 1 : rows; }
 
 // Between the problems' matrices, or their lower triangles, and the packs.
-template <bool Inward, class T, class Problem>
-void move_lanes(const Problem* problems, bool only_lower, Pack<T>* packs) {
+template <bool Inward, class T, class Problem, class Matrix>
+void move_lanes(const Problem* problems, Matrix Problem::* which, bool only_lower, Pack<T>* packs) {
   using R = RealOf<T>;
   constexpr i32 width = lanes<T>;
-  const i64 m = problems[0].a.rows;
-  const i64 n = problems[0].a.cols;
+  const i64 m = (problems[0].*which).rows;
+  const i64 n = (problems[0].*which).cols;
   const i64 leading = leading_for(m);
   bool by_columns = true;
   bool gapless = !only_lower && leading == m;
   for (i32 lane = 0; lane < width; ++lane) {
-    by_columns &= problems[lane].a.row_stride == 1;
-    gapless &= problems[lane].a.col_stride == m;
+    by_columns &= (problems[lane].*which).row_stride == 1;
+    gapless &= (problems[lane].*which).col_stride == m;
   }
   const auto move_run = [&](i64 i, i64 j, i64 length) {
-    decltype(reals_of(problems[0].a.first)) runs[width];
-    for (i32 lane = 0; lane < width; ++lane) runs[lane] = reals_of(&problems[lane].a(i, j));
+    decltype(reals_of((problems[0].*which).first)) runs[width];
+    for (i32 lane = 0; lane < width; ++lane) runs[lane] = reals_of(&(problems[lane].*which)(i, j));
     R* const here = reinterpret_cast<R*>(packs + (i + j * leading));
     if constexpr (Inward) {
       interleave<R>(runs, parts<T> * length, here, width);
@@ -40,7 +40,7 @@ void move_lanes(const Problem* problems, bool only_lower, Pack<T>* packs) {
     return;
   }
   for (i32 lane = 0; lane < width; ++lane) {
-    const auto a = problems[lane].a;
+    const auto a = problems[lane].*which;
     const Rows<T> own{reinterpret_cast<R*>(packs) + lane, width};
     for (i64 j = 0; j < n; ++j) {
       for (i64 i = only_lower ? j : 0; i < m; ++i) {
@@ -123,7 +123,7 @@ void lu_together(const Factoring<T>* problems, bool searches, RealOf<T>* scratch
   auto* const a = reinterpret_cast<Pack<T>*>(scratch);
   const i64 leading = leading_for(m);
   Lookahead ahead = look_beyond(problems[lanes<T> - 1].a, lanes<T>, smaller(m, n) * n);
-  move_lanes<true>(problems, false, a);
+  move_lanes<true>(problems, &Factoring<T>::a, false, a);
   const Vec<T> one = splat(R{1});
   Vec<T> info{};
   Vec<T> here{};
@@ -157,7 +157,7 @@ void lu_together(const Factoring<T>* problems, bool searches, RealOf<T>* scratch
     if (k > 0 && k + 1 < n)
       subtract_sums(column + leading + k, leading, n - k - 1, column + leading, 1, a + k, leading, k);
   }
-  move_lanes<false>(problems, false, a);
+  move_lanes<false>(problems, &Factoring<T>::a, false, a);
   for (i32 lane = 0; problems[0].pivots && lane < lanes<T>; ++lane) {
     i32* const pivots = problems[lane].pivots;
     const i64 stride = problems[lane].pivot_stride;
@@ -174,7 +174,7 @@ void cholesky_together(const Factoring<T>* problems, RealOf<T>* scratch) {
   auto* const a = reinterpret_cast<Pack<T>*>(scratch);
   const i64 leading = leading_for(n);
   Lookahead ahead = look_beyond(problems[lanes<T> - 1].a, lanes<T>, n);
-  move_lanes<true>(problems, true, a);
+  move_lanes<true>(problems, &Factoring<T>::a, true, a);
   const Vec<T> zero{};
   const Vec<T> one = splat(R{1});
   Vec<T> info{};
@@ -189,7 +189,7 @@ void cholesky_together(const Factoring<T>* problems, RealOf<T>* scratch) {
     column[k] = real_pack<T>(choose(info == zero, root, square));
     for (i64 i = k + 1; i < n; ++i) column[i] = scaled(column[i], inverse);
   }
-  move_lanes<false>(problems, true, a);
+  move_lanes<false>(problems, &Factoring<T>::a, true, a);
   write_infos(problems, info);
 }
 

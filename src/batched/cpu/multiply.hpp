@@ -1,6 +1,7 @@
-// C = alpha A B + beta C for one problem. Vectors run down the columns of C, a block of which is summed at a time.
+// C = alpha A B + beta C with a small problem in each lane, or for one problem with vectors down the columns of C.
 #pragma once
 
+#include "batched/cpu/lanes.hpp"
 #include "batched/cpu/product.hpp"
 
 namespace gabbro::impl::cpu::GABBRO_VECTORS {
@@ -12,6 +13,8 @@ inline constexpr i32 block_cols = 256;
 
 template <class T>
 inline constexpr i64 product_scratch = (block_cols + product_depth) * parts<T> * pitch_for<T>(block_rows<T>);
+
+static_assert(4 * most_lane_product * (most_lane_product + 1) * lanes<double> <= product_scratch<double>);
 
 // Rows `begin` to `end` of a column of C, whose negated sums are row j of `sums`.
 template <class T>
@@ -45,9 +48,38 @@ void sum_block(const Dense<const T>& a, const Dense<const T>& b, bool conjugate_
   }
 }
 
-// C is not empty.
+// All of each C, where no size is 0.
 template <class T>
-void multiply(const Multiplying<T>& problem, batched::Product product, T alpha, T beta, RealOf<T>* scratch) {
+void multiply_together(const Multiplying<T>* problems, batched::Product product, T alpha, T beta, RealOf<T>* scratch) {
+  const i64 m = problems[0].c.rows;
+  const i64 n = problems[0].c.cols;
+  const i64 depth = problems[0].a.cols;
+  auto* const a = reinterpret_cast<Pack<T>*>(scratch);
+  Pack<T>* const b = a + leading_for(m) * depth;
+  Pack<T>* const c = b + leading_for(depth) * n;
+  Pack<T>* const sums = c + leading_for(m) * n;
+  move_lanes<true>(problems, &Multiplying<T>::a, false, a);
+  move_lanes<true>(problems, &Multiplying<T>::b, false, b);
+  if (!is_zero(beta)) move_lanes<true>(problems, &Multiplying<T>::c, false, c);
+  for (i64 k = 0; has_imaginary<T> && product.conjugate_a && k < b - a; ++k) a[k] = conjugated(a[k]);
+  for (i64 k = 0; has_imaginary<T> && product.conjugate_b && k < c - b; ++k) b[k] = conjugated(b[k]);
+
+  const Pack<T> of_product = splat_pack<T>(reals_of(&alpha), 1);
+  const Pack<T> of_old = splat_pack<T>(reals_of(&beta), 1);
+  for (i64 j = 0; j < n; ++j) {
+    for (i64 i = 0; i < m; ++i) sums[i] = Pack<T>{};
+    subtract_sums(sums, 1, m, a, leading_for(m), b + j * leading_for(depth), 1, depth);
+    Pack<T>* const column = c + j * leading_for(m);
+    for (i64 i = 0; i < m; ++i) {
+      column[i] = minus_product(is_zero(beta) ? Pack<T>{} : times(of_old, column[i]), of_product, sums[i]);
+    }
+  }
+  move_lanes<false>(problems, &Multiplying<T>::c, false, c);
+}
+
+// C is not empty. A block of it is summed at a time.
+template <class T>
+void multiply_alone(const Multiplying<T>& problem, batched::Product product, T alpha, T beta, RealOf<T>* scratch) {
   using batched::Part;
   const auto& [a, b, c] = problem;
   const Rows<T> sums{scratch, pitch_for<T>(smaller(c.rows, block_rows<T>))};

@@ -72,6 +72,7 @@ inline constexpr i64 line_bytes = 64;
 
 // No matrix that shares vectors with others has more rows or columns.
 inline constexpr i32 most_lane_order = 32;
+inline constexpr i32 most_lane_product = 12;
 
 // A kernel that works `together` takes one problem for each lane, all of one shape. A problem may be there twice.
 // Scratch space is aligned to a cache line, and counted in reals.
@@ -92,7 +93,8 @@ struct Routines {
   void (*solve_alone)(const Solving<T>& problem, const Sweeps& sweeps, T alpha, Real* scratch);
 
   i64 product_scratch;
-  void (*multiply)(const Multiplying<T>& problem, batched::Product product, T alpha, T beta, Real* scratch);
+  void (*multiply_together)(const Multiplying<T>* problems, batched::Product product, T alpha, T beta, Real* scratch);
+  void (*multiply_alone)(const Multiplying<T>& problem, batched::Product product, T alpha, T beta, Real* scratch);
 };
 
 // Vectors of 128 bits, with whatever the compiler was told; of 256, with AVX2 and FMA; and of 512, with AVX-512.

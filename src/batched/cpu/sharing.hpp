@@ -59,12 +59,13 @@ class Gatherer {
  public:
   Gatherer(i32 lanes, Run run) : lanes_(lanes), run_(run) {}
 
+  // `rest` tells shapes with as many rows apart.
   // make() builds the problem in its place, since copying what has just been written would stall.
   template <class Make>
-  void add(i32 rows, i32 cols, const Make& make) {
+  void add(i32 rows, i32 rest, const Make& make) {
     const i32 bin = rows - 1;
-    if (counts_[bin] > 0 && cols_[bin] != cols) flush(bin);
-    cols_[bin] = cols;
+    if (counts_[bin] > 0 && rests_[bin] != rest) flush(bin);
+    rests_[bin] = rest;
     new (&waiting_[bin][counts_[bin]++]) Problem(make());
     if (counts_[bin] == lanes_) flush(bin);
   }
@@ -86,7 +87,7 @@ class Gatherer {
   i32 lanes_;
   Run run_;
   i32 counts_[most_lane_order] = {};
-  i32 cols_[most_lane_order] = {};
+  i32 rests_[most_lane_order] = {};
   Problem waiting_[most_lane_order][most_lanes];
 };
 

@@ -86,7 +86,7 @@ void solve_together(const Solving<T>* problems, const Sweeps& sweeps, T alpha, R
   for (i32 lane = 0; lane < lanes<T>; ++lane) {
     stored[lane].a = transposed ? problems[lane].a.transposed() : problems[lane].a;
   }
-  move_lanes<true>(stored, !whole, a);
+  move_lanes<true>(stored, &Stored::a, !whole, a);
   const i64 row_step = transposed ? leading_for(n) : 1;
   const i64 col_step = transposed ? 1 : leading_for(n);
 

@@ -27,7 +27,8 @@ const Routines<T>& routines() {
                                    .solve_together = solve_together<T>,
                                    .solve_alone = solve_alone<T>,
                                    .product_scratch = product_scratch<T>,
-                                   .multiply = multiply<T>};
+                                   .multiply_together = multiply_together<T>,
+                                   .multiply_alone = multiply_alone<T>};
   return own;
 }
 

@@ -10,6 +10,7 @@ using cpu::Dealer;
 using cpu::Factoring;
 using cpu::Gatherer;
 using cpu::Located;
+using cpu::Multiplying;
 using cpu::Operand;
 using cpu::Solving;
 
@@ -19,6 +20,12 @@ constexpr Index most_rows = Index{1} << 23;
 template <class T>
 T value_of(Factor<T> factor) {
   return factor.on_device ? *factor.on_device.raw() : factor.value;
+}
+
+Product transposed(Product product) {
+  std::swap(product.conjugate_a, product.conjugate_b);
+  if (product.part != Part::all) product.part = product.part == Part::lower ? Part::upper : Part::lower;
+  return product;
 }
 
 cpu::Sweeps sweeps_of(Factors factors) {
@@ -155,12 +162,17 @@ bool multiply_on_cpu(Queue& queue, const Problems& problems, Product product, Fa
   if (std::min(rows, cols) < 2 || is_zero(of_product)) return false;
 
   const cpu::Routines<T>& routines = cpu::widest_routines<T>();
-  Product turned{product.conjugate_b, product.conjugate_a, product.part, product.real_diagonal};
-  if (product.part != Part::all) turned.part = product.part == Part::lower ? Part::upper : Part::lower;
+  // A C that lies by rows is computed as its transpose. A stride of 0 stands for each problem's leading dimension.
+  const bool by_rows = c.row_stride() == 0 || (c.col_stride() != 0 && c.row_stride() > c.col_stride());
+  const Product modes = by_rows ? transposed(product) : product;
   const auto body = [&](Dealer& dealer, RealOf<T>* scratch) {
     const Operand lefts(a);
     const Operand rights(b);
     const Operand results(c);
+    const auto together = [&](const Multiplying<T>* set) {
+      routines.multiply_together(set, modes, of_product, of_old, scratch);
+    };
+    Gatherer<Multiplying<T>, decltype(together)> small(routines.lanes, together);
     dealer.for_each_active([&, infos = problems.info.raw()](Index problem) {
       const Located at_a = lefts.locate(problem);
       const Located at_b = rights.locate(problem);
@@ -174,14 +186,20 @@ bool multiply_on_cpu(Queue& queue, const Problems& problems, Product product, Fa
                                Batches::misfit(at_c, m, n));
       if (infos) infos[problem] = fault;
       if (fault != 0 || m == 0 || n == 0) return;
-      const cpu::Multiplying<T> found{lefts.matrix(at_a, m, inner), rights.matrix(at_b, inner, n),
-                                      results.matrix(at_c, m, n)};
+      const auto found = [&] {
+        if (!by_rows)
+          return Multiplying<T>{lefts.matrix(at_a, m, inner), rights.matrix(at_b, inner, n),
+                                results.matrix(at_c, m, n)};
+        return Multiplying<T>{rights.matrix(at_b, inner, n).transposed(), lefts.matrix(at_a, m, inner).transposed(),
+                              results.matrix(at_c, m, n).transposed()};
+      };
+      if (product.part == Part::all && inner > 0 && std::max({m, n, inner}) <= cpu::most_lane_product) {
+        return small.add(m, n * cpu::most_lane_order + inner, found);
+      }
       // An empty sum adds nothing, even if alpha is not finite.
-      const T scale = inner > 0 ? of_product : T{};
-      if (at_c.row_stride <= at_c.col_stride) return routines.multiply(found, product, scale, of_old, scratch);
-      routines.multiply({found.b.transposed(), found.a.transposed(), found.c.transposed()}, turned, scale, of_old,
-                        scratch);
+      routines.multiply_alone(found(), modes, inner > 0 ? of_product : T{}, of_old, scratch);
     });
+    small.finish();
   };
   return cpu::share_out<RealOf<T>>(queue, problems, work_of(problems.count, rows, cols, depth), cpu::known_bytes(c),
                                    routines.product_scratch, body);
