@@ -14,7 +14,7 @@ inline constexpr i32 block_cols = 256;
 template <class T>
 inline constexpr i64 product_scratch = (block_cols + product_depth) * parts<T> * pitch_for<T>(block_rows<T>);
 
-static_assert(4 * most_lane_product * (most_lane_product + 1) * lanes<double> <= product_scratch<double>);
+static_assert(i64{4} * most_lane_product * (most_lane_product + 1) * lanes<double> <= product_scratch<double>);
 
 // Rows `begin` to `end` of a column of C, whose negated sums are row j of `sums`.
 template <class T>

@@ -71,7 +71,8 @@ void subtract_strip(i64 rows, i64 depth, const Left<T>& left, const Rows<T>& b, 
   Rows<T> c = strip;
   while (rows >= Height) {
     subtract_tile<Conjugate, Height, Packs>(depth, a, b, c);
-    if ((rows -= Height) == 0) return;
+    rows -= Height;
+    if (rows == 0) return;
     a.first += Height * a.row_stride;
     c = from(c, Height, 0);
   }

@@ -28,8 +28,10 @@ struct Dense {
 
   T& operator()(i64 i, i64 j) const { return first[i * row_stride + j * col_stride]; }
   [[nodiscard]] Dense transposed() const { return {first, col_stride, row_stride, cols, rows}; }
+
+  // An empty matrix may have no address.
   [[nodiscard]] Dense block(i64 i, i64 j, i32 height, i32 width) const {
-    return {&(*this)(i, j), row_stride, col_stride, height, width};
+    return {rows > 0 && cols > 0 ? &(*this)(i, j) : first, row_stride, col_stride, height, width};
   }
 };
 
