@@ -20,11 +20,14 @@ add_test(NAME conformance.cpu COMMAND gabbro-conformance)
 set_tests_properties(conformance.cpu PROPERTIES ENVIRONMENT GABBRO_DEVICE=cpu)
 
 # The tuned CPU kernels for processors with narrower vectors than this one may have, and their portable twins.
-foreach(setting CPU_VECTORS=128 CPU_VECTORS=256 KERNELS=portable)
-  string(REGEX REPLACE ".*=" "conformance.cpu-" name ${setting})
-  add_test(NAME ${name} COMMAND gabbro-conformance --gtest_filter=BatchedLu.*:BatchedCholesky.*:BatchedBlas.*:BatchedCpu.*)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GABBRO_DEVICE=cpu;GABBRO_${setting}")
-endforeach()
+if(NOT CMAKE_CROSSCOMPILING)
+  foreach(setting CPU_VECTORS=128 CPU_VECTORS=256 KERNELS=portable)
+    string(REGEX REPLACE ".*=" "conformance.cpu-" name ${setting})
+    add_test(NAME ${name} COMMAND gabbro-conformance
+                                  --gtest_filter=BatchedLu.*:BatchedCholesky.*:BatchedBlas.*:BatchedCpu.*)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "GABBRO_DEVICE=cpu;GABBRO_${setting}")
+  endforeach()
+endif()
 
 # Keeps the compiled kernels of ours and of PoCL in the build folder.
 set(GABBRO_TEST_CACHES GABBRO_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/gabbro
