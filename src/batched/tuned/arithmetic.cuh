@@ -51,12 +51,34 @@ __device__ __forceinline__ bool is_moderate(R size) {
   return high_bits(size) - ((bias - Exponent) << shift) < (2U * Exponent) << shift;
 }
 
-// A power of two that brings any finite number, unless it is 0, to where its square is normal.
-template <class R>
-__device__ __forceinline__ R moderating_scale(R size) {
-  const R up = static_cast<R>(is_double<R> ? 0x1p600 : 0x1p90);
-  return size < 1 ? up : 1 / up;
+template <class T>
+__device__ __forceinline__ u32 leading_bits(T value) {
+  return has_imaginary<T> ? larger(high_bits(real_part(value)), high_bits(imag_part(value)))
+                          : high_bits(real_part(value));
 }
+
+// The power of two that brings a number near 1, and its inverse.
+template <class R>
+struct Scale {
+  R down;
+  R back;
+
+  __device__ __forceinline__ explicit Scale(u32 leading) {
+    constexpr u32 twice_bias = is_double<R> ? 2046 : 254;
+    const u32 exponent = smaller(larger(leading >> (is_double<R> ? 20 : 23), 1), twice_bias - 1);
+    down = with_exponent(twice_bias - exponent);
+    back = with_exponent(exponent);
+  }
+
+ private:
+  static __device__ __forceinline__ R with_exponent(u32 biased) {
+    if constexpr (is_double<R>) {
+      return __longlong_as_double(i64{biased} << 52);
+    } else {
+      return __uint_as_float(biased << 23);
+    }
+  }
+};
 
 template <class T>
 __device__ __forceinline__ bool can_invert(T value) {
@@ -73,7 +95,7 @@ __device__ __forceinline__ T invert(T value) {
   }
 }
 
-// Division by one number many times over, with no overflow that the quotient does not have.
+// Division by one number many times over, with no overflow or underflow that the quotient does not have.
 template <class T>
 struct Divisor {
   RealOf<T> scale = 1;
@@ -81,7 +103,7 @@ struct Divisor {
 
   Divisor() = default;
   __device__ __forceinline__ explicit Divisor(T value)
-      : scale(can_invert(value) ? 1 : moderating_scale(abs_sum(value))), inverse(invert(value * scale)) {}
+      : scale(can_invert(value) ? 1 : Scale<RealOf<T>>(leading_bits(value)).down), inverse(invert(value * scale)) {}
 
   __device__ __forceinline__ T operator()(T numerator) const { return mul(numerator * scale, inverse); }
 };

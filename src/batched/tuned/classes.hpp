@@ -13,6 +13,11 @@ namespace gabbro::impl::batched::tuned {
 
 inline constexpr std::array small_orders{2, 4, 8, 12, 16, 24, 32};
 
+template <class T>
+Index small_shared_bytes(int order, int lines) {
+  return Index{small_threads / team_for(order)} * lines * line_length<T>(order) * Index{sizeof(T)};
+}
+
 // The problems whose larger dimension is at most `limit`, and above that of the class before.
 struct SizeClass {
   int limit;
@@ -47,7 +52,7 @@ struct SizeClass {
         id("up_to_2"), id("up_to_4"), id("up_to_8"), id("up_to_12"), id("up_to_16"), id("up_to_24"), id("up_to_32")};
     const Index teams = small_threads / team_for(limit);
     const Grid grid{.groups = (length * parts + teams - 1) / teams,
-                    .shared_bytes = teams * lines * line_length<T>(limit) * Index{sizeof(T)},
+                    .shared_bytes = small_shared_bytes<T>(limit, lines),
                     .threads = small_threads};
     launch_tuned(queue, kernels.at(std::ranges::find(small_orders, limit) - small_orders.begin()), grid, arguments);
   }

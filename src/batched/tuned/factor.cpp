@@ -109,13 +109,13 @@ template <class T>
 bool geqrf(Queue& queue, const Problems& problems, BatchView<T> a, BatchView<T> tau) {
   static constexpr KernelId kernel{&tuned_qr_family, "large", variant_of<T>, true};
   const Call call(queue, problems, {a.c_view(), tau.c_view()});
-  if (!call.possible() || a.rows() > most_panel_rows) {
-    return false;
-  }
+  if (!call.possible() || a.rows() > most_panel_rows) return false;
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     const Tuning tuning = tuning_for<T>(real_qr, complex_qr, sized.limit, queue.traits().shared_bytes);
     const QrArguments<T> arguments{sized.share, sized.raw(a), sized.raw(tau), tuning.blocking};
-    if (sized.small()) return sized.launch_small<&tuned_small_qr_family, T>(queue, sized.limit, 1, arguments);
+    if (sized.small() && small_shared_bytes<T>(sized.limit, sized.limit) <= queue.traits().shared_bytes) {
+      return sized.launch_small<&tuned_small_qr_family, T>(queue, sized.limit, 1, arguments);
+    }
     const int threads = threads_for(queue, sized, tuning, a.rows(), a.cols());
     const Index bytes = tuning.blocking.bytes<T>() + Index{sizeof(QrShared<T>)} +
                         Index{sizeof(typename QrShared<T>::OfWarp)} * threads / cuda::warp_size;

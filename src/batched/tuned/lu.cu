@@ -53,8 +53,8 @@ class Lu {
   }
 
   // Kept out of line, a panel has the registers to itself.
-  static __device__ __noinline__ void panel_of(Blocking blocking, Strided<T> a, int rows, int block, int first,
-                                               int columns, bool pivoting) {
+  static __device__ GABBRO_OUT_OF_LINE void panel_of(Blocking blocking, Strided<T> a, int rows, int block, int first,
+                                                     int columns, bool pivoting) {
     Lu(blocking, a, rows, 0).factor_panel(block, first, columns, pivoting);
   }
 

@@ -54,7 +54,7 @@ __device__ __forceinline__ int interchanged(int position, int k, int pivot) {
 // A zero becomes 1, which leaves the column as it is.
 template <class T>
 __device__ __forceinline__ RealOf<T> moderate(T& pivot) {
-  const RealOf<T> scale = is_zero(pivot) ? 1 : moderating_scale(abs_sum(pivot));
+  const RealOf<T> scale = is_zero(pivot) ? 1 : Scale<RealOf<T>>(leading_bits(pivot)).down;
   pivot = is_zero(pivot) ? make<T>(1) : pivot * scale;
   return scale;
 }

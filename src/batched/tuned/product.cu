@@ -91,7 +91,8 @@ __device__ __forceinline__ void multiply_each(const ProductArguments<T>& x) {
     if (fault != 0 || top >= rows || left >= cols) return;
     if ((!x.upper && top + product_tile_rows <= left) || (!x.lower && left + product_tile_cols<T> <= top)) return;
 
-    const T alpha = x.alpha_on_device != nullptr ? *x.alpha_on_device : x.alpha;
+    const T given = x.alpha_on_device != nullptr ? *x.alpha_on_device : x.alpha;
+    const T alpha = depth > 0 ? given : T{};
     ProductTile<T> sums(rows - top, cols - left);
     sums.accumulate({matrix_at(x.a, a).from(top, 0), x.conjugate_a}, {matrix_at(x.b, b).from(0, left), x.conjugate_b},
                     is_zero(alpha) ? 0 : depth);

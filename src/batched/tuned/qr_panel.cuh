@@ -73,7 +73,7 @@ class QrPanel {
     meet();
     u32 largest = 0;
     for (int warp = 0; warp < busy_warps_; ++warp) largest = larger(largest, of_warp(warp).largest[own_column()]);
-    const ColumnScale<RealOf<T>> scale(largest);
+    const Scale<RealOf<T>> scale(largest);
     GABBRO_UNROLL
     for (int j = 0; j < width; ++j) {
       const RealOf<T> down = shuffle(scale.down, j * lanes_per_column);

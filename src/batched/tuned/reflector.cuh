@@ -6,40 +6,11 @@
 
 namespace gabbro::impl::cuda {
 
-template <class T>
-__device__ __forceinline__ u32 leading_bits(T value) {
-  return has_imaginary<T> ? larger(high_bits(real_part(value)), high_bits(imag_part(value)))
-                          : high_bits(real_part(value));
-}
-
 // What to add to a sum of squares so that it is 0 only if its terms are, given their leading bits.
 template <class T>
 __device__ __forceinline__ RealOf<T> trace_of(u32 bits) {
   return bits != 0 ? least_normal_of<T> : 0;
 }
-
-template <class R>
-struct ColumnScale {
-  R down;
-  R back;
-
-  // From the largest leading_bits of a column.
-  __device__ __forceinline__ explicit ColumnScale(u32 bits) {
-    constexpr u32 twice_bias = is_double<R> ? 2046 : 254;
-    const u32 exponent = smaller(larger(bits >> (is_double<R> ? 20 : 23), 1), twice_bias - 1);
-    down = with_exponent(twice_bias - exponent);
-    back = with_exponent(exponent);
-  }
-
- private:
-  static __device__ __forceinline__ R with_exponent(u32 biased) {
-    if constexpr (is_double<R>) {
-      return __longlong_as_double(i64{biased} << 52);
-    } else {
-      return __uint_as_float(biased << 23);
-    }
-  }
-};
 
 // (I - tau v v^H)^H takes (alpha, x) to (beta, 0), with v = (1, x * factor).
 template <class T>

@@ -48,7 +48,7 @@ class SmallQr {
     u32 largest = 0;
     GABBRO_UNROLL
     for (int i = 0; i < N; ++i) largest = larger(largest, leading_bits(a_[i]));
-    const ColumnScale<RealOf<T>> scale(largest);
+    const Scale<RealOf<T>> scale(largest);
     GABBRO_UNROLL
     for (int i = 0; i < N; ++i) a_[i] = a_[i] * scale.down;
 

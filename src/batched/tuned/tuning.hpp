@@ -65,7 +65,7 @@ template <class T>
 Tuning tuning_for(const Tunings& real, const Tunings& complex, int limit, i64 shared_bytes) {
   const Tunings& table = has_imaginary<T> ? complex : real;
   constexpr i64 other_bytes = 20 << 10;
-  Tuning tuning = *std::find_if(table.begin(), table.end() - 1, [&](const Tuning& row) { return row.up_to == limit; });
+  Tuning tuning = *std::find_if(table.begin(), table.end() - 1, [&](const Tuning& row) { return row.up_to >= limit; });
   Blocking& blocking = tuning.blocking;
   while (blocking.bytes<T>() + other_bytes > shared_bytes && blocking.depth > 16) {
     (blocking.span > blocking.depth ? blocking.span : blocking.depth) -= 16;

@@ -199,8 +199,8 @@ __device__ __forceinline__ void subtract(const Left& l, const TiledBlock<T>& u, 
 // and only the top rows may have moved below them, so those are written last. l's diagonal is not read.
 // Kept out of line, it has the registers to itself.
 template <class T, class Left, class Source, class Finisher>
-__device__ __noinline__ void eliminate(Blocking blocking, Left l, int first, int depth, int rows, Strided<T> c,
-                                       int columns, Source source, Finisher finisher) {
+__device__ GABBRO_OUT_OF_LINE void eliminate(Blocking blocking, Left l, int first, int depth, int rows, Strided<T> c,
+                                             int columns, Source source, Finisher finisher) {
   using S = TileScalar<T>;
   const UpdateRoom<T> room(blocking);
   if (columns <= 0) return;

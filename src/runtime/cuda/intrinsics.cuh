@@ -9,10 +9,12 @@
 #ifdef GABBRO_EMULATED
 #define GABBRO_UNROLL
 #define GABBRO_ROLLED
+#define GABBRO_OUT_OF_LINE
 #define GABBRO_ENTRY_POINT(name, threads, groups_per_unit, parameters) GABBRO_EMULATED_ENTRY(name, threads, parameters)
 #else
 #define GABBRO_UNROLL _Pragma("unroll")
 #define GABBRO_ROLLED _Pragma("unroll 1")
+#define GABBRO_OUT_OF_LINE __noinline__
 // Declares a kernel with at most `threads` threads, with few enough registers that this many groups share a unit.
 #define GABBRO_ENTRY_POINT(name, threads, groups_per_unit, parameters) \
   extern "C" __global__ void __launch_bounds__(threads, groups_per_unit) name parameters
