@@ -10,7 +10,7 @@ namespace {
 
 using std::int32_t;
 
-const Routine& routine_named(const std::string& name) {
+const Routine& routine_named(std::string_view name) {
   return *std::ranges::find(dense_routines(), name, &Routine::name);
 }
 
@@ -138,6 +138,32 @@ TEST_P(BatchedLimits, SolveGoesInSlices) {
   queue = caching_queue();
   const Index n = on_real_gpu() ? 40 : 4;
   check_long_batch("solve", n, (Index{70} << 20) / (n * n * kind.bytes));
+}
+
+// One thread goes through the whole diagonal, which is more than llvmpipe allows.
+TEST_P(BatchedLimits, LongLoopsRunToTheirEndOrAreAnError) {
+  queue = fresh_queue();
+  const Index n = 70'000;
+  const Matrices ones{Dense(n, 1, 1)};
+  const Matrices zeros{Dense(n, 1)};
+  const StoredBatch dl = store(zeros);
+  const StoredBatch d = store(scaled(kind, ones, 2));
+  const StoredBatch du = store(zeros);
+  const StoredBatch b = store(scaled(kind, ones, 2));
+  auto info = unset_info(1);
+  const auto solve = [&] {
+    with_type(kind,
+              [&]<class T>(T) { batched::gtsv(queue, dl.view<T>(), d.view<T>(), du.view<T>(), b.view<T>(), info); });
+    queue.finish();
+  };
+  if (queue.device().name.find("llvmpipe") != std::string::npos) {
+    EXPECT_TRUE(refused(Status::unsupported, {"cut a kernel short"}, solve));
+    EXPECT_EQ(batched::failures(queue, Vector<int32_t>(queue, 3, 0)).count, 0) << "the queue stays usable";
+    return;
+  }
+  solve();
+  EXPECT_EQ(info.to_host(), Infos{0});
+  EXPECT_TRUE(identical(b.download(), ones));
 }
 
 TEST_P(BatchedLimits, ReachesFarColumnsInMiniature) { check_far_columns(1001, 5); }

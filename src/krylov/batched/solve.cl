@@ -99,6 +99,10 @@ FUNCTION void run_rounds(const Team* team, const System* system, const Request* 
 
 FUNCTION bool is_tolerance(real value) { return value >= 0 && isfinite(value); }
 
+// Loops that a driver cuts short end only their own systems; see `cut_short`.
+#undef CHECK_LOOPS
+#define CHECK_LOOPS
+
 // Systems `first` and on, before `end`. In each of its turns a group takes one for each team.
 KERNEL(solve, VALUE(KrylovPlan, plan) IN(RowSlots, rows) IN(i32, columns) IN(i32, starts) IN(i32, sources)
               IN(i32, slot_of_entry) IN(i32, level_starts) IN(EliminationStep, steps) IN(EliminationTerm, terms)

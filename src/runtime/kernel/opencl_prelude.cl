@@ -141,12 +141,29 @@ FUNCTION i32 atomic_add_i32(GLOBAL i32* to, i32 value) { return atomic_add(to, v
 #define POINTER_RECEIVE(type, name) KERNEL_COMMA GLOBAL char* name##_buffer KERNEL_COMMA const i64 name##_offset
 #define POINTER_PASS(type, name) (GLOBAL type*)(name##_buffer + name##_offset)
 
+// llvmpipe gives a thread 65,535 rounds for all of its loops together, and after that runs each loop once. So on that
+// driver a kernel ends with a loop of three rounds, and raises alarm[0] if it gets fewer. alarm[1] is a zero that the
+// compiler cannot see. A family whose kernels find this out themselves undefines CHECK_LOOPS and defines it as nothing.
+#ifdef LOOPS_ARE_LIMITED
+FUNCTION void check_loops(GLOBAL i32* alarm) {
+  i32 rounds = 0;
+  for (i32 left = 16 + alarm[1]; left > 2; left = left / 3 + 1) ++rounds;
+  if (rounds != 3) raise_flag(alarm);
+}
+#define ALARM_RECEIVE , GLOBAL i32* loop_alarm
+#define CHECK_LOOPS check_loops(loop_alarm)
+#else
+#define ALARM_RECEIVE
+#define CHECK_LOOPS
+#endif
+
 #define KERNEL(name, list)                                                                   \
   FUNCTION void name##_body(const Group group KERNEL_WALK(KERNEL_DECLARE, list));            \
   __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                \
-      LOCAL ulong2* shared_memory KERNEL_WALK(KERNEL_RECEIVE, list)) {                       \
+      LOCAL ulong2* shared_memory KERNEL_WALK(KERNEL_RECEIVE, list) ALARM_RECEIVE) {         \
     LOCAL scalar scratch[GROUP_SIZE + SUM_STRANDS];                                          \
     const Group group = {scratch, (LOCAL char*)shared_memory};                               \
     name##_body(group KERNEL_WALK(KERNEL_PASS, list));                                       \
+    CHECK_LOOPS;                                                                             \
   }                                                                                          \
   FUNCTION void name##_body(const Group group KERNEL_WALK(KERNEL_DECLARE, list))

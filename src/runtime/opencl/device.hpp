@@ -24,6 +24,9 @@ class OpenclDevice final : public Device {
   [[nodiscard]] cl_context context();
   [[nodiscard]] bool is(cl_device_id handle, cl_context context);
 
+  // Whether the driver ends a thread's loops early, as Mesa's llvmpipe does. Its kernels then take an alarm.
+  [[nodiscard]] bool limits_loops() const { return traits().name.find("llvmpipe") != std::string::npos; }
+
   // Built on first use, and shared by the device's streams.
   [[nodiscard]] cl_program program(const KernelFamily& family, Variant variant);
 

@@ -23,7 +23,7 @@ Kernel::Kernel(OpenclDevice& device, const KernelId& id) : device_(&device), tit
   check_call(code, "clCreateKernel");
 }
 
-void Kernel::enqueue(cl_command_queue queue, const Launch& launch) {
+void Kernel::enqueue(cl_command_queue queue, const Launch& launch, cl_mem alarm) {
   set_shared_bytes(launch.grid.shared_bytes);
   cl_uint position = 1;
   for (const KernelArgument& argument : launch.arguments) {
@@ -36,6 +36,7 @@ void Kernel::enqueue(cl_command_queue queue, const Launch& launch) {
     set_buffer(position++, buffer_of(address, *device_));
     set_value(position++, &offset, sizeof offset);
   }
+  if (alarm != nullptr) set_buffer(position, alarm);
   const auto group_size = static_cast<std::size_t>(device_->traits().group_size);
   const std::size_t threads = static_cast<std::size_t>(launch.grid.groups) * group_size;
   const cl_int code =

@@ -14,7 +14,8 @@ class Kernel {
  public:
   Kernel(OpenclDevice& device, const KernelId& id);
 
-  void enqueue(cl_command_queue queue, const Launch& launch);
+  // `alarm` is null unless the device limits loops.
+  void enqueue(cl_command_queue queue, const Launch& launch, cl_mem alarm);
 
  private:
   void set_buffer(cl_uint position, cl_mem buffer);

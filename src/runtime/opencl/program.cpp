@@ -17,7 +17,8 @@ std::string build_options(const OpenclDevice& device, Variant variant) {
   return text("-cl-std=CL1.2 -w",
               (single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0 ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
               " -DGROUP_SIZE=", device.traits().group_size, " -DIS_DOUBLE=", variant.is_double,
-              " -DIS_COMPLEX=", variant.is_complex, " -DWIDE_INDEX=", variant.wide_index);
+              " -DIS_COMPLEX=", variant.is_complex, " -DWIDE_INDEX=", variant.wide_index,
+              device.limits_loops() ? " -DLOOPS_ARE_LIMITED" : "");
 }
 
 std::string platform_property(const OpenclDevice& device, cl_platform_info name) {

@@ -15,6 +15,16 @@ namespace {
 
 std::size_t to_size(Index bytes) { return static_cast<std::size_t>(bytes); }
 
+// For check_loops in the prelude.
+Owned<cl_mem> silent_alarm(OpenclDevice& device) {
+  std::array<cl_int, 2> zeros{};
+  cl_int code = CL_SUCCESS;
+  Owned<cl_mem> alarm(loader().clCreateBuffer(device.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof zeros,
+                                              zeros.data(), &code));
+  check(code, "clCreateBuffer", device);
+  return alarm;
+}
+
 class OpenclMarker final : public Marker {
  public:
   OpenclMarker(const Device& device, Owned<cl_event> event) : device_(&device), event_(std::move(event)) {}
@@ -93,14 +103,18 @@ class OpenclStream final : public Stream {
 
   void launch(const Launch& launch) override {
     if (launch.grid.cooperative) fail(Status::internal_error, "OpenCL's groups cannot wait for each other");
-    kernels_.try_emplace(&launch.id, *device_, launch.id).first->second.enqueue(queue_.get(), launch);
+    if (!alarm_ && device_->limits_loops()) alarm_ = silent_alarm(*device_);
+    kernels_.try_emplace(&launch.id, *device_, launch.id).first->second.enqueue(queue_.get(), launch, alarm_.get());
 
     // Some drivers start nothing until they are told to.
     constexpr unsigned launches_per_flush = 16;
     if (++launches_ % launches_per_flush == 0) flush();
   }
 
-  void finish() override { check(loader().clFinish(queue_.get()), "clFinish", *device_); }
+  void finish() override {
+    check(loader().clFinish(queue_.get()), "clFinish", *device_);
+    if (alarm_) heed_alarm();
+  }
 
   [[nodiscard]] Index resident_groups(const KernelId& /*kernel*/, const Grid& /*shape*/) override {
     const DeviceTraits& traits = device_->traits();
@@ -129,8 +143,21 @@ class OpenclStream final : public Stream {
   [[nodiscard]] cl_mem buffer(const gabbro_address& address) const { return buffer_of(address, *device_); }
   void flush() { check(loader().clFlush(queue_.get()), "clFlush", *device_); }
 
+  void heed_alarm() {
+    cl_int raised = 0;
+    check(loader().clEnqueueReadBuffer(queue_.get(), alarm_.get(), CL_TRUE, 0, sizeof raised, &raised, 0, nullptr,
+                                       nullptr),
+          "clEnqueueReadBuffer", *device_);
+    if (raised == 0) return;
+    alarm_.reset();
+    fail(Status::unsupported, device_->label(),
+         " cut a kernel short, since its driver allows a thread only 65,535 rounds of loops. What the queue has "
+         "computed since its last wait is not valid. Use smaller problems, or another device");
+  }
+
   OpenclDevice* device_;
   Owned<cl_command_queue> queue_;
+  Owned<cl_mem> alarm_;
   Ownership ownership_;
   unsigned launches_ = 0;
 
