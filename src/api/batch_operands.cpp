@@ -28,6 +28,16 @@ bool strides_nest(const gabbro_batch_view& view) {
   return true;
 }
 
+// Whether each problem's two matrices start at one place.
+bool start_together(const gabbro_batch_view& a, const gabbro_batch_view& b) {
+  const auto same = [](const gabbro_address& p, const gabbro_address& q) {
+    return is_used(p) && is_used(q) && overlap({GABBRO_INT32, p, 1, 1}, {GABBRO_INT32, q, 1, 1});
+  };
+  if (is_used(a.pointers) || is_used(b.pointers)) return same(a.pointers, b.pointers);
+  if (is_used(a.offsets) || is_used(b.offsets)) return same(a.offsets, b.offsets) && same(a.data, b.data);
+  return same(a.data, b.data) && (a.count == 1 || a.stride == b.stride);
+}
+
 void check_strides(const gabbro_batch_view& view, const char* name) {
   require(view.row_stride >= 0 && view.col_stride >= 0 && view.stride >= 0, name, " has a negative stride");
   if (is_used(view.each_leading)) {
@@ -85,10 +95,12 @@ void BatchedCall::check_batch(const gabbro_batch_view& view, gabbro_type type, b
   check_table(view.each_leading, GABBRO_INT32, name, ".each_leading");
   const bool own_shapes = is_used(view.each_rows) || is_used(view.each_cols) || is_used(view.each_leading);
   device_checks_ = device_checks_ || own_shapes || is_used(view.pointers);
-  if (view.rows == 0 || view.cols == 0 || is_used(view.pointers)) return;
+  if (view.rows == 0 || view.cols == 0) return;
+  if (is_used(view.pointers)) return note_starts(view, output, name);
 
   const gabbro_vector_view starts{type, view.data, is_used(view.offsets) ? 1 : count_, view.stride};
   check_matrix(queue_, as_matrix(starts), type, false, Place::device, name);
+  note_starts(view, output, name);
   if (is_used(view.offsets)) return;
   require(!output || (is_used(view.each_leading) ? count_ == 1 || view.stride > 0 : strides_nest(view)), name,
           " is written, but its matrices overlap at a stride of ", view.stride);
@@ -126,7 +138,16 @@ Problems BatchedCall::problems(const gabbro_vector_view& info, bool needed) {
   return checked;
 }
 
-// Of a batch only the first matrix's first column is noted. That finds an operand that was given twice.
+// Finds an operand that was given twice, in any layout.
+void BatchedCall::note_starts(const gabbro_batch_view& view, bool written, const char* name) {
+  for (const Given& other : batches_) {
+    require(!(written || other.written) || !start_together(view, other.view), other.name, " and ", name,
+            " overlap, and the call writes ", written ? name : other.name);
+  }
+  batches_.push_back({view, written, name});
+}
+
+// Of a batch only the first matrix's first column is noted, where the host knows it.
 void BatchedCall::note(const gabbro_vector_view& elements, bool written, const char* name) {
   for (const Claim& other : claims_) {
     require(!(written || other.written) || !overlap(elements, other.elements), other.name, " and ", name,

@@ -74,16 +74,25 @@ class BatchedCall {
     const char* name;
   };
 
+  // A batch, whose elements the host may not know.
+  struct Given {
+    gabbro_batch_view view;
+    bool written;
+    const char* name;
+  };
+
   void check_batch(const gabbro_batch_view& view, gabbro_type type, bool output, const char* name);
   void check_column(const gabbro_batch_view& view, const char* name, Index length) const;
   void check_table(const gabbro_address& table, gabbro_type type, const char* name, const char* member);
   void note(const gabbro_vector_view& elements, bool written, const char* name);
+  void note_starts(const gabbro_batch_view& view, bool written, const char* name);
 
   const Queue& queue_;
   Index count_;
   gabbro_batched_options options_;
   bool device_checks_ = false;
   std::vector<Claim> claims_;
+  std::vector<Given> batches_;
 };
 
 // Runs body(queue, call, T{}) under guard, with the type and the count of the batch that is called `name`.

@@ -248,6 +248,21 @@ TEST_P(BatchedContract, RefusesWhatTheHostCanSee) {
   in_call("reserved", [](Arguments& arguments) { arguments.options.reserved = 1; });
 }
 
+// LAPACK inverts in place, so this is an easy slip, and it would leave a permutation that passes for the inverse.
+TEST_P(BatchedContract, RefusesAnOperandThatIsGivenTwiceInAnyLayout) {
+  for (const Routine& routine : dense_routines()) {
+    if (routine.name != "getri" && routine.name != "gemm") continue;
+    const Contents given = contents_for(routine, {3, 3});
+    for (const Storage storage : storages()) {
+      SCOPED_TRACE(testing::Message() << routine.name << ", " << storage);
+      Trial trial(queue, kind, routine, given, storage);
+      trial.arguments.views[2] = trial.arguments.views[0];
+      EXPECT_TRUE(refused(Status::invalid_argument, {"overlap", routine.operands[2].name}, [&] { trial.run(); }));
+      EXPECT_TRUE(same_contents(trial.download(), given));
+    }
+  }
+}
+
 TEST_P(BatchedContract, NeedsInfoWhereAProblemCanFail) {
   for (std::size_t k = 0; k < dense_routines().size(); ++k) {
     const Routine& routine = dense_routines()[k];
