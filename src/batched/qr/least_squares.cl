@@ -129,10 +129,12 @@ KERNEL(reveal_rank, VALUE(i64, count) TEAM_PARAMETERS VALUE(real, threshold) BAT
     if (exists && team.lane == 0) {
       if (wanted) info[problem] = fault;
       if (sound) ranks[problem * rank_stride] = rank;
-      // A rank of 0 keeps one row, with 0 times its right-hand side: x is then 0, unless B holds a NaN.
+      // A rank of 0 keeps one row, which makes x 0 unless B is not finite. Mesa would fold a product with 0.
       if (rank == 0 && steps > 0) {
         put(matrix, 0, 0, ONE);
-        for (i32 j = 0; j < at_b.cols; ++j) put(sides, 0, j, mul(ZERO, get(sides, 0, j)));
+        for (i32 j = 0; j < at_b.cols; ++j) {
+          if (is_finite(get(sides, 0, j))) put(sides, 0, j, ZERO);
+        }
         rank = 1;
       }
       kept[problem] = rank;
