@@ -84,7 +84,7 @@ const std::vector<Routine>& routines() {
   return all;
 }
 
-const Routine& routine_named(const std::string& name) { return *std::ranges::find(routines(), name, &Routine::name); }
+const Routine& routine_named(std::string_view name) { return *std::ranges::find(routines(), name, &Routine::name); }
 
 // A batch for each operand.
 using Operands = std::vector<Matrices>;
