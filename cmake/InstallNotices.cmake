@@ -54,7 +54,8 @@ gabbro_notice_from_header(zlib "The library uses zlib." ${zlib_folder}/zlib.h)
 gabbro_notice_from_header(OpenCL-Headers "The library was compiled with Khronos's OpenCL headers, under ${apache}."
                           ${GABBRO_OPENCL_INCLUDE_DIR}/CL/cl.h)
 
-if(NOT GABBRO_HAVE_FROM_CHARS)
+# libstdc++, which mingw's DLL holds, has a copy of its own.
+if(NOT GABBRO_HAVE_FROM_CHARS OR MINGW)
   gabbro_install_notice(fast_float "The library holds fast_float, by Daniel Lemire and its other authors."
                         "Of the licences that they offer, it is used under ${apache}.")
 endif()

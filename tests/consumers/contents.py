@@ -14,7 +14,7 @@ THIRD_PARTIES = (
     (b"fast_float", "fast_float", ("Lemire", "Apache")),
     (b"ArgumentMismatch", "CLI11", ("University of Cincinnati", "Redistributions in binary form")),
     (b"[json.exception.", "nlohmann-json", ("Niels Lohmann", "Permission is hereby granted")),
-    (b"Mingw-w64 runtime failure", "mingw-w64", ("Lucent", "Zope")),
+    (b"Mingw-w64 runtime failure", "mingw-w64", ("Lucent", "ZPL", "Redistributions in binary form")),
     (b"Mingw-w64 runtime failure", "winpthreads", ("Lockless", "Permission is hereby granted")),
 )
 
