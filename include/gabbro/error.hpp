@@ -22,7 +22,8 @@ enum class Status : gabbro_status {
   not_solved = GABBRO_NOT_SOLVED,
 };
 
-class Error : public std::runtime_error {
+// Visible, or libc++ would not catch in one shared library what another has thrown.
+class GABBRO_VISIBLE Error : public std::runtime_error {
  public:
   Error(Status status, const std::string& message) : std::runtime_error(message), status_(status) {}
   [[nodiscard]] Status status() const noexcept { return status_; }

@@ -55,7 +55,7 @@ struct [[nodiscard]] Report {
 };
 
 // Raised by asking for the solution of a solve that has none.
-class SolveFailed : public Error {
+class GABBRO_VISIBLE SolveFailed : public Error {
  public:
   explicit SolveFailed(const Report& report) : Error(Status::not_solved, report.message), outcome_(report.outcome) {}
   [[nodiscard]] Outcome outcome() const noexcept { return outcome_; }

@@ -3,6 +3,7 @@
 
 #include <gabbro/blas.h>
 
+#include <concepts>
 #include <gabbro/memory.hpp>
 #include <initializer_list>
 #include <utility>
@@ -16,7 +17,9 @@ class Vector {
  public:
   using value_type = T;
 
-  Vector(const Queue& queue, Index size, T value = T{}) : Vector(Uninitialized{}, queue, size) {
+  // A template, so that {5} is never taken for a size, as clang would for a complex T.
+  template <std::convertible_to<Index> Size>
+  Vector(const Queue& queue, Size size, T value = T{}) : Vector(Uninitialized{}, queue, static_cast<Index>(size)) {
     detail::check(gabbro_fill(queue_.handle(), ScalarView<const T>(value).c_view(), view().c_view()));
   }
 
