@@ -277,6 +277,23 @@ TEST_P(BatchedLu, DividesByAPivotThatIsTooSmallToInvert) {
   }
 }
 
+// The diagonal's square is out of range, and the solution is near an end of it.
+TEST_P(BatchedLu, DividesWhereverTheQuotientIsInRange) {
+  const int range = std::ilogb(kind.largest);
+  for (const Index n : {2, 20, 40}) {
+    for (const int sign : {1, -1}) {
+      for (const Index sides : {1, 5}) {
+        SCOPED_TRACE(testing::Message() << "order " << n << ", sign " << sign << ", " << sides << " sides");
+        const double diagonal = std::ldexp(1.0, sign * (range / 2 + 2));
+        const double solution = std::ldexp(1.0625, -sign * (range - 5));
+        const Matrices a{diagonal * identity(n)};
+        const Matrices b{Dense(n, sides, diagonal * solution)};
+        for (const Way way : all_ways) EXPECT_EQ(solve(way, a, b).x[0].values, Dense(n, sides, solution).values);
+      }
+    }
+  }
+}
+
 TEST_P(BatchedLu, FactorsAShiftedMatrix) {
   for (const Storage storage : storages()) {
     for (const Index n : {5, 21, 37}) {
