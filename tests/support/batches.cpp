@@ -47,7 +47,7 @@ bool has_table(Storage storage) { return storage >= Storage::offsets && storage 
 Wide Kind::round(Wide value) const {
   with_element(*this, [&]<class T>(T /*type*/) {
     // Volatile, so that no optimiser drops the conversion there and back.
-    const volatile Real<T> re = static_cast<Real<T>>(value.real());
+    const volatile auto re = static_cast<Real<T>>(value.real());
     const volatile Real<T> im = is_complex<T> ? static_cast<Real<T>>(value.imag()) : Real<T>{};
     value = Wide(re, im);
   });
@@ -191,7 +191,7 @@ Matrices StoredBatch::download() const {
           std::int32_t* const element = &words[(at.start + i * at.row_stride + j * at.col_stride) * each];
           std::memcpy(static_cast<void*>(&value), element, sizeof(T));
           a(i, j) = widen(value);
-          std::fill_n(element, sizeof(T) / sizeof(sentinel), sentinel);
+          std::fill_n(element, each, sentinel);
         }
       }
     }
