@@ -75,7 +75,7 @@ struct Way {
   Route route = Route::band;
   Op op = Op::none;
   Pivoting pivoting = Pivoting::partial;
-  Storage storage = Storage::packed;
+  BatchStorage storage = BatchStorage::packed;
 };
 
 class BatchedBand : public OnBatches {
@@ -131,7 +131,7 @@ class BatchedBand : public OnBatches {
   }
 
   // `first` is the route that factors and then solves.
-  void check_each_way(const Bands& bands, Route first, Pivoting pivoting, Storage storage, Index sides = 2) {
+  void check_each_way(const Bands& bands, Route first, Pivoting pivoting, BatchStorage storage, Index sides = 2) {
     for (const Op op : {Op::none, Op::transpose, Op::adjoint}) check(bands, {first, op, pivoting, storage}, sides);
     check(bands, {first == Route::band ? Route::band_driver : Route::tridiagonal_driver, Op::none, pivoting, storage},
           sides);
@@ -162,7 +162,7 @@ class BatchedBand : public OnBatches {
     const Vector<std::int32_t> each_rows(queue, rows);
     auto info = unset_info(std::ssize(bands));
     with_type(kind, [&]<class T>(T) {
-      const bool own = way.storage >= Storage::variable;
+      const bool own = way.storage >= BatchStorage::variable;
       const batched::Options options{.pivoting = way.pivoting};
       const auto swaps = pivots.view<std::int32_t>();
       BandView a(ab.view<T>(), std::ranges::max(lowers), std::ranges::max(uppers));
@@ -239,7 +239,7 @@ class BatchedBand : public OnBatches {
 GABBRO_FOR_EACH_KIND(BatchedBand);
 
 TEST_P(BatchedBand, TakesEveryStorageAndOp) {
-  for (const Storage storage : storages()) {
+  for (const BatchStorage storage : storages()) {
     check_each_way(random_bands(3, 9, 2, 3), Route::band, Pivoting::partial, storage);
     check_each_way(random_bands(3, 7, 1, 1), Route::tridiagonal, Pivoting::partial, storage);
   }
@@ -254,13 +254,14 @@ TEST_P(BatchedBand, SolvesEveryWidth) {
     // A random triangle is so ill-conditioned that its solutions overflow.
     const double shift = std::min(lower, upper) < 4 && n > 40 ? 2 : 0;
     check_each_way(random_bands(n < 40 ? 5 : 1, n, lower, upper, shift), Route::band, Pivoting::partial,
-                   Storage::packed, n == 30 ? 70 : 1);
+                   BatchStorage::packed, n == 30 ? 70 : 1);
   }
 }
 
 TEST_P(BatchedBand, SolvesEveryTridiagonalOrder) {
   for (const Index n : {1, 2, 3, 4, on_real_gpu() ? 1100 : 130}) {
-    check_each_way(random_bands(n < 5 ? 70 : 2, n, 1, 1), Route::tridiagonal, Pivoting::partial, Storage::interleaved);
+    check_each_way(random_bands(n < 5 ? 70 : 2, n, 1, 1), Route::tridiagonal, Pivoting::partial,
+                   BatchStorage::interleaved);
   }
 }
 
@@ -272,7 +273,7 @@ TEST_P(BatchedBand, TakesMixedOrdersAndWidths) {
     bands.push_back(random_band(n, n, k % 4, k % 5, k % 4 == 0 || k % 5 == 0 ? 3 : 0));
     tridiagonal.push_back(random_band(n, n, 1, 1));
   }
-  for (const Storage storage : variable_storages()) {
+  for (const BatchStorage storage : variable_storages()) {
     check_each_way(bands, Route::band, Pivoting::partial, storage);
     check_each_way(tridiagonal, Route::tridiagonal, Pivoting::partial, storage);
   }
@@ -281,7 +282,7 @@ TEST_P(BatchedBand, TakesMixedOrdersAndWidths) {
 TEST_P(BatchedBand, FactorsRectangles) {
   const Bands bands{random_band(12, 5, 3, 1), random_band(5, 12, 2, 3), random_band(1, 4, 1, 1),
                     random_band(0, 3, 1, 0), random_band(4, 1, 2, 0)};
-  const Outcome mixed = run(bands, {}, {.storage = Storage::variable});
+  const Outcome mixed = run(bands, {}, {.storage = BatchStorage::variable});
   EXPECT_EQ(mixed.info, Infos(5, 0));
   expect_factors(bands, mixed, Pivoting::partial);
   for (const Banded& band : bands) {
@@ -313,8 +314,8 @@ TEST_P(BatchedBand, AgreesWithTheTextbook) {
 }
 
 TEST_P(BatchedBand, SolvesDominantSystemsWithoutPivoting) {
-  check_each_way(random_bands(3, 20, 4, 2, 10), Route::band, Pivoting::none, Storage::padded);
-  check_each_way(random_bands(3, 20, 1, 1, 4), Route::tridiagonal, Pivoting::none, Storage::padded);
+  check_each_way(random_bands(3, 20, 4, 2, 10), Route::band, Pivoting::none, BatchStorage::padded);
+  check_each_way(random_bands(3, 20, 1, 1, 4), Route::tridiagonal, Pivoting::none, BatchStorage::padded);
 }
 
 TEST_P(BatchedBand, IsSafeAtExtremeScales) {
@@ -323,7 +324,7 @@ TEST_P(BatchedBand, IsSafeAtExtremeScales) {
     Bands bands = route == Route::band ? random_bands(2, 6, 2, 1, 1.5) : random_bands(2, 6, 1, 1, 1.5);
     bands[0].a = rounded(kind, huge * bands[0].a);
     bands[1].a = rounded(kind, 1 / huge * bands[1].a);
-    check_each_way(bands, route, Pivoting::partial, Storage::packed);
+    check_each_way(bands, route, Pivoting::partial, BatchStorage::packed);
   }
 }
 

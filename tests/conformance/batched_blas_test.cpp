@@ -47,12 +47,12 @@ class BatchedBlas : public OnSquareBatches {
 
   // Of C = alpha A B + beta C. With one column and no op_b it is gemv's.
   Matrices product(const Operands& given, Op op_a, std::optional<Op> op_b, const Coefficients& coefficients = {},
-                   Storage storage = Storage::packed) {
+                   BatchStorage storage = BatchStorage::packed) {
     const StoredBatch a = store(stored_for(op_a, given.a), storage);
     const StoredBatch b = store(stored_for(op_b.value_or(Op::none), given.b), storage);
     const StoredBatch c = store(given.c, storage);
     auto info = unset_info(std::ssize(given.a));
-    const bool has_info = storage != Storage::packed;
+    const bool has_info = storage != BatchStorage::packed;
     const batched::Info wanted = has_info ? info.view() : batched::Info();
     with_type(kind, [&]<class T>(T) {
       with_coefficients<T>(queue, coefficients, [&](Coefficient<T> alpha, Coefficient<T> beta) {
@@ -124,7 +124,7 @@ class BatchedBlas : public OnSquareBatches {
   };
 
   Matrices trsm(Modes modes, const Coefficients& coefficients, const Matrices& given, const Matrices& sides,
-                Storage storage = Storage::packed) {
+                BatchStorage storage = BatchStorage::packed) {
     const StoredBatch a = store(only_triangle(given, modes.triangle, modes.diagonal, not_a_number), storage);
     const StoredBatch b = store(sides, storage);
     auto info = unset_info(std::ssize(given));
@@ -188,10 +188,10 @@ TEST_P(BatchedBlas, MultipliesWithEveryOp) {
 
 TEST_P(BatchedBlas, MultipliesVectors) {
   int turn = 0;
-  for (const Storage storage : storages()) {
+  for (const BatchStorage storage : storages()) {
     for (const Sizes sizes : {Sizes{3, 1, 5}, {33, 1, 32}, {520, 1, 20}, {20, 1, 150}}) {
       SCOPED_TRACE(testing::Message() << storage << ", " << sizes.m << " x " << sizes.k);
-      const bool varies = storage >= Storage::variable;
+      const bool varies = storage >= BatchStorage::variable;
       const Operands given = operands({sizes, varies ? Sizes{2, 1, 0} : sizes, varies ? Sizes{0, 1, 3} : sizes});
       expect_product(given, product(given, all_ops[turn++ % 3], {}, {}, storage));
     }
@@ -208,8 +208,8 @@ TEST_P(BatchedBlas, UpdatesOneTriangle) {
     ++turn;
   }
   for (int variant = 0; variant < 8; ++variant) {
-    check_rank_update({{67, 67}, Storage::packed, 35}, variant % 2 == 0, both_triangles[variant / 2 % 2], variant >= 4,
-                      {});
+    check_rank_update({{67, 67}, BatchStorage::packed, 35}, variant % 2 == 0, both_triangles[variant / 2 % 2],
+                      variant >= 4, {});
   }
 }
 
@@ -219,11 +219,11 @@ TEST_P(BatchedBlas, SolvesWithTriangles) {
     if (!HasFailure()) check_trsm(c, turn += 7);
   }
   for (int modes = 0; modes < 24 && !HasFailure(); ++modes) {
-    check_trsm({{6, 6, 6}, Storage::packed, 3}, modes);
-    check_trsm({{35}, Storage::padded, modes % 3 == 0 ? 1 : 18}, modes);
+    check_trsm({{6, 6, 6}, BatchStorage::packed, 3}, modes);
+    check_trsm({{35}, BatchStorage::padded, modes % 3 == 0 ? 1 : 18}, modes);
   }
-  check_trsm({{3, 3}, Storage::packed, 4096}, 0);
-  check_trsm({{3, 3}, Storage::packed, 4096}, 11);
+  check_trsm({{3, 3}, BatchStorage::packed, 4096}, 0);
+  check_trsm({{3, 3}, BatchStorage::packed, 4096}, 11);
 }
 
 TEST_P(BatchedBlas, AZeroCoefficientKeepsItsOperandsUnread) {

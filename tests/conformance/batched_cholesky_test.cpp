@@ -14,7 +14,7 @@ class BatchedCholesky : public OnSquareBatches {
  protected:
   // By posv, or by potrf and potrs, which must agree on the info.
   Outcome solve(bool at_once, Triangle triangle, const Matrices& given, const Matrices& sides,
-                Storage storage = Storage::packed) {
+                BatchStorage storage = BatchStorage::packed) {
     const StoredBatch a = store(only_triangle(given, triangle), storage);
     const StoredBatch b = store(sides, storage);
     auto info = unset_info(std::ssize(given));
@@ -71,7 +71,7 @@ TEST_P(BatchedCholesky, SolvesForManyRightHandSides) {
 
 TEST_P(BatchedCholesky, ReportsTheFirstMinorThatIsNotPositive) {
   for (const Index n : {2, 7, 32, 45, emulated() ? 66 : 131}) {
-    const Matrices healthy = definite_matrices({std::vector<Index>(6, n), Storage::packed});
+    const Matrices healthy = definite_matrices({std::vector<Index>(6, n), BatchStorage::packed});
     const Matrices b = random_matrices(6, n, 2);
     Matrices a = healthy;
     a[1] = Dense(n, n, 1);

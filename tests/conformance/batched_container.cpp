@@ -64,9 +64,10 @@ GABBRO_FOR_EACH_KIND(Storages);
 
 TEST_P(Storages, ReturnWhatTheyWereGiven) {
   const Matrices alike = random_matrices(4, 3, 5);
-  for (const Storage storage : storages()) EXPECT_TRUE(identical(store(alike, storage).download(), alike)) << storage;
+  for (const BatchStorage storage : storages())
+    EXPECT_TRUE(identical(store(alike, storage).download(), alike)) << storage;
   const Matrices mixed{random_matrix(3, 2), random_matrix(0, 4), random_matrix(5, 5), random_matrix(1, 6)};
-  for (const Storage storage : variable_storages()) {
+  for (const BatchStorage storage : variable_storages()) {
     EXPECT_TRUE(identical(store(mixed, storage).download(), mixed)) << storage;
   }
 }

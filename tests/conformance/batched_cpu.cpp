@@ -14,7 +14,7 @@ class BatchedCpu : public OnSquareBatches {
     queue = Queue("cpu", {.threads = 3});
   }
 
-  std::pair<Matrices, Matrices> getrf(const Matrices& given, Storage storage) {
+  std::pair<Matrices, Matrices> getrf(const Matrices& given, BatchStorage storage) {
     const StoredBatch a = store(given, storage);
     const StoredBatch pivots = store_integers(room_for_pivots(given), storage);
     auto info = unset_info(std::ssize(given));
@@ -22,7 +22,7 @@ class BatchedCpu : public OnSquareBatches {
     return {a.download(), pivots.download()};
   }
 
-  std::pair<Matrices, Matrices> posv(const Matrices& given, const Matrices& sides, Storage storage) {
+  std::pair<Matrices, Matrices> posv(const Matrices& given, const Matrices& sides, BatchStorage storage) {
     const StoredBatch a = store(given, storage);
     const StoredBatch b = store(sides, storage);
     auto info = unset_info(std::ssize(given));
@@ -47,7 +47,7 @@ GABBRO_FOR_EACH_KIND(BatchedCpu);
 
 TEST_P(BatchedCpu, FactorsTallAndWideMatricesOfSeveralBlocks) {
   const Matrices a{random_matrix(139, 270), random_matrix(270, 139), random_matrix(129, 128), random_matrix(128, 129)};
-  for (const Storage storage : {Storage::variable, Storage::variable_row_major}) {
+  for (const BatchStorage storage : {BatchStorage::variable, BatchStorage::variable_row_major}) {
     const auto [lu, pivots] = getrf(a, storage);
     for (std::size_t k = 0; k < a.size(); ++k) expect_factors(a[k], lu[k], pivots[k]);
   }
@@ -58,7 +58,7 @@ TEST_P(BatchedCpu, MultipliesAcrossBlocks) {
   const Matrices right{random_matrix(131, 259)};
   const Matrices old{random_matrix(197, 259)};
   const Dense wanted = 2.0 * (left[0] * right[0]) - old[0];
-  for (const Storage storage : {Storage::packed, Storage::row_major}) {
+  for (const BatchStorage storage : {BatchStorage::packed, BatchStorage::row_major}) {
     const StoredBatch a = store(left, storage);
     const StoredBatch b = store(right);
     const StoredBatch c = store(old, storage);
@@ -81,7 +81,7 @@ TEST_P(BatchedCpu, MultipliesSmallMatricesOfMixedShapes) {
     right.push_back(random_matrix(depth, n));
     old.push_back(random_matrix(m, n));
   }
-  for (const Storage storage : variable_storages()) {
+  for (const BatchStorage storage : variable_storages()) {
     const StoredBatch a = store(left, storage);
     const StoredBatch b = store(right, storage);
     const StoredBatch c = store(old, storage);
@@ -100,7 +100,8 @@ TEST_P(BatchedCpu, MultipliesSmallMatricesOfMixedShapes) {
 TEST_P(BatchedCpu, SolvesForSeveralBlocksOfRightHandSides) {
   const Matrices a{definite_matrix(21)};
   const Matrices b{random_matrix(21, 2 * 192 + 5)};
-  for (const Storage storage : {Storage::packed, Storage::row_major}) expect_solved(a, posv(a, b, storage).second, b);
+  for (const BatchStorage storage : {BatchStorage::packed, BatchStorage::row_major})
+    expect_solved(a, posv(a, b, storage).second, b);
 }
 
 // Shapes that share a number of rows wait in one place for the lanes to fill.
@@ -117,11 +118,11 @@ TEST_P(BatchedCpu, AProblemHasTheSameBitsInAnyLaneAndAlone) {
   general[1] = definite[1] = Dense(5, 5);
   general[2] = definite[2] = Dense(5, 5, not_a_number);
   general[4] = rounded(kind, kind.least_normal / 4 * general[4]);
-  const auto [lu, pivots] = getrf(general, Storage::variable);
-  const auto [factors, x] = posv(definite, sides, Storage::variable);
+  const auto [lu, pivots] = getrf(general, BatchStorage::variable);
+  const auto [factors, x] = posv(definite, sides, BatchStorage::variable);
   for (std::size_t k = 0; k < general.size(); ++k) {
-    const auto [own_lu, own_pivots] = getrf({general[k]}, Storage::packed);
-    const auto [own_factor, own_x] = posv({definite[k]}, {sides[k]}, Storage::packed);
+    const auto [own_lu, own_pivots] = getrf({general[k]}, BatchStorage::packed);
+    const auto [own_factor, own_x] = posv({definite[k]}, {sides[k]}, BatchStorage::packed);
     EXPECT_TRUE(identical(own_lu[0], lu[k]) && identical(own_pivots[0], pivots[k])) << "problem " << k;
     EXPECT_TRUE(identical(own_factor[0], factors[k]) && identical(own_x[0], x[k])) << "problem " << k;
   }

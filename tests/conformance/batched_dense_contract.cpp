@@ -24,7 +24,7 @@ class BatchedContract : public OnRoutines {
  protected:
   // Spoils problem 1 of 3 in one operand after another. `spoil` returns false for an operand that it does not apply to.
   void check_fault(
-      Storage storage, int32_t fault,
+      BatchStorage storage, int32_t fault,
       const std::function<bool(const Routine&, const Operand&, const gabbro_batch_view&, int32_t)>& spoil) {
     for (const Routine& routine : dense_routines()) {
       for (const int32_t n : {5, 34}) {
@@ -48,7 +48,7 @@ class BatchedContract : public OnRoutines {
                      const std::function<bool(const Routine&, std::size_t, Arguments&)>& spoil) {
     for (const Routine& routine : dense_routines()) {
       const Contents given = contents_for(routine, {4, 4, 4});
-      Trial trial(queue, kind, routine, given, Storage::padded);
+      Trial trial(queue, kind, routine, given, BatchStorage::padded);
       const Arguments sound = trial.arguments;
       for (std::size_t k = 0; k < given.size(); ++k) {
         trial.arguments = sound;
@@ -80,14 +80,16 @@ TEST_P(BatchedContract, WritesOnlyItsOutputsAndTheSameBitsTwice) {
 TEST_P(BatchedContract, LeavesInactiveProblemsAlone) {
   const Vector<int32_t> active(queue, {0, 1, 0, -3});
   for (const Routine& routine : dense_routines()) {
-    for (const auto& [n, storage] :
-         {std::pair{3, Storage::packed}, {20, Storage::offsets}, {40, Storage::packed}, {35, Storage::variable}}) {
+    for (const auto& [n, storage] : {std::pair{3, BatchStorage::packed},
+                                     {20, BatchStorage::offsets},
+                                     {40, BatchStorage::packed},
+                                     {35, BatchStorage::variable}}) {
       SCOPED_TRACE(routine.name + ", order " + std::to_string(n));
-      const Contents given = contents_for(routine, {n, storage == Storage::variable ? 6 : n, n, n});
+      const Contents given = contents_for(routine, {n, storage == BatchStorage::variable ? 6 : n, n, n});
       Trial trial(queue, kind, routine, given, storage);
       trial.arguments.options.active = active.view().c_view();
       // Not even its sizes are judged.
-      if (storage == Storage::variable) poke(queue, trial.arguments.views[0].each_rows, 2, -1);
+      if (storage == BatchStorage::variable) poke(queue, trial.arguments.views[0].each_rows, 2, -1);
       trial.run();
       EXPECT_EQ(trial.info.to_host(), (Infos{unset, 0, unset, 0}));
       const Contents all = result_of(routine, given, storage);
@@ -98,7 +100,7 @@ TEST_P(BatchedContract, LeavesInactiveProblemsAlone) {
 
 TEST_P(BatchedContract, SucceedsOnEmptyProblemsAndOnNone) {
   for (const Routine& routine : dense_routines()) {
-    for (const Storage storage : storages()) {
+    for (const BatchStorage storage : storages()) {
       SCOPED_TRACE(testing::Message() << routine.name << ", " << storage);
       result_of(routine, contents_for(routine, {}), storage);
       result_of(routine, contents_for(routine, {0, 0}), storage);
@@ -133,7 +135,7 @@ TEST_P(BatchedContract, CutsAnOperandWithoutSizesToFit) {
         a = a.block(0, 0, orders[k], a.cols == 9 ? orders[k] : a.cols);
       }
     }
-    corners = result_of(routine, corners, Storage::variable);
+    corners = result_of(routine, corners, BatchStorage::variable);
     const Contents found = trial.download();
     for (std::size_t operand = 0; operand <= last; ++operand) {
       for (Index k = 0; k < 3; ++k) {
@@ -149,14 +151,15 @@ TEST_P(BatchedContract, CutsAnOperandWithoutSizesToFit) {
 }
 
 TEST_P(BatchedContract, ReportsABadSize) {
-  check_fault(Storage::variable, GABBRO_INFO_BAD_SIZE, [&](auto&, auto&, const gabbro_batch_view& view, int32_t n) {
-    n == 5 ? poke(queue, view.each_rows, 1, n + 1) : poke(queue, view.each_cols, 1, -1);
-    return true;
-  });
+  check_fault(BatchStorage::variable, GABBRO_INFO_BAD_SIZE,
+              [&](auto&, auto&, const gabbro_batch_view& view, int32_t n) {
+                n == 5 ? poke(queue, view.each_rows, 1, n + 1) : poke(queue, view.each_cols, 1, -1);
+                return true;
+              });
 }
 
 TEST_P(BatchedContract, ReportsAShortLeadingDimension) {
-  check_fault(Storage::variable, GABBRO_INFO_SHORT_LEADING,
+  check_fault(BatchStorage::variable, GABBRO_INFO_SHORT_LEADING,
               [&](auto&, auto&, const gabbro_batch_view& view, int32_t n) {
                 poke(queue, view.each_leading, 1, n - 1);
                 return true;
@@ -164,7 +167,7 @@ TEST_P(BatchedContract, ReportsAShortLeadingDimension) {
 }
 
 TEST_P(BatchedContract, ReportsSizesThatDoNotFit) {
-  check_fault(Storage::variable, GABBRO_INFO_MISMATCH,
+  check_fault(BatchStorage::variable, GABBRO_INFO_MISMATCH,
               [&](const Routine& routine, const Operand& operand, const gabbro_batch_view& view, int32_t n) {
                 poke(queue, view.each_rows, 1, n - 1);
                 return routine.name != "getrf" || operand.role == Role::pivots;
@@ -173,10 +176,11 @@ TEST_P(BatchedContract, ReportsSizesThatDoNotFit) {
 
 TEST_P(BatchedContract, ReportsANullPointer) {
   if (queue.device().backend == Backend::opencl) GTEST_SKIP() << "OpenCL has no arrays of pointers";
-  check_fault(Storage::pointers, GABBRO_INFO_NULL_POINTER, [&](auto&, auto&, const gabbro_batch_view& view, int32_t) {
-    poke(queue, view.pointers, 1, Index{0});
-    return true;
-  });
+  check_fault(BatchStorage::pointers, GABBRO_INFO_NULL_POINTER,
+              [&](auto&, auto&, const gabbro_batch_view& view, int32_t) {
+                poke(queue, view.pointers, 1, Index{0});
+                return true;
+              });
 }
 
 TEST_P(BatchedContract, ReportsABadPivot) {
@@ -253,7 +257,7 @@ TEST_P(BatchedContract, RefusesAnOperandThatIsGivenTwiceInAnyLayout) {
   for (const Routine& routine : dense_routines()) {
     if (routine.name != "getri" && routine.name != "gemm") continue;
     const Contents given = contents_for(routine, {3, 3});
-    for (const Storage storage : storages()) {
+    for (const BatchStorage storage : storages()) {
       SCOPED_TRACE(testing::Message() << routine.name << ", " << storage);
       Trial trial(queue, kind, routine, given, storage);
       trial.arguments.views[2] = trial.arguments.views[0];
@@ -267,7 +271,8 @@ TEST_P(BatchedContract, NeedsInfoWhereAProblemCanFail) {
   for (std::size_t k = 0; k < dense_routines().size(); ++k) {
     const Routine& routine = dense_routines()[k];
     const bool is_blas = k < 5;
-    Trial trial(queue, kind, routine, contents_for(routine, {3, 3}), is_blas ? Storage::variable : Storage::packed);
+    Trial trial(queue, kind, routine, contents_for(routine, {3, 3}),
+                is_blas ? BatchStorage::variable : BatchStorage::packed);
     trial.arguments.info = {};
     EXPECT_TRUE(refused(Status::invalid_argument, {"info is missing"}, [&] { trial.run(); })) << routine.name;
   }

@@ -66,7 +66,7 @@ class BatchedLimits : public OnRoutines {
   void check_long_batch(const std::string& name, Index n, Index count) {
     SCOPED_TRACE(name + ", " + std::to_string(count) + " of order " + std::to_string(n));
     const Routine& routine = routine_named(name);
-    const Case period{std::vector<Index>(7, n), Storage::packed};
+    const Case period{std::vector<Index>(7, n), BatchStorage::packed};
     Contents given = contents_for(routine, period.orders);
     if (name != "posv") given[0] = general_matrices(period);
     const Contents found = run_repeated(routine, given, count);
@@ -181,9 +181,9 @@ TEST_P(BatchedLimits, ReachesColumnsBeyond32Bits) {
 TEST_P(BatchedLimits, AWarmCallNeitherWaitsNorAllocates) {
   queue = caching_queue();
   for (const Routine& routine : dense_routines()) {
-    for (const Storage storage : {Storage::packed, Storage::variable}) {
+    for (const BatchStorage storage : {BatchStorage::packed, BatchStorage::variable}) {
       SCOPED_TRACE(testing::Message() << routine.name << ", " << storage);
-      const Trial trial(queue, kind, routine, contents_for(routine, {34, storage == Storage::packed ? 34 : 6}),
+      const Trial trial(queue, kind, routine, contents_for(routine, {34, storage == BatchStorage::packed ? 34 : 6}),
                         storage);
       trial.run();
       const QueueCounters before = queue.counters();
@@ -208,9 +208,9 @@ TEST_P(BatchedLimits, AGraphReplaysTheCallsAfterOtherAllocations) {
   const OwnStream stream(ordinal);
   const Queue adopted = Queue::adopt_cuda(stream.get(), ordinal);
   for (const Routine& routine : dense_routines()) {
-    for (const Storage storage : {Storage::packed, Storage::variable}) {
+    for (const BatchStorage storage : {BatchStorage::packed, BatchStorage::variable}) {
       SCOPED_TRACE(testing::Message() << routine.name << ", " << storage);
-      const Contents given = contents_for(routine, {34, storage == Storage::packed ? 34 : 6});
+      const Contents given = contents_for(routine, {34, storage == BatchStorage::packed ? 34 : 6});
       Vector<int32_t> active(adopted, 2, 0);
       Trial trial(adopted, kind, routine, given, storage);
       trial.arguments.options.active = active.view().c_view();

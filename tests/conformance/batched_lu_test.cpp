@@ -52,7 +52,8 @@ class BatchedLu : public OnSquareBatches {
     });
   }
 
-  Outcome factor(const Matrices& given, Storage storage = Storage::packed, Pivoting pivoting = Pivoting::partial) {
+  Outcome factor(const Matrices& given, BatchStorage storage = BatchStorage::packed,
+                 Pivoting pivoting = Pivoting::partial) {
     const StoredBatch a = store(given, storage);
     const StoredBatch pivots = store_integers(room_for_pivots(given), storage);
     auto info = unset_info(std::ssize(given));
@@ -60,7 +61,7 @@ class BatchedLu : public OnSquareBatches {
     return {a.download(), pivots.download(), {}, info.to_host()};
   }
 
-  Outcome solve(Way way, const Matrices& given, const Matrices& sides, Storage storage = Storage::packed,
+  Outcome solve(Way way, const Matrices& given, const Matrices& sides, BatchStorage storage = BatchStorage::packed,
                 Op op = Op::none, Pivoting pivoting = Pivoting::partial) {
     const StoredBatch a = store(given, storage);
     const StoredBatch b = store(sides, storage);
@@ -122,7 +123,7 @@ TEST_P(BatchedLu, FactorsSquareMatrices) {
 TEST_P(BatchedLu, FactorsRectangularMatrices) {
   const std::vector<std::pair<Index, Index>> shapes{{520, 20}, {1030, 20}, {20, 150}, {1, 9}, {9, 1},   {6, 4}, {3, 7},
                                                     {32, 5},   {5, 33},    {70, 41},  {0, 3}, {38, 67}, {3, 0}};
-  const std::vector<Storage> all = storages();
+  const std::vector<BatchStorage> all = storages();
   std::size_t turn = 0;
   Matrices mixed;
   for (const auto& [rows, cols] : shapes) {
@@ -132,8 +133,8 @@ TEST_P(BatchedLu, FactorsRectangularMatrices) {
     if (rows < 100 || !emulated()) expect_factored(a, factor(a, all[++turn % all.size()]));
     if (rows < 100) mixed.push_back(a[0]);
   }
-  expect_factored(mixed, factor(mixed, Storage::variable));
-  expect_factored(mixed, factor(mixed, Storage::variable_row_major));
+  expect_factored(mixed, factor(mixed, BatchStorage::variable));
+  expect_factored(mixed, factor(mixed, BatchStorage::variable_row_major));
 }
 
 TEST_P(BatchedLu, TakesTheFirstOfEqualPivots) {
@@ -183,7 +184,7 @@ TEST_P(BatchedLu, SolvesForManyRightHandSides) {
     const Matrices b = random_matrices(2, n, sides);
     for (const Way way : all_ways) {
       const Op op = way == Way::two_calls ? Op::adjoint : Op::none;
-      expect_solved(a, solve(way, a, b, Storage::packed, op).x, b, op);
+      expect_solved(a, solve(way, a, b, BatchStorage::packed, op).x, b, op);
     }
   }
 }
@@ -191,18 +192,18 @@ TEST_P(BatchedLu, SolvesForManyRightHandSides) {
 TEST_P(BatchedLu, DoesWithoutPivotingOnRequest) {
   for (const Index n : sample_orders()) {
     SCOPED_TRACE(n);
-    Matrices a = definite_matrices({{n, n}, Storage::packed});
+    Matrices a = definite_matrices({{n, n}, BatchStorage::packed});
     // Partial pivoting would take this row first.
     for (Index j = 0; j < n; ++j) a[0](n - 1, j) *= 64;
     a[0](n - 1, 0) = kind.round(2.0 * a[0](0, 0));
-    const Outcome out = factor(a, Storage::padded, Pivoting::none);
+    const Outcome out = factor(a, BatchStorage::padded, Pivoting::none);
     for (Index k = 0; k < n; ++k) ASSERT_EQ(pivot_row(out.pivots[0], k), k);
     expect_factors(a[0], out.lu[0], out.pivots[0]);
 
     const Matrices b = random_matrices(2, n, 2);
     a[1](0, 0) = 0;
     for (const Way way : all_ways) {
-      const Outcome solved = solve(way, a, b, Storage::packed, Op::none, Pivoting::none);
+      const Outcome solved = solve(way, a, b, BatchStorage::packed, Op::none, Pivoting::none);
       EXPECT_EQ(solved.info, (Infos{0, 1}));
       EXPECT_LT(solution_ratio(kind, a[0], solved.x[0], b[0]), most_ratio);
       EXPECT_TRUE(identical(solved.x[1], b[1]));
@@ -252,7 +253,7 @@ TEST_P(BatchedLu, CopesWithTinyAndHugeScales) {
   for (const Index n : {3, 16, 40}) {
     for (const double scale : {kind.least_normal / kind.eps, kind.largest / 8192}) {
       SCOPED_TRACE(testing::Message() << "order " << n << " times " << scale);
-      const Matrices a = scaled(kind, definite_matrices({{n, n}, Storage::packed}), scale);
+      const Matrices a = scaled(kind, definite_matrices({{n, n}, BatchStorage::packed}), scale);
       const Matrices b = scaled(kind, random_matrices(2, n, 1), scale);
       expect_factored(a, factor(a));
       for (const Way way : all_ways) expect_solved(a, solve(way, a, b).x, b);
@@ -295,10 +296,10 @@ TEST_P(BatchedLu, DividesWhereverTheQuotientIsInRange) {
 }
 
 TEST_P(BatchedLu, FactorsAShiftedMatrix) {
-  for (const Storage storage : storages()) {
+  for (const BatchStorage storage : storages()) {
     for (const Index n : {5, 21, 37}) {
       SCOPED_TRACE(testing::Message() << storage << ", order " << n);
-      const Matrices j = general_matrices({{n, storage >= Storage::variable ? n / 2 : n, n}, storage});
+      const Matrices j = general_matrices({{n, storage >= BatchStorage::variable ? n / 2 : n, n}, storage});
       const Dense gamma = random_matrix(3, 1);
       const Index stride = n == 21 ? 0 : 1;
       const StoredBatch gammas = store({gamma});
@@ -319,12 +320,12 @@ TEST_P(BatchedLu, FactorsAShiftedMatrix) {
 }
 
 TEST_P(BatchedLu, Inverts) {
-  const std::vector<Storage> all = storages();
+  const std::vector<BatchStorage> all = storages();
   for (std::size_t turn = 0; turn < all.size(); ++turn) {
-    const Storage storage = all[turn];
+    const BatchStorage storage = all[turn];
     const Index n = sample_orders()[turn % sample_orders().size()];
     SCOPED_TRACE(testing::Message() << storage << ", order " << n);
-    Matrices a = general_matrices({{n, n, storage >= Storage::variable ? n / 2 : n}, storage});
+    Matrices a = general_matrices({{n, n, storage >= BatchStorage::variable ? n / 2 : n}, storage});
     a[1] = Dense(n, n, 1);
     const Matrices before = scaled(kind, a, 3);
     const StoredBatch lu = store(a, storage);
@@ -364,7 +365,7 @@ TEST_P(BatchedLu, FindsDeterminantsOfAnySize) {
   const std::vector<Wide> signs{unit, -1, 1, -1, 0, 1};
   const std::vector<double> logarithms{std::log(30), std::log(3), 3 * std::log(big), -2 * std::log(big), -infinity, 0};
 
-  for (const Storage storage : variable_storages()) {
+  for (const BatchStorage storage : variable_storages()) {
     SCOPED_TRACE(storage);
     const StoredBatch lu = store(a, storage);
     const StoredBatch pivots = store_integers(room_for_pivots(a), storage);

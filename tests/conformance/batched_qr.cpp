@@ -54,7 +54,7 @@ class BatchedQr : public OnBatches {
     EXPECT_EQ(std::ranges::count(info.to_host(), 0), info.size());
   }
 
-  Factors factor(const Matrices& given, Storage storage = Storage::packed) {
+  Factors factor(const Matrices& given, BatchStorage storage = BatchStorage::packed) {
     Matrices room;
     for (const Dense& a : given) room.emplace_back(std::min(a.rows, a.cols), 1, 9);
     const StoredBatch a = store(given, storage);
@@ -66,7 +66,8 @@ class BatchedQr : public OnBatches {
   }
 
   // With no side, it forms Q.
-  Matrices times_q(const Factors& factors, std::optional<Side> side, Op op, const Matrices& given, Storage storage) {
+  Matrices times_q(const Factors& factors, std::optional<Side> side, Op op, const Matrices& given,
+                   BatchStorage storage) {
     const StoredBatch a = store(factors.a, storage);
     const StoredBatch tau = store(factors.tau, storage);
     const StoredBatch c = store(given, storage);
@@ -109,7 +110,7 @@ class BatchedQr : public OnBatches {
     }
   }
 
-  void check_everything(const Matrices& given, Storage storage) {
+  void check_everything(const Matrices& given, BatchStorage storage) {
     SCOPED_TRACE(storage);
     const Factors factors = factor(given, storage);
     expect_factors(given, factors);
@@ -139,7 +140,7 @@ class BatchedQr : public OnBatches {
 GABBRO_FOR_EACH_KIND(BatchedQr);
 
 TEST_P(BatchedQr, TakesEveryStorageSideAndOp) {
-  for (const Storage storage : storages()) {
+  for (const BatchStorage storage : storages()) {
     check_everything(random_matrices(3, 9, 5), storage);
     check_everything(random_matrices(2, 3, 6), storage);
   }
@@ -148,7 +149,7 @@ TEST_P(BatchedQr, TakesEveryStorageSideAndOp) {
 TEST_P(BatchedQr, TakesMixedSizes) {
   Matrices given;
   for (const QrShape shape : mixed_qr_shapes()) given.push_back(random_matrix(shape.rows, shape.cols));
-  for (const Storage storage : variable_storages()) check_everything(given, storage);
+  for (const BatchStorage storage : variable_storages()) check_everything(given, storage);
 }
 
 TEST_P(BatchedQr, FactorsAndFormsQAtEverySize) {
@@ -160,7 +161,7 @@ TEST_P(BatchedQr, FactorsAndFormsQAtEverySize) {
     expect_factors(given, factors, &thin);
     const Index order = thin[0].cols;
     const Matrices room(given.size(), Dense(shape.rows, order, NAN));
-    expect_near(times_q(factors, {}, Op::none, room, Storage::packed), thin, shape.rows);
+    expect_near(times_q(factors, {}, Op::none, room, BatchStorage::packed), thin, shape.rows);
 
     // Q^H turns A's last column into R's.
     Matrices last;
@@ -169,7 +170,7 @@ TEST_P(BatchedQr, FactorsAndFormsQAtEverySize) {
       last.push_back(given[k].block(0, shape.cols - 1, shape.rows, 1));
       turned.push_back(triangle_of(factors.a[k], Triangle::upper).block(0, shape.cols - 1, shape.rows, 1));
     }
-    expect_near(times_q(factors, Side::left, Op::adjoint, last, Storage::packed), turned, shape.rows);
+    expect_near(times_q(factors, Side::left, Op::adjoint, last, BatchStorage::packed), turned, shape.rows);
   }
 }
 
@@ -232,9 +233,9 @@ TEST_P(BatchedQr, ReflectsATailThatIsTinyBesideItsHead) {
 }
 
 TEST_P(BatchedQr, CutsAQWithoutColumnsOfItsOwn) {
-  const Factors factors = factor({random_matrix(2, 2), random_matrix(4, 3)}, Storage::variable);
-  const StoredBatch a = store(factors.a, Storage::variable);
-  const StoredBatch tau = store(factors.tau, Storage::variable);
+  const Factors factors = factor({random_matrix(2, 2), random_matrix(4, 3)}, BatchStorage::variable);
+  const StoredBatch a = store(factors.a, BatchStorage::variable);
+  const StoredBatch tau = store(factors.tau, BatchStorage::variable);
   const StoredBatch q = store({Dense(4, 3, 9), Dense(4, 3, 9)});
   auto info = unset_info(2);
   with_type(kind, [&]<class T>(T) { batched::form_q(queue, a.view<T>(), tau.view<T>(), q.view<T>(), info); });

@@ -101,7 +101,7 @@ struct Outcome {
 };
 
 struct Setting {
-  Storage storage = Storage::padded;
+  BatchStorage storage = BatchStorage::padded;
   Infos active{};
   std::function<void(Views&, Call&)> meddle = [](Views&, Call&) {};
 };
@@ -191,7 +191,7 @@ GABBRO_FOR_EACH_KIND(QrAndBandContract);
 TEST_P(QrAndBandContract, LeavesAnInactiveProblemAlone) {
   for (const Routine& routine : routines()) {
     SCOPED_TRACE(routine.name);
-    for (const Storage storage : {Storage::padded, Storage::variable}) {
+    for (const BatchStorage storage : {BatchStorage::padded, BatchStorage::variable}) {
       const Operands given = operands_of(routine);
       expect_only_info(routine, given, {storage, {1, 0, -3}}, unset, run(routine, given, {storage}));
     }
@@ -231,19 +231,19 @@ TEST_P(QrAndBandContract, PassesANaNOnButNotToNeighbours) {
 TEST_P(QrAndBandContract, TakesNoProblemsAndEmptyOnes) {
   for (const Routine& routine : routines()) {
     SCOPED_TRACE(routine.name);
-    for (const Storage storage : {Storage::packed, storages().back()}) {
+    for (const BatchStorage storage : {BatchStorage::packed, storages().back()}) {
       EXPECT_EQ(run(routine, operands_of(routine, {}), {storage}).info, Infos{});
       EXPECT_EQ(run(routine, operands_of(routine, {0, 0}), {storage}).info, (Infos{0, 0}));
     }
     if (routine.operands.back() != Shape::sides && routine.operands.back() != Shape::long_sides) continue;
     Operands no_sides = operands_of(routine);
     for (Dense& b : no_sides.back()) b = Dense(b.rows, 0);
-    EXPECT_EQ(run(routine, no_sides, {Storage::packed}).info, (Infos{0, 0, 0}));
+    EXPECT_EQ(run(routine, no_sides, {BatchStorage::packed}).info, (Infos{0, 0, 0}));
   }
 }
 
 TEST_P(QrAndBandContract, ReportsMisuseThatOnlyTheDeviceSees) {
-  const Storage storage = queue.device().backend == Backend::opencl ? Storage::variable : storages().back();
+  const BatchStorage storage = queue.device().backend == Backend::opencl ? BatchStorage::variable : storages().back();
   for (const Routine& routine : routines()) {
     const Operands given = operands_of(routine);
     const Outcome usual = run(routine, given, {storage});
@@ -257,7 +257,7 @@ TEST_P(QrAndBandContract, ReportsMisuseThatOnlyTheDeviceSees) {
       expect(GABBRO_INFO_BAD_SIZE, &gabbro_batch_view::each_rows, i % 2 == 0 ? -1 : rows + 1);
       expect(GABBRO_INFO_SHORT_LEADING, &gabbro_batch_view::each_leading, rows - 1);
       if (i > 0) expect(GABBRO_INFO_MISMATCH, &gabbro_batch_view::each_rows, 1);
-      if (storage == Storage::variable_pointers)
+      if (storage == BatchStorage::variable_pointers)
         expect(GABBRO_INFO_NULL_POINTER, &gabbro_batch_view::pointers, Index{0});
     }
   }

@@ -28,7 +28,7 @@ struct Outcome {
 struct Way {
   bool any_rank = false;
   Op op = Op::none;
-  Storage storage = Storage::packed;
+  BatchStorage storage = BatchStorage::packed;
   double threshold = GABBRO_DEFAULT_THRESHOLD;
 };
 
@@ -121,7 +121,7 @@ class BatchedLeastSquares : public OnBatches {
     return got;
   }
 
-  void check_each_way(const Systems& all, Storage storage) {
+  void check_each_way(const Systems& all, BatchStorage storage) {
     for (const Op op : {Op::none, Op::transpose, Op::adjoint}) check(all, {false, op, storage});
     check(all, {true, Op::none, storage});
   }
@@ -129,7 +129,7 @@ class BatchedLeastSquares : public OnBatches {
 GABBRO_FOR_EACH_KIND(BatchedLeastSquares);
 
 TEST_P(BatchedLeastSquares, TakesEveryStorageAndOp) {
-  for (const Storage storage : storages()) {
+  for (const BatchStorage storage : storages()) {
     for (const QrShape shape : {QrShape{9, 4, 3}, {4, 9, 2}, {5, 5, 2}}) check_each_way(systems(shape), storage);
     check(systems({7, 6, 3}, 2), {true, Op::none, storage});
   }
@@ -143,7 +143,7 @@ TEST_P(BatchedLeastSquares, TakesMixedShapesAndRanks) {
     full.push_back(systems(shape, 0, sides)[0]);
     deficient.push_back(systems(shape, std::ssize(full) % 3, sides)[0]);
   }
-  for (const Storage storage : variable_storages()) {
+  for (const BatchStorage storage : variable_storages()) {
     check_each_way(full, storage);
     check(deficient, {true, Op::none, storage});
   }

@@ -125,8 +125,8 @@ TEST_P(BatchedSparse, SolvesSystemsTooLargeForSharedMemory) {
 TEST_P(BatchedSparse, SolvesSeventyThousandSystems) {
   if (kind.type != GABBRO_FLOAT && !on_real_gpu()) GTEST_SKIP() << "one type will do here";
   const SparseSystems systems = dominant_systems(diagonals(12, {1}), emulated() ? 100 : 70'000, Method::bicgstab);
-  EXPECT_TRUE(
-      solve(systems, {.solver = {.precond = Precond::ilu0}, .storage = Storage::interleaved}).all(GABBRO_CONVERGED));
+  EXPECT_TRUE(solve(systems, {.solver = {.precond = Precond::ilu0}, .storage = BatchStorage::interleaved})
+                  .all(GABBRO_CONVERGED));
 }
 
 TEST_P(BatchedSparse, EveryLayoutGivesTheSameBits) {
@@ -134,7 +134,7 @@ TEST_P(BatchedSparse, EveryLayoutGivesTheSameBits) {
   const Matrices guess = random_matrices(5, 11, 1);
   const SparseAnswers expected = solve(systems, {.guess = guess});
   EXPECT_TRUE(expected.all(GABBRO_CONVERGED));
-  for (const Storage storage : storages()) {
+  for (const BatchStorage storage : storages()) {
     const SparseAnswers answers = solve(systems, {.storage = storage, .guess = guess});
     EXPECT_TRUE(identical(answers.x, expected.x) && answers.residuals == expected.residuals) << storage;
   }

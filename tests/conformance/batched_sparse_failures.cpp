@@ -145,7 +145,7 @@ TEST_P(BatchedSparseFailure, ASizeOfItsOwnThatDoesNotFitIsThatSystemsFault) {
   SparseSystems systems = dominant_systems(diagonals(6, {1}), 3, Method::bicgstab);
   systems.values[0] = random_matrix(15, 1);
   systems.b[2] = random_matrix(7, 1);
-  const SparseAnswers answers = solve(systems, {.storage = Storage::variable});
+  const SparseAnswers answers = solve(systems, {.storage = BatchStorage::variable});
   EXPECT_EQ(answers.outcomes,
             (std::vector<std::int32_t>{GABBRO_INFO_MISMATCH, GABBRO_CONVERGED, GABBRO_INFO_MISMATCH}));
   EXPECT_TRUE(identical(answers.x[0], Dense(6, 1, std::nan(""))));

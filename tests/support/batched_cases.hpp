@@ -21,11 +21,13 @@ using Infos = std::vector<std::int32_t>;
 // A batch of square problems.
 struct Case {
   std::vector<Index> orders;
-  Storage storage;
+  BatchStorage storage;
   Index sides = 1;  // Right-hand sides. Where sizes vary, the most.
 
   [[nodiscard]] Index count() const { return std::ssize(orders); }
-  [[nodiscard]] Index sides_of(Index k) const { return storage >= Storage::variable && k % 3 == 2 ? sides / 2 : sides; }
+  [[nodiscard]] Index sides_of(Index k) const {
+    return storage >= BatchStorage::variable && k % 3 == 2 ? sides / 2 : sides;
+  }
 };
 
 inline std::ostream& operator<<(std::ostream& out, const Case& c) {
@@ -52,30 +54,30 @@ inline std::vector<Index> orders_to_test() {
 
 // Every order packed and in one more storage; a few orders in every storage; and batches of mixed orders.
 inline std::vector<Case> square_cases(const Queue& queue) {
-  const std::vector<Storage> all = storages(queue);
+  const std::vector<BatchStorage> all = storages(queue);
   const Index sides[] = {2, 5, 40, 1, 17};
   std::vector<Case> cases;
   std::size_t turn = 0;
-  const auto add = [&](std::vector<Index> orders, Storage storage) {
+  const auto add = [&](std::vector<Index> orders, BatchStorage storage) {
     const Index wanted = sides[turn++ % std::size(sides)];
     cases.push_back({std::move(orders), storage, wanted});
     if (wanted > 5 && cases.back().count() > 30) cases.back().orders.resize(emulated() ? 5 : 29);
   };
   for (const Index order : orders_to_test()) {
     const std::vector<Index> alike(count_for(order), order);
-    cases.push_back({alike, Storage::packed, 1});
+    cases.push_back({alike, BatchStorage::packed, 1});
     if (order <= (emulated() ? 65 : 600)) add(alike, all[turn % all.size()]);
   }
-  for (const Storage storage : all) {
+  for (const BatchStorage storage : all) {
     add(std::vector<Index>(11, 3), storage);
     add(std::vector<Index>(3, 19), storage);
     if (on_real_gpu()) add(std::vector<Index>(5, 53), storage);
     if (on_real_gpu()) add(std::vector<Index>(3, 141), storage);
   }
-  for (const Storage storage : variable_storages(queue)) {
+  for (const BatchStorage storage : variable_storages(queue)) {
     add({5, 0, 1, 8, 2, 7, 0, 3, 4}, storage);
     add({9, 32, 0, 17, 1, 16, 4}, storage);
-    if (!emulated() || storage == Storage::variable) add({33, 4, 130, 0, 64, 8, 65, 16, 48, 32}, storage);
+    if (!emulated() || storage == BatchStorage::variable) add({33, 4, 130, 0, 64, 8, 65, 16, 48, 32}, storage);
     if (!on_real_gpu()) continue;
     std::vector<Index> mixed(300);
     for (Index k = 0; k < 300; ++k) mixed[k] = k * 37 % 131;

@@ -135,14 +135,14 @@ using Contents = std::vector<Matrices>;
 class Trial {
  public:
   Trial(const Queue& queue, const Kind& kind, const Routine& routine, const Contents& contents,
-        Storage storage = Storage::packed)
+        BatchStorage storage = BatchStorage::packed)
       : info(queue, std::ssize(contents[0]), unset),
         arguments{queue.handle(), {}, info.view().c_view()},
         routine_(routine) {
     for (std::size_t k = 0; k < contents.size(); ++k) {
       const Role role = routine.operands[k].role;
       stored_.emplace_back(queue, role == Role::pivots ? kind_of(GABBRO_INT32) : kind, contents[k],
-                           role == Role::value ? Storage::padded : storage);
+                           role == Role::value ? BatchStorage::padded : storage);
       arguments.views.push_back(stored_.back().c_view());
     }
   }
@@ -185,7 +185,7 @@ class OnRoutines : public OnSquareBatches {
   }
 
   // What a call leaves in which every problem succeeds.
-  Contents result_of(const Routine& routine, const Contents& given, Storage storage = Storage::packed) {
+  Contents result_of(const Routine& routine, const Contents& given, BatchStorage storage = BatchStorage::packed) {
     const Trial trial(queue, kind, routine, given, storage);
     trial.run();
     EXPECT_EQ(trial.info.to_host(), Infos(given[0].size(), 0));

@@ -37,10 +37,14 @@ Wide widen(T value) {
   }
 }
 
-bool sizes_vary(Storage storage) { return storage >= Storage::variable; }
-bool has_leading(Storage storage) { return sizes_vary(storage) && storage != Storage::variable_strided; }
-bool has_pointers(Storage storage) { return storage == Storage::pointers || storage == Storage::variable_pointers; }
-bool has_table(Storage storage) { return storage >= Storage::offsets && storage != Storage::variable_strided; }
+bool sizes_vary(BatchStorage storage) { return storage >= BatchStorage::variable; }
+bool has_leading(BatchStorage storage) { return sizes_vary(storage) && storage != BatchStorage::variable_strided; }
+bool has_pointers(BatchStorage storage) {
+  return storage == BatchStorage::pointers || storage == BatchStorage::variable_pointers;
+}
+bool has_table(BatchStorage storage) {
+  return storage >= BatchStorage::offsets && storage != BatchStorage::variable_strided;
+}
 
 }  // namespace
 
@@ -70,28 +74,28 @@ std::vector<Kind> scalar_kinds() {
 
 std::ostream& operator<<(std::ostream& out, const Kind& kind) { return out << kind.name; }
 
-std::ostream& operator<<(std::ostream& out, Storage storage) {
+std::ostream& operator<<(std::ostream& out, BatchStorage storage) {
   constexpr std::array names{"packed",   "padded",   "row_major",          "interleaved",      "offsets",
                              "pointers", "variable", "variable_row_major", "variable_strided", "variable_pointers"};
   return out << names.at(static_cast<std::size_t>(storage));
 }
 
-std::vector<Storage> storages(const Queue& queue) {
+std::vector<BatchStorage> storages(const Queue& queue) {
   const bool pointers_exist = queue.device().backend != Backend::opencl && sizeof(void*) == sizeof(Index);
-  std::vector<Storage> all;
-  for (int k = 0; k <= static_cast<int>(Storage::variable_pointers); ++k) {
-    if (pointers_exist || !has_pointers(static_cast<Storage>(k))) all.push_back(static_cast<Storage>(k));
+  std::vector<BatchStorage> all;
+  for (int k = 0; k <= static_cast<int>(BatchStorage::variable_pointers); ++k) {
+    if (pointers_exist || !has_pointers(static_cast<BatchStorage>(k))) all.push_back(static_cast<BatchStorage>(k));
   }
   return all;
 }
 
-std::vector<Storage> variable_storages(const Queue& queue) {
-  std::vector<Storage> all = storages(queue);
-  std::erase_if(all, [](Storage storage) { return !sizes_vary(storage); });
+std::vector<BatchStorage> variable_storages(const Queue& queue) {
+  std::vector<BatchStorage> all = storages(queue);
+  std::erase_if(all, [](BatchStorage storage) { return !sizes_vary(storage); });
   return all;
 }
 
-StoredBatch::StoredBatch(const Queue& queue, const Kind& kind, const Matrices& matrices, Storage storage)
+StoredBatch::StoredBatch(const Queue& queue, const Kind& kind, const Matrices& matrices, BatchStorage storage)
     : kind_(kind), words_(queue, 0), starts_(queue, 0), sizes_(queue, 0) {
   const Index each = kind.bytes / Index{sizeof(std::int32_t)};
   std::vector<std::int32_t> words(lay_out(matrices, storage) * each, sentinel);
@@ -113,7 +117,7 @@ StoredBatch::StoredBatch(const Queue& queue, const Kind& kind, const Matrices& m
 }
 
 // Fills in the view's numbers and the places, and returns how many elements the buffer has.
-Index StoredBatch::lay_out(const Matrices& matrices, Storage storage) {
+Index StoredBatch::lay_out(const Matrices& matrices, BatchStorage storage) {
   gabbro_batch_view& v = view_;
   v.type = kind_.type;
   v.count = std::ssize(matrices);
@@ -124,15 +128,15 @@ Index StoredBatch::lay_out(const Matrices& matrices, Storage storage) {
     v.rows = std::max(v.rows, a.rows);
     v.cols = std::max(v.cols, a.cols);
   }
-  const bool by_rows = storage == Storage::row_major || storage == Storage::variable_row_major;
-  const Index gap = storage == Storage::packed || storage == Storage::interleaved ? 0 : 3;
-  const Index spacing = storage == Storage::interleaved ? v.count : 1;
+  const bool by_rows = storage == BatchStorage::row_major || storage == BatchStorage::variable_row_major;
+  const Index gap = storage == BatchStorage::packed || storage == BatchStorage::interleaved ? 0 : 3;
+  const Index spacing = storage == BatchStorage::interleaved ? v.count : 1;
   const Index line = by_rows ? v.cols : v.rows;
   const Index leading = has_leading(storage) ? 0 : line + gap;
   v.row_stride = (by_rows ? leading : 1) * spacing;
   v.col_stride = (by_rows ? 1 : leading) * spacing;
   const Index room = leading * (by_rows ? v.rows : v.cols) + gap;
-  if (!has_table(storage)) v.stride = storage == Storage::interleaved ? 1 : room;
+  if (!has_table(storage)) v.stride = storage == BatchStorage::interleaved ? 1 : room;
 
   places_.resize(matrices.size());
   Index end = gap;
@@ -147,7 +151,7 @@ Index StoredBatch::lay_out(const Matrices& matrices, Storage storage) {
   return end + gap;
 }
 
-void StoredBatch::upload_tables(const Queue& queue, Storage storage) {
+void StoredBatch::upload_tables(const Queue& queue, BatchStorage storage) {
   const Index count = view_.count;
   if (has_table(storage)) {
     std::vector<Index> starts;

@@ -4,7 +4,7 @@
 //   GABBRO_FOR_EACH_KIND(Lu);
 //   TEST_P(Lu, Factors) {
 //     const Matrices given = random_matrices(5, 8, 8);
-//     for (const Storage storage : storages()) {
+//     for (const BatchStorage storage : storages()) {
 //       const StoredBatch a = store(given, storage);
 //       with_type(kind, [&]<class T>(T) { batched::getrf(queue, a.view<T>(), ...); });
 //       const Matrices factors = a.download();
@@ -101,7 +101,7 @@ double test_ratio(const Kind& kind, const Dense& error, double scale, Index n);
 // The same for a solution of A X = B, with the scale |A| |x|: the worst of its columns.
 double solution_ratio(const Kind& kind, const Dense& a, const Dense& x, const Dense& b);
 
-enum class Storage : unsigned char {
+enum class BatchStorage : unsigned char {
   packed,       // In a buffer of exactly the needed size.
   padded,       // With gaps after each column and each matrix, and an odd start.
   row_major,    // Padded too.
@@ -115,17 +115,17 @@ enum class Storage : unsigned char {
   variable_pointers,
 };
 
-std::ostream& operator<<(std::ostream& out, Storage storage);
+std::ostream& operator<<(std::ostream& out, BatchStorage storage);
 
 // Those that the queue's back end has: all, or those for matrices of different sizes.
-std::vector<Storage> storages(const Queue& queue);
-std::vector<Storage> variable_storages(const Queue& queue);
+std::vector<BatchStorage> storages(const Queue& queue);
+std::vector<BatchStorage> variable_storages(const Queue& queue);
 
 // Matrices on the device, rounded to the kind, which may be that of GABBRO_INT32. Every gap holds a sentinel, which
 // is NaN as a number, and far out of range as a pivot.
 class StoredBatch {
  public:
-  StoredBatch(const Queue& queue, const Kind& kind, const Matrices& matrices, Storage storage);
+  StoredBatch(const Queue& queue, const Kind& kind, const Matrices& matrices, BatchStorage storage);
   StoredBatch(const StoredBatch&) = delete;
   StoredBatch& operator=(const StoredBatch&) = delete;
   ~StoredBatch() = default;
@@ -144,8 +144,8 @@ class StoredBatch {
     Index start, rows, cols, row_stride, col_stride;
   };
 
-  Index lay_out(const Matrices& matrices, Storage storage);
-  void upload_tables(const Queue& queue, Storage storage);
+  Index lay_out(const Matrices& matrices, BatchStorage storage);
+  void upload_tables(const Queue& queue, BatchStorage storage);
 
   Kind kind_;
   gabbro_batch_view view_{};
@@ -167,12 +167,13 @@ class OnBatches : public testing::TestWithParam<Kind> {
   Dense random_matrix(Index rows, Index cols);
   Matrices random_matrices(Index count, Index rows, Index cols);
 
-  [[nodiscard]] std::vector<Storage> storages() const { return test::storages(queue); }
-  [[nodiscard]] std::vector<Storage> variable_storages() const { return test::variable_storages(queue); }
-  [[nodiscard]] StoredBatch store(const Matrices& matrices, Storage storage = Storage::packed) const {
+  [[nodiscard]] std::vector<BatchStorage> storages() const { return test::storages(queue); }
+  [[nodiscard]] std::vector<BatchStorage> variable_storages() const { return test::variable_storages(queue); }
+  [[nodiscard]] StoredBatch store(const Matrices& matrices, BatchStorage storage = BatchStorage::packed) const {
     return {queue, kind, matrices, storage};
   }
-  [[nodiscard]] StoredBatch store_integers(const Matrices& matrices, Storage storage = Storage::packed) const {
+  [[nodiscard]] StoredBatch store_integers(const Matrices& matrices,
+                                           BatchStorage storage = BatchStorage::packed) const {
     return {queue, kind_of(GABBRO_INT32), matrices, storage};
   }
   [[nodiscard]] Vector<std::int32_t> unset_info(Index count) const { return {queue, count, unset}; }

@@ -74,7 +74,7 @@ inline SparseSystems full_system(const std::vector<Wide>& a, const std::vector<W
 
 struct SparseRun {
   batched::SparseSolverOptions solver{};
-  Storage storage = Storage::packed;
+  BatchStorage storage = BatchStorage::packed;
   Matrices guess{};
   std::vector<double> tolerances{};
   std::vector<double> absolute_tolerances{};
