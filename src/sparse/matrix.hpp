@@ -61,7 +61,7 @@ class SparseMatrix final : public Operator<T> {
   mutable std::atomic<std::uint64_t> version_ = 0;
   std::atomic<bool> update_captured_ = false;
   std::shared_ptr<Stream> home_;
-  mutable std::weak_ptr<Stream> writer_;  // Where the values may still be on their way.
+  mutable std::weak_ptr<Stream> writer_;     // Where the values may still be on their way.
   mutable std::unique_ptr<Marker> written_;  // The end of an update on a queue that may be released before it.
   mutable bool planned_elsewhere_ = false;
   mutable std::mutex planning_;
