@@ -98,7 +98,6 @@ template <class T, int Width>
 struct alignas(16) LuShared {
   struct alignas(16) Offer {
     T row[Width];
-    T inverse;
     u32 high;
     u32 low;
     i32 position;

@@ -116,21 +116,14 @@ class Lu {
   static __device__ __forceinline__ void make_offer(const T (&a)[Rows][width], const int (&position)[Rows], int j,
                                                     int k, int end, typename Shared::Offer& offer) {
     Claim claim = claim_of(a[0][j], position[0], position[0] >= k && position[0] < end);
-    T candidate = a[0][j];
     GABBRO_UNROLL
     for (int r = 1; r < Rows; ++r) {
       const Claim other = claim_of(a[r][j], position[r], position[r] >= k && position[r] < end);
-      if (beats(other, claim)) {
-        claim = other;
-        candidate = a[r][j];
-      }
+      if (beats(other, claim)) claim = other;
     }
-    // Every lane inverts its own while the search goes on.
-    const T inverse = invert(candidate);
     // A warp with no eligible row still has to say so.
     claim.high = larger(claim.high, lane_id() == 0 ? 1 : 0);
     if (!wins<warp_size>(claim)) return;
-    offer.inverse = inverse;
     offer.high = claim.high;
     offer.low = claim.low;
     offer.position = claim.position;
@@ -150,7 +143,6 @@ class Lu {
     const int pivot_row = offer.position;
     if (THREAD_ID == 0) pivots()[k] = static_cast<i16>(pivot_row);
     T pivot = offer.row[j];
-    T inverse = offer.inverse;
     T multiplier[Rows];
     GABBRO_UNROLL
     for (int r = 0; r < Rows; ++r) multiplier[r] = a[r][j];
@@ -159,8 +151,8 @@ class Lu {
       const RealOf<T> scale = moderate(pivot);
       GABBRO_UNROLL
       for (int r = 0; r < Rows; ++r) multiplier[r] = multiplier[r] * scale;
-      inverse = invert(pivot);
     }
+    const T inverse = invert(pivot);
     // Finished rows take a multiplier of 0, which changes them only if U is not finite.
     GABBRO_UNROLL
     for (int r = 0; r < Rows; ++r) {

@@ -135,7 +135,7 @@ __device__ __forceinline__ T* team_lines(int lines) {
 // Groups that fit on a unit, if a lane has a row of this order in its registers.
 template <class T>
 constexpr int small_groups_per_unit(int order) {
-  const int registers = order * static_cast<int>(sizeof(T)) / 4 + (sizeof(T) == 16 ? 40 : 32);
+  const int registers = order * static_cast<int>(sizeof(T)) / 4 + (sizeof(T) == 16 || order < 32 ? 40 : 32);
   const int fitting = 65536 / small_threads / registers;
   return fitting < 8 ? fitting : 8;
 }

@@ -61,6 +61,13 @@ class SmallQr {
     for (int i = 0; i < N; ++i) a_[i] = i > lane_ ? mul(a_[i], factor_) : a_[i] * scale.back;
   }
 
+  [[nodiscard]] __device__ __forceinline__ RealOf<T> trace_below(int k) const {
+    u32 bits = 0;
+    GABBRO_ROLLED
+    for (int i = k + 1; i < N; ++i) bits |= leading_bits(line(k)[i]);
+    return trace_of<T>(bits);
+  }
+
   __device__ __forceinline__ void reflect(int k) {
     if (lane_ == k) store_line(line(k), a_, k);
     __syncwarp();
@@ -68,10 +75,9 @@ class SmallQr {
     for_line<N>(line(k), k + 1,
                 [&](int i, T x) { halves[i % 2] = minus_product(halves[i % 2], -conjugate(x), a_[i]); });
     const T product = halves[0] + halves[1];
-    u32 bits = 0;
-    GABBRO_UNROLL
-    for (int i = k + 1; i < N; ++i) bits |= leading_bits(a_[i]);
-    const Reflector<T> h(line(k)[k], shuffle(real_part(product) + trace_of<T>(bits), k, team));
+    RealOf<T> squares = shuffle(real_part(product), k, team);
+    if (k + 1 < N && squares == 0) squares = trace_below(k);
+    const Reflector<T> h(line(k)[k], squares);
     // A long column is read again, not kept in registers.
     if (N * sizeof(T) > 64) __syncwarp();
     if (lane_ == k) {

@@ -103,23 +103,19 @@ __device__ __forceinline__ void for_own_cells(int down, int across, const Body& 
 template <class T, class Row, class Length, class Put>
 __device__ __forceinline__ void copy_in(int rows, int cols, const Row& row, const Length& length, const Put& put,
                                         bool from_last = false) {
-  constexpr int each = has_imaginary<T> ? 8 : 16;
   for_own_cells(
-      pieces(rows, 16), pieces(cols, 2 * each),
+      pieces(rows, 16), pieces(cols, 16),
       [&](int down, int across) {
         const int lane = opaque(lane_id());
         const int i = 16 * down + lane % 16;
-        const int first = 2 * each * across + lane / 16;
+        const int first = 16 * across + lane / 16;
         const int own_length = i < rows ? length(i) - first : 0;
         auto from = row(smaller(i, rows - 1)).from(0, first);
-        T values[each];
+        T values[8];
         GABBRO_UNROLL
-        for (int j = 0; j < each; ++j, from.next_column(2)) values[j] = 2 * j < own_length ? *from : T{};
+        for (int j = 0; j < 8; ++j, from.next_column(2)) values[j] = 2 * j < own_length ? *from : T{};
         GABBRO_UNROLL
-        for (int j = 0; j < each; ++j) {
-          if (j == 8 && 2 * each * across + 16 >= cols) break;
-          put(i, first + 2 * j, convert<TileScalar<T>>(values[j]));
-        }
+        for (int j = 0; j < 8; ++j) put(i, first + 2 * j, convert<TileScalar<T>>(values[j]));
       },
       from_last);
 }
@@ -127,15 +123,14 @@ __device__ __forceinline__ void copy_in(int rows, int cols, const Row& row, cons
 // Each thread takes the elements that copy_in gave it, so no barrier is needed before the next one of as many rows.
 template <class T>
 __device__ __forceinline__ void copy_out(const TiledBlock<T>& block, int rows, int cols, Strided<T> to) {
-  constexpr int each = has_imaginary<T> ? 8 : 16;
-  for_own_cells(pieces(rows, 16), pieces(cols, 2 * each), [&](int down, int across) {
+  for_own_cells(pieces(rows, 16), pieces(cols, 16), [&](int down, int across) {
     const int lane = opaque(lane_id());
     const int i = 16 * down + lane % 16;
-    const int first = 2 * each * across + lane / 16;
+    const int first = 16 * across + lane / 16;
     const int own_length = i < rows ? cols - first : 0;
     Strided<T> own = to.from(i, first);
     GABBRO_UNROLL
-    for (int j = 0; j < each; ++j, own.next_column(2)) {
+    for (int j = 0; j < 8; ++j, own.next_column(2)) {
       if (2 * j < own_length) *own = convert<T>(block.get(i, first + 2 * j));
     }
   });
