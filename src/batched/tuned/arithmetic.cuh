@@ -35,6 +35,16 @@ __device__ __forceinline__ T load_parts(const T& element) {
   }
 }
 
+// What is `Done` with for now is the first to leave L2. That gains about 1% on matrices that overflow it.
+template <bool Done, class T>
+__device__ __forceinline__ void put(T& element, T value) {
+  if constexpr (Done && !has_imaginary<T>) {
+    __stcs(&element, value);
+  } else {
+    element = value;
+  }
+}
+
 // The bits of a magnitude order it as an integer, and put NaN above infinity.
 __device__ __forceinline__ u32 high_bits(float size) { return __float_as_uint(size) & 0x7fffffffU; }
 __device__ __forceinline__ u32 high_bits(double size) {

@@ -19,8 +19,8 @@ __device__ __forceinline__ void permute_rows(Strided<T> a, int columns, const in
     for (int r = 0; r < Rows; ++r) {
       GABBRO_UNROLL
       for (int j = 0; j < at_once; ++j) held[r][j] = change(held[r][j]);
-      store_row(a.from(THREAD_ID + r * static_cast<int>(blockDim.x), column), held[r],
-                from[r] >= 0 ? columns - column : 0);
+      store_row<true>(a.from(THREAD_ID + r * static_cast<int>(blockDim.x), column), held[r],
+                      from[r] >= 0 ? columns - column : 0);
     }
   }
 }

@@ -49,14 +49,14 @@ __device__ __forceinline__ void load_row(T (&values)[N], Matrix row, int length)
   for (int j = 0; j < N; ++j, row.next_column()) values[j] = j < length ? *row : T{};
 }
 
-template <class T, int N>
+template <bool Done = false, class T, int N>
 __device__ __forceinline__ void store_row(Strided<T> row, const T (&values)[N], int length) {
   // Else the compiler keeps the addresses and conditions of a load_row for this.
   row.data = opaque(row.data);
   length = opaque(length);
   GABBRO_UNROLL
   for (int j = 0; j < N; ++j, row.next_column()) {
-    if (j < length) *row = values[j];
+    if (j < length) put<Done>(*row, values[j]);
   }
 }
 

@@ -99,9 +99,9 @@ __device__ __forceinline__ void for_own_cells(int down, int across, const Body& 
 }
 
 // The group copies a matrix, padded with zeros to multiples of 16. row(i) is a view from row i, of length(i) elements.
-// put(i, j, value) gets them. Lanes run down the rows.
-template <class T, class Row, class Length, class Put>
-__device__ __forceinline__ void copy_in(int rows, int cols, const Row& row, const Length& length, const Put& put,
+// take(i, j, value) gets them. Lanes run down the rows.
+template <class T, class Row, class Length, class Take>
+__device__ __forceinline__ void copy_in(int rows, int cols, const Row& row, const Length& length, const Take& take,
                                         bool from_last = false) {
   for_own_cells(
       pieces(rows, 16), pieces(cols, 16),
@@ -115,13 +115,13 @@ __device__ __forceinline__ void copy_in(int rows, int cols, const Row& row, cons
         GABBRO_UNROLL
         for (int j = 0; j < 8; ++j, from.next_column(2)) values[j] = 2 * j < own_length ? *from : T{};
         GABBRO_UNROLL
-        for (int j = 0; j < 8; ++j) put(i, first + 2 * j, convert<TileScalar<T>>(values[j]));
+        for (int j = 0; j < 8; ++j) take(i, first + 2 * j, convert<TileScalar<T>>(values[j]));
       },
       from_last);
 }
 
 // Each thread takes the elements that copy_in gave it, so no barrier is needed before the next one of as many rows.
-template <class T>
+template <bool Done, class T>
 __device__ __forceinline__ void copy_out(const TiledBlock<T>& block, int rows, int cols, Strided<T> to) {
   for_own_cells(pieces(rows, 16), pieces(cols, 16), [&](int down, int across) {
     const int lane = opaque(lane_id());
@@ -131,7 +131,7 @@ __device__ __forceinline__ void copy_out(const TiledBlock<T>& block, int rows, i
     Strided<T> own = to.from(i, first);
     GABBRO_UNROLL
     for (int j = 0; j < 8; ++j, own.next_column(2)) {
-      if (2 * j < own_length) *own = convert<T>(block.get(i, first + 2 * j));
+      if (2 * j < own_length) put<Done>(*own, convert<T>(block.get(i, first + 2 * j)));
     }
   });
 }

@@ -116,9 +116,10 @@ class Band {
     for_row(r, row,
             [&](int j, S& value, const T& element) { value = j < length ? convert<S>(load_parts(element)) : S{}; });
   }
+  template <bool Done>
   __device__ __forceinline__ void store(int r, Strided<T> row, int length) {
     for_row(r, row, [&](int j, const S& value, T& element) {
-      if (j < length) element = convert<T>(value);
+      if (j < length) put<Done>(element, convert<T>(value));
     });
   }
 
@@ -170,7 +171,7 @@ class Band {
 // For the rows from `first` up to `end`: C(i, j) = C(source(i), j) - L(i, :) U(:, j); with Lower, where i - first >= j.
 template <bool Lower = false, class T, class Left, class Source>
 __device__ __forceinline__ void subtract(const Left& l, const TiledBlock<T>& u, int depth, Strided<T> c, int first,
-                                         int end, int columns, const Source& source) {
+                                         int end, int columns, const Source& source, bool done = false) {
   // Warps that run at the same time share their rows of L.
   const int chunks = pieces(columns, Band<T>::width);
   for_own_cells(chunks, pieces(larger(end - first, 0), 16), [&](int across, int down) {
@@ -190,8 +191,14 @@ __device__ __forceinline__ void subtract(const Left& l, const TiledBlock<T>& u, 
     band.load(0, c.from(source(row(0)), left + pair), length(0));
     band.load(1, c.from(source(row(1)), left + pair), length(1));
     band.subtract(l.from(row(0), pair), l.from(row(1), pair), u, left / 8, depth);
-    band.store(0, c.from(row(0), left + pair), length(0));
-    band.store(1, c.from(row(1), left + pair), length(1));
+    GABBRO_UNROLL
+    for (int r = 0; r < 2; ++r) {
+      if (done && !has_imaginary<T>) {
+        band.template store<true>(r, c.from(row(r), left + pair), length(r));
+      } else {
+        band.template store<false>(r, c.from(row(r), left + pair), length(r));
+      }
+    }
   });
 }
 
@@ -220,9 +227,9 @@ __device__ GABBRO_OUT_OF_LINE void eliminate(Blocking blocking, Left l, int firs
     __syncthreads();
     substitute(room.u, room.triangle, depth, width, finisher);
     __syncthreads();
-    subtract(l, room.u, depth, part, first + depth, rows, width, source);
+    subtract(l, room.u, depth, part, first + depth, rows, width, source, left > 0);
     __syncthreads();
-    copy_out(room.u, depth, width, part.from(first, 0));
+    copy_out<true>(room.u, depth, width, part.from(first, 0));
   }
 }
 
