@@ -6,6 +6,10 @@
 
 #include "support/batches.hpp"
 
+#ifdef GABBRO_TEST_CUDA_DRIVER
+#include "support/cuda_driver.hpp"
+#endif
+
 namespace gabbro::test {
 namespace {
 
@@ -104,6 +108,7 @@ struct Setting {
   BatchStorage storage = BatchStorage::padded;
   Infos active{};
   std::function<void(Views&, Call&)> meddle = [](Views&, Call&) {};
+  std::function<void(const std::function<void()>&)> perform = [](const std::function<void()>& call) { call(); };
 };
 
 class QrAndBandContract : public OnBatches {
@@ -151,7 +156,8 @@ class QrAndBandContract : public OnBatches {
 
     const QueueCounters before = queue.counters();
     const Index allocated = queue.pool_usage().driver_allocations;
-    const gabbro_status status = routine.call(call);
+    gabbro_status status = GABBRO_OK;
+    setting.perform([&] { status = routine.call(call); });
     const std::string message = status == GABBRO_OK ? "" : gabbro_last_error();
     const QueueCounters after = queue.counters();
     allocations = queue.pool_usage().driver_allocations - allocated;
@@ -208,6 +214,49 @@ TEST_P(QrAndBandContract, GivesTheSameBitsAgainWithNoAllocation) {
     EXPECT_EQ(allocations, 0);
     for (std::size_t k = 0; k < 3; ++k) EXPECT_TRUE(second.same_problem(first.operands, k));
   }
+}
+
+TEST_P(QrAndBandContract, ReachesEveryProblemOfALongBatch) {
+  if (kind.type != GABBRO_FLOAT) GTEST_SKIP() << "one type will do";
+  constexpr std::size_t period = 7;
+  const std::size_t count = emulated() ? 301 : 70'001;
+  for (const Routine& routine : routines()) {
+    SCOPED_TRACE(routine.name);
+    Operands given = operands_of(routine, std::vector<Index>(period, 2));
+    const Outcome expected = run(routine, given);
+    for (Matrices& batch : given) {
+      while (batch.size() < count) batch.push_back(batch[batch.size() - period]);
+    }
+    const Outcome got = run(routine, given);
+    EXPECT_TRUE(got.info == Infos(count, 0));
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      std::size_t k = 0;
+      while (k < count && identical(got.operands[i][k], expected.operands[i][k % period])) ++k;
+      EXPECT_EQ(k, count) << "operand " << i;
+    }
+  }
+}
+
+TEST_P(QrAndBandContract, RunsFromAGraph) {
+#ifndef GABBRO_TEST_CUDA_DRIVER
+  GTEST_SKIP() << "built without cuda.h and dlopen";
+#else
+  const DeviceInfo device = queue.device();
+  if (device.backend != Backend::cuda) GTEST_SKIP() << device.id << " is not a CUDA device";
+  const int ordinal = std::stoi(device.id.substr(device.id.find(':') + 1));
+  const OwnStream stream(ordinal);
+  queue = Queue::adopt_cuda(stream.get(), ordinal);
+  const auto from_graph = [&](const std::function<void()>& call) { CapturedGraph(stream.get(), call).replay(); };
+  for (const Routine& routine : routines()) {
+    SCOPED_TRACE(routine.name);
+    const Operands given = operands_of(routine, {34, 6});
+    const Outcome got = run(routine, given, {.storage = BatchStorage::variable, .perform = from_graph});
+    const Outcome expected = run(routine, given, {BatchStorage::variable});
+    EXPECT_EQ(got.info, Infos(2, 0));
+    EXPECT_TRUE(got.same_problem(expected.operands, 0) && got.same_problem(expected.operands, 1));
+  }
+  queue = shared_queue();  // The adopted one must go before its stream.
+#endif
 }
 
 TEST_P(QrAndBandContract, PassesANaNOnButNotToNeighbours) {
