@@ -90,9 +90,10 @@ void Call::for_each_slice(int limit, Index longest, const std::function<void(con
 void Call::for_each_class(const gabbro_batch_view& matrices, const std::function<void(const SizeClass&)>& body) const {
   const auto class_of = [](Index size) { return std::ranges::lower_bound(limits, size) - limits.begin(); };
   const auto top = class_of(std::max(matrices.rows, matrices.cols));
+  const Index fixed = std::max(matrices.each_rows.handle != nullptr ? 0 : matrices.rows,
+                               matrices.each_cols.handle != nullptr ? 0 : matrices.cols);
   // The small kernels all give the same bits, so sorting for the smallest of them would only cost launches.
-  const auto bottom = class_of(std::max<Index>({8, matrices.each_rows.handle != nullptr ? 0 : matrices.rows,
-                                                matrices.each_cols.handle != nullptr ? 0 : matrices.cols}));
+  const auto bottom = class_of(std::max<Index>(8, fixed));
   for_each_slice(limits.at(top), longest_slice, [&](SizeClass sized) {
     if (top <= bottom) return body(sized);
     const SortedProblems sorted(queue_, matrices, sized.first, sized.length);
