@@ -69,7 +69,7 @@ class OwnStream {
 class CapturedGraph {
  public:
   template <class Body>
-  CapturedGraph(CUstream stream, Body body) : stream_(stream) {
+  CapturedGraph(CUstream stream, const Body& body) : stream_(stream) {
     CUgraph graph = nullptr;
     CU(cuStreamBeginCapture_v2, stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
     try {
