@@ -119,7 +119,8 @@ template <int Team, class Body>
 __device__ __forceinline__ void with_own_problem(const Share& share, int parts, const Body& body) {
   const i64 count = problem_count(share) * parts;
   const i64 own = GROUP_ID * (small_threads / Team) + threadIdx.x / Team;
-  if (GROUP_ID * (small_threads / Team) + uniform_warp_id() * (warp_size / Team) >= count) return;
+  const int teams_before = uniform_warp_id() * (warp_size / Team);
+  if (GROUP_ID * (small_threads / Team) + teams_before >= count) return;
   const i64 item = smaller(own, count - 1);
   const i64 place = parts == 1 ? item : item / parts;
   const i64 problem = problem_at(share, place);

@@ -78,7 +78,7 @@ class QrPanel {
     for (int j = 0; j < width; ++j) {
       const RealOf<T> down = shuffle(scale.down, j * lanes_per_column);
       GABBRO_UNROLL
-      for (int r = 0; r < held; ++r) a_[r][j] = a_[r][j] * down;
+      for (int r = 0; r < held; ++r) a_[r][j] = a_[r][j] * down;  // NOLINT(modernize-loop-convert): to unroll
     }
     return scale.back;
   }
@@ -148,7 +148,7 @@ class QrPanel {
 
   __device__ __forceinline__ void rotate() {
     GABBRO_UNROLL
-    for (int r = 0; r < held; ++r) {
+    for (int r = 0; r < held; ++r) {  // NOLINT(modernize-loop-convert): to unroll
       const T first = a_[r][0];
       GABBRO_UNROLL
       for (int j = 1; j < width; ++j) a_[r][j - 1] = a_[r][j];
