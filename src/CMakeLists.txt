@@ -13,7 +13,7 @@ if(NOT MSVC)
 endif()
 
 # Included, not added as subdirectories: a generated source must be made in the folder of its target.
-foreach(part runtime runtime/cuda runtime/opencl core blas batched sparse precond krylov solve io doctor)
+foreach(part runtime runtime/cuda runtime/opencl core blas batched dense sparse precond krylov solve io doctor)
   include(${part}/sources.cmake)
 endforeach()
 
