@@ -6,14 +6,15 @@ set(GABBRO_CONFORMANCE_FLAGS -O1 CACHE STRING "How GCC and clang optimise the co
 # The conformance suite: every file of conformance/, through the public API, on the device that GABBRO_DEVICE names.
 list(TRANSFORM GABBRO_CONFORMANCE_FILES REPLACE ".+" "conformance/\\0.cpp" OUTPUT_VARIABLE conformance_patterns)
 file(GLOB conformance_sources CONFIGURE_DEPENDS ${conformance_patterns})
-add_executable(gabbro-conformance support/fixture.cpp support/batches.cpp support/dense.cpp ${conformance_sources})
+add_executable(gabbro-conformance support/fixture.cpp support/batches.cpp support/dense.cpp support/matrices.cpp
+                                  ${conformance_sources})
 gabbro_configure_target(gabbro-conformance)
 target_include_directories(gabbro-conformance PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gabbro-conformance PRIVATE gabbro::gabbro GTest::gtest)
 if(NOT MSVC)
   # The time goes into compiling the tests, not into their own code.
   target_compile_options(gabbro-conformance PRIVATE ${GABBRO_CONFORMANCE_FLAGS})
-  set_source_files_properties(support/batches.cpp support/dense.cpp PROPERTIES COMPILE_OPTIONS -O3)
+  set_source_files_properties(support/batches.cpp support/dense.cpp support/matrices.cpp PROPERTIES COMPILE_OPTIONS -O3)
 endif()
 
 add_test(NAME conformance.cpu COMMAND gabbro-conformance)
