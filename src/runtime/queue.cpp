@@ -33,9 +33,11 @@ Queue::Queue(std::shared_ptr<Device> device, std::unique_ptr<Stream> stream)
     : device_(std::move(device)),
       stream_(std::move(stream)),
       pool_(std::make_shared<Pool>(device_, stream_)),
-      tuned_(tuned_kernels_wanted()) {}
+      tuned_(tuned_kernels_wanted()),
+      blas_(environment("GABBRO_BLAS")) {}
 
 Queue::~Queue() {
+  states_.clear();
   pool_->close();
   if (staging_.host != nullptr) device_->release_pinned(staging_);
 }

@@ -5,6 +5,7 @@
 
 #include <gabbro/view.hpp>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -52,6 +53,22 @@ class Queue {
 
   // Whether this back end's tuned kernels may run: GABBRO_KERNELS=portable, when the queue was made, says no.
   [[nodiscard]] bool tuned_for(Backend backend) const { return tuned_ && traits().backend == backend; }
+
+  // What GABBRO_BLAS said when the queue was made: whether another BLAS may run, and the CPU's, if one was named.
+  [[nodiscard]] bool may_use_blas() const { return blas_ != "builtin"; }
+  [[nodiscard]] std::string named_blas() const { return blas_ == "auto" || blas_ == "builtin" ? "" : blas_; }
+
+  // The queue's one State, made as State(queue) on first use. It goes before the pool and the stream do.
+  template <class State>
+  [[nodiscard]] State& state() {
+    static char key = 0;
+    for (const auto& [known, state] : states_) {
+      if (known == &key) return *static_cast<State*>(state.get());
+    }
+    auto made = std::make_shared<State>(*this);
+    states_.emplace_back(&key, made);
+    return *made;
+  }
 
   // Uninitialised. No elements give a null handle on this device.
   [[nodiscard]] Allocation allocate(Index count, Index element_bytes);
@@ -103,6 +120,8 @@ class Queue {
   PinnedBlock staging_;
   gabbro_queue_counters counters_{};
   bool tuned_ = true;
+  std::string blas_;
+  std::vector<std::pair<const void*, std::shared_ptr<void>>> states_;
 };
 
 // An uninitialised array on a queue's device.

@@ -121,9 +121,9 @@ std::string loading_objection() {
          "Gabbro itself may stay a static library";
 }
 
-SharedLibrary::SharedLibrary(const char* override_variable, std::initializer_list<const char*> names) {
-  const std::string chosen = environment(override_variable);
-  const auto candidates = chosen.empty() ? std::vector<std::string>(names.begin(), names.end()) : std::vector{chosen};
+SharedLibrary::SharedLibrary(const char* override_variable, const std::vector<std::string>& names) {
+  const std::string chosen = override_variable == nullptr ? "" : environment(override_variable);
+  const auto candidates = chosen.empty() ? names : std::vector{chosen};
   for (const std::string& name : candidates) search_ += (search_.empty() ? "" : " or ") + name;
   if (candidates.front().find_first_of("/\\") == std::string::npos) search_ += " in " + library_folders();
   if (!chosen.empty()) search_ += std::string(", as ") + override_variable + " says";

@@ -1,8 +1,8 @@
 // The operating system's services that the back ends share.
 #pragma once
 
-#include <initializer_list>
 #include <string>
+#include <vector>
 
 namespace gabbro::impl {
 
@@ -15,8 +15,9 @@ std::string loading_objection();
 // A library opened at run time. It is never closed, because a driver's threads may run until the process ends.
 class SharedLibrary {
  public:
-  // Opens the file that `override_variable` names if that is set, and else the first of `names` that opens.
-  SharedLibrary(const char* override_variable, std::initializer_list<const char*> names);
+  // Opens the file that `override_variable` names if that is set, and else the first of `names` that opens. The
+  // variable may be null.
+  SharedLibrary(const char* override_variable, const std::vector<std::string>& names);
 
   explicit operator bool() const { return handle_ != nullptr; }
 
