@@ -5,6 +5,7 @@
 
 #include <gabbro/error.hpp>
 #include <gabbro/types.hpp>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,10 @@ enum class Method : gabbro_method {
   cg = GABBRO_METHOD_CG,
   bicgstab = GABBRO_METHOD_BICGSTAB,
   gmres = GABBRO_METHOD_GMRES,
+  lu = GABBRO_METHOD_LU,
+  cholesky = GABBRO_METHOD_CHOLESKY,
+  ldlt = GABBRO_METHOD_LDLT,
+  qr = GABBRO_METHOD_QR,
 };
 
 enum class Precond : gabbro_precond {
@@ -33,11 +38,22 @@ enum class Outcome : gabbro_outcome {
   zero_diagonal = GABBRO_ZERO_DIAGONAL,
   not_finite = GABBRO_NOT_FINITE,
   cancelled = GABBRO_CANCELLED,
+  singular = GABBRO_SINGULAR,
+  precision_limit = GABBRO_PRECISION_LIMIT,
+  not_symmetric = GABBRO_NOT_SYMMETRIC,
+};
+
+enum class Mixed : gabbro_mixed {
+  unused = GABBRO_MIXED_UNUSED,
+  refined = GABBRO_MIXED_REFINED,
+  gmres = GABBRO_MIXED_GMRES,
+  fell_back = GABBRO_MIXED_FELL_BACK,
 };
 
 inline const char* name(Method method) { return gabbro_method_name(static_cast<gabbro_method>(method)); }
 inline const char* name(Precond precond) { return gabbro_precond_name(static_cast<gabbro_precond>(precond)); }
 inline const char* name(Outcome outcome) { return gabbro_outcome_name(static_cast<gabbro_outcome>(outcome)); }
+inline const char* name(Mixed mixed) { return gabbro_mixed_name(static_cast<gabbro_mixed>(mixed)); }
 
 struct [[nodiscard]] Report {
   Outcome outcome = Outcome::not_converged;
@@ -50,6 +66,13 @@ struct [[nodiscard]] Report {
   Index row = -1;
   std::string message;
   std::vector<double> history;
+  Index column = -1;
+  double normal_residual = std::numeric_limits<double>::quiet_NaN();
+  double backward_error = std::numeric_limits<double>::quiet_NaN();
+  double condition = std::numeric_limits<double>::quiet_NaN();
+  Index rank = -1;
+  bool singular = false;
+  Mixed mixed = Mixed::unused;
 
   [[nodiscard]] bool converged() const { return outcome == Outcome::converged; }
 };

@@ -1,12 +1,23 @@
 /* Solving A x = b. A solve has converged when the true residual, computed afresh from A, x and b, satisfies
- * |b - A x| <= max(tolerance |b|, absolute_tolerance) in the Euclidean norm. */
+ * |b - A x| <= max(tolerance |b|, absolute_tolerance) in the Euclidean norm. A rectangular A gets the shortest x of
+ * least residual r, and has also converged when |A^H r| <= tolerance |A| |r|, with A's Frobenius norm. */
 #ifndef GABBRO_SOLVE_H
 #define GABBRO_SOLVE_H
 
 #include <gabbro/operator.h>
 
 typedef int32_t gabbro_method;
-enum { GABBRO_METHOD_AUTO = 0, GABBRO_METHOD_CG = 1, GABBRO_METHOD_BICGSTAB = 2, GABBRO_METHOD_GMRES = 3 };
+enum {
+  GABBRO_METHOD_AUTO = 0,
+  GABBRO_METHOD_CG = 1,
+  GABBRO_METHOD_BICGSTAB = 2,
+  GABBRO_METHOD_GMRES = 3,
+  /* The direct methods factor a dense copy of the matrix, and refine. They read no guess. */
+  GABBRO_METHOD_LU = 4,
+  GABBRO_METHOD_CHOLESKY = 5,
+  GABBRO_METHOD_LDLT = 6,
+  GABBRO_METHOD_QR = 7 /* For any shape and rank. */
+};
 
 typedef int32_t gabbro_precond;
 enum {
@@ -23,10 +34,22 @@ enum {
   GABBRO_NOT_CONVERGED = 2,         /* The iteration cap was reached. */
   GABBRO_STAGNATED = 3,             /* The true residual stopped falling. */
   GABBRO_BREAKDOWN = 4,             /* The method met a zero divisor, and restarting did not help. */
-  GABBRO_NOT_POSITIVE_DEFINITE = 5, /* CG met a direction whose curvature is not positive. */
+  GABBRO_NOT_POSITIVE_DEFINITE = 5, /* CG met a curvature, or Cholesky a pivot, that is not positive. */
   GABBRO_ZERO_DIAGONAL = 6,         /* The preconditioner cannot invert the diagonal entry of `row`. */
   GABBRO_NOT_FINITE = 7,            /* The system holds a NaN or an infinity, or the iteration overflowed. */
-  GABBRO_CANCELLED = 8
+  GABBRO_CANCELLED = 8,
+  GABBRO_SINGULAR = 9,         /* The matrix is singular to working precision, and x misses the tolerance. */
+  GABBRO_PRECISION_LIMIT = 10, /* x is backward stable, but rounding errors alone make it miss the tolerance. */
+  GABBRO_NOT_SYMMETRIC = 11    /* The matrix lacks the symmetry that the method needs. */
+};
+
+/* What became of mixed precision. */
+typedef int32_t gabbro_mixed;
+enum {
+  GABBRO_MIXED_UNUSED = 0,   /* It was not asked for, or the method has none. */
+  GABBRO_MIXED_REFINED = 1,  /* Classical refinement on the low-precision factors was enough. */
+  GABBRO_MIXED_GMRES = 2,    /* GMRES, preconditioned by those factors, was needed. */
+  GABBRO_MIXED_FELL_BACK = 3 /* The matrix was factored again, in its own precision. */
 };
 
 /* Names as the command line has them, or NULL for a number that is none. Methods and preconditioners are numbered
@@ -34,6 +57,7 @@ enum {
 GABBRO_API const char* gabbro_method_name(gabbro_method method);
 GABBRO_API const char* gabbro_precond_name(gabbro_precond precond);
 GABBRO_API const char* gabbro_outcome_name(gabbro_outcome outcome);
+GABBRO_API const char* gabbro_mixed_name(gabbro_mixed mixed);
 
 typedef struct gabbro_solver_options {
   size_t size;
@@ -43,6 +67,13 @@ typedef struct gabbro_solver_options {
   double absolute_tolerance;
   int64_t max_iterations; /* The default is 10 times the order, but at least 1000 and at most 100,000. */
   int64_t restart;        /* GMRES's cycle. The default is 30. */
+  /* QR's rank counts the diagonal elements of R, with column pivoting, that exceed this times the first. The default is
+   * (max(rows, cols) + 8) eps. */
+  double rank_threshold;
+  /* LU and Cholesky factor in single precision, on tensor cores with 11 bits where there are some, and refine until the
+   * backward error is that of the matrix's own precision. */
+  int32_t mixed_precision;
+  int32_t reserved;
 } gabbro_solver_options;
 
 /* What can differ from one solve to the next. */
@@ -63,19 +94,28 @@ typedef struct gabbro_solve_options {
   int32_t reserved;
 } gabbro_solve_options;
 
-/* Its pointers last until the solver's next solve, or its release. */
+/* Its pointers last until the solver's next solve, or its release. Of several columns it has the first failure, and
+ * the worst of each measure. */
 typedef struct gabbro_report {
   size_t size;
   gabbro_outcome outcome;
   gabbro_method method;   /* The one that ran last, never auto. */
   gabbro_precond precond; /* Likewise. */
-  int64_t iterations;
-  double residual;      /* The true |b - A x| / |b| of the x returned; 0 for b = 0. */
-  double setup_seconds; /* Of the set-up that this solve used. */
+  int64_t iterations;     /* For a direct method, the steps of refinement. */
+  double residual;        /* The true |b - A x| / |b| of the x returned; 0 for b = 0. */
+  double setup_seconds;   /* Of the set-up that this solve used. */
   double solve_seconds;
   int64_t row;           /* The row at fault, from 0; else -1. */
   const char* message;   /* The outcome in a sentence, with what to try. */
   const double* history; /* iterations + 1 relative residuals: the method's estimates, and true ones at restarts. */
+  int64_t column;        /* The first column of B that did not converge, from 0; else -1. */
+  /* The direct methods find the rest. What is not known is NaN, or -1. */
+  double normal_residual; /* |A^H r| / (|A| |r|), for a rectangular A. */
+  double backward_error;  /* x is exact for an A and a b that differ by no more than this, relative to their norms. */
+  double condition;       /* An estimate in the 1-norm; with QR, that of R. It may be infinite. */
+  int64_t rank;
+  int32_t singular; /* 1 if A is singular, or lacks full rank, to working precision. x may converge all the same. */
+  gabbro_mixed mixed;
 } gabbro_report;
 
 typedef struct gabbro_solver gabbro_solver;
@@ -83,6 +123,15 @@ typedef struct gabbro_solver gabbro_solver;
 /* Chooses the method, and sets up the plan, the preconditioner and the workspace on the queue. */
 GABBRO_API gabbro_status gabbro_solver_create(gabbro_queue* queue, gabbro_operator* a,
                                               const gabbro_solver_options* options, gabbro_solver** solver);
+
+/* The same for a dense matrix, on the device or on the host. The solver never writes it, but refers to it: it must last
+ * as long as the solver. */
+GABBRO_API gabbro_status gabbro_solver_create_dense(gabbro_queue* queue, gabbro_matrix_view a,
+                                                    const gabbro_solver_options* options, gabbro_solver** solver);
+
+/* Makes the next solve set up again. Call it when the elements of a dense matrix have changed. */
+GABBRO_API gabbro_status gabbro_solver_refresh(gabbro_solver* solver);
+
 GABBRO_API void gabbro_solver_retain(gabbro_solver* solver);
 GABBRO_API void gabbro_solver_release(gabbro_solver* solver);
 
@@ -91,5 +140,12 @@ GABBRO_API void gabbro_solver_release(gabbro_solver* solver);
  * is complete. */
 GABBRO_API gabbro_status gabbro_solver_solve(gabbro_solver* solver, gabbro_vector_view b, gabbro_vector_view x,
                                              const gabbro_solve_options* options, gabbro_report* report);
+
+/* The same for each column of B. A direct method takes them all at once. There is no guess. */
+GABBRO_API gabbro_status gabbro_solver_solve_many(gabbro_solver* solver, gabbro_matrix_view b, gabbro_matrix_view x,
+                                                  const gabbro_solve_options* options, gabbro_report* report);
+
+/* The report on one column of the latest solve. Its history is NULL, and its message lasts until the next such call. */
+GABBRO_API gabbro_status gabbro_solver_describe_column(gabbro_solver* solver, int64_t column, gabbro_report* report);
 
 #endif

@@ -4,6 +4,7 @@
 #include <gabbro/solve.h>
 
 #include <functional>
+#include <gabbro/matrix.hpp>
 #include <gabbro/operator.hpp>
 #include <gabbro/report.hpp>
 #include <optional>
@@ -19,6 +20,8 @@ struct SolverOptions {
   double absolute_tolerance = 0;
   Index max_iterations = 0;
   Index restart = 0;
+  double rank_threshold = 0;
+  bool mixed_precision = false;
 };
 
 struct Progress {
@@ -39,61 +42,126 @@ struct SolveOptions {
   bool last_iterate = false;
 };
 
+namespace detail {
+
+inline gabbro_solver_options to_c(const SolverOptions& options) {
+  auto c_options = sized<gabbro_solver_options>();
+  c_options.method = static_cast<gabbro_method>(options.method);
+  c_options.precond = static_cast<gabbro_precond>(options.precond);
+  c_options.tolerance = options.tolerance;
+  c_options.absolute_tolerance = options.absolute_tolerance;
+  c_options.max_iterations = options.max_iterations;
+  c_options.restart = options.restart;
+  c_options.rank_threshold = options.rank_threshold;
+  c_options.mixed_precision = options.mixed_precision ? 1 : 0;
+  return c_options;
+}
+
+// The result points into the options.
+template <class T>
+gabbro_solve_options to_c(const SolveOptions<T>& options) {
+  auto c_options = sized<gabbro_solve_options>();
+  c_options.tolerance = options.tolerance;
+  c_options.absolute_tolerance = options.absolute_tolerance;
+  c_options.max_iterations = options.max_iterations;
+  c_options.check_interval = options.check_interval;
+  c_options.last_iterate = options.last_iterate ? 1 : 0;
+  if (options.guess) c_options.guess = options.guess->c_view();
+  if (options.monitor) {
+    c_options.user = const_cast<SolveOptions<T>*>(&options);
+    c_options.monitor = [](void* user, Index iteration, double residual) {
+      const auto& monitor = static_cast<const SolveOptions<T>*>(user)->monitor;
+      return run_callback([&] { return monitor({iteration, residual}) == Verdict::cancel ? 1 : 0; });
+    };
+  }
+  return c_options;
+}
+
+inline Report from_c(const gabbro_report& report) {
+  return {.outcome = static_cast<Outcome>(report.outcome),
+          .method = static_cast<Method>(report.method),
+          .precond = static_cast<Precond>(report.precond),
+          .iterations = report.iterations,
+          .residual = report.residual,
+          .setup_seconds = report.setup_seconds,
+          .solve_seconds = report.solve_seconds,
+          .row = report.row,
+          .message = report.message,
+          .history = {report.history, report.history + (report.history != nullptr ? report.iterations + 1 : 0)},
+          .column = report.column,
+          .normal_residual = report.normal_residual,
+          .backward_error = report.backward_error,
+          .condition = report.condition,
+          .rank = report.rank,
+          .singular = report.singular != 0,
+          .mixed = static_cast<Mixed>(report.mixed)};
+}
+
+}  // namespace detail
+
 // Set up once, solve often. It works on the queue of its operator, unless it is given another on the same device.
 template <class T>
 class Solver {
  public:
   explicit Solver(const Operator<T>& a, const SolverOptions& options = {}) : Solver(a.queue(), a, options) {}
-  Solver(Queue queue, Operator<T> a, const SolverOptions& options = {}) : queue_(std::move(queue)), a_(std::move(a)) {
-    auto c_options = detail::sized<gabbro_solver_options>();
-    c_options.method = static_cast<gabbro_method>(options.method);
-    c_options.precond = static_cast<gabbro_precond>(options.precond);
-    c_options.tolerance = options.tolerance;
-    c_options.absolute_tolerance = options.absolute_tolerance;
-    c_options.max_iterations = options.max_iterations;
-    c_options.restart = options.restart;
-    detail::check(gabbro_solver_create(queue_.handle(), a_.handle(), &c_options, handle_.out()));
+  Solver(Queue queue, Operator<T> a, const SolverOptions& options = {})
+      : queue_(std::move(queue)), cols_(a.cols()), a_(std::move(a)) {
+    const auto c_options = detail::to_c(options);
+    detail::check(gabbro_solver_create(queue_.handle(), a_->handle(), &c_options, handle_.out()));
   }
+
+  // A dense matrix is not copied, and must outlive the solver.
+  explicit Solver(const Matrix<T>& a, const SolverOptions& options = {}) : Solver(a.queue(), a.view(), options) {}
+  Solver(Queue queue, MatrixView<const T> a, const SolverOptions& options = {})
+      : queue_(std::move(queue)), cols_(a.cols()) {
+    const auto c_options = detail::to_c(options);
+    detail::check(gabbro_solver_create_dense(queue_.handle(), a.c_view(), &c_options, handle_.out()));
+  }
+  explicit Solver(Matrix<T>&& a, const SolverOptions& options = {}) = delete;
+  Solver(Queue queue, Matrix<T>&& a, const SolverOptions& options = {}) = delete;
+
+  [[nodiscard]] const Queue& queue() const { return queue_; }
+  [[nodiscard]] Index cols() const { return cols_; }
 
   // x gets the best finite iterate, converged or not.
   Report solve(VectorView<const T> b, VectorView<T> x, const SolveOptions<T>& options = {}) {
-    auto c_options = detail::sized<gabbro_solve_options>();
-    c_options.tolerance = options.tolerance;
-    c_options.absolute_tolerance = options.absolute_tolerance;
-    c_options.max_iterations = options.max_iterations;
-    c_options.check_interval = options.check_interval;
-    c_options.last_iterate = options.last_iterate ? 1 : 0;
-    if (options.guess) c_options.guess = options.guess->c_view();
-    if (options.monitor) {
-      c_options.user = const_cast<SolveOptions<T>*>(&options);
-      c_options.monitor = [](void* user, Index iteration, double residual) {
-        const auto& monitor = static_cast<const SolveOptions<T>*>(user)->monitor;
-        return detail::run_callback([&] { return monitor({iteration, residual}) == Verdict::cancel ? 1 : 0; });
-      };
-    }
-    auto report = detail::sized<gabbro_report>();
-    detail::parked_exception() = nullptr;  // A call through the C API may have left one.
-    const gabbro_status status = gabbro_solver_solve(handle_.get(), b.c_view(), x.c_view(), &c_options, &report);
-    detail::rethrow_parked();
-    detail::check(status);
-    return {.outcome = static_cast<Outcome>(report.outcome),
-            .method = static_cast<Method>(report.method),
-            .precond = static_cast<Precond>(report.precond),
-            .iterations = report.iterations,
-            .residual = report.residual,
-            .setup_seconds = report.setup_seconds,
-            .solve_seconds = report.solve_seconds,
-            .row = report.row,
-            .message = report.message,
-            .history = {report.history, report.history + report.iterations + 1}};
+    return run(gabbro_solver_solve, b.c_view(), x.c_view(), options);
+  }
+  Report solve(MatrixView<const T> b, MatrixView<T> x, const SolveOptions<T>& options = {}) {
+    return run(gabbro_solver_solve_many, b.c_view(), x.c_view(), options);
   }
 
-  // Updates the matrix itself, on the solver's queue. The next solve refreshes the preconditioner.
-  void update(VectorView<const T> values) { a_.update(queue_, values); }
+  // The report on one column of the latest solve, without a history.
+  Report column(Index j) {
+    auto report = detail::sized<gabbro_report>();
+    detail::check(gabbro_solver_describe_column(handle_.get(), j, &report));
+    return detail::from_c(report);
+  }
+
+  // Updates a sparse matrix itself, on the solver's queue. The next solve refreshes the preconditioner or the factors.
+  void update(VectorView<const T> values) {
+    if (!a_) throw Error(Status::invalid_argument, "update: write to a dense matrix itself, and then call refresh()");
+    a_->update(queue_, values);
+  }
+
+  // Makes the next solve set up again. Call it when the elements of a dense matrix have changed.
+  void refresh() { detail::check(gabbro_solver_refresh(handle_.get())); }
 
  private:
+  template <class Solve, class View>
+  Report run(Solve c_solve, const View& b, const View& x, const SolveOptions<T>& options) {
+    const auto c_options = detail::to_c(options);
+    auto report = detail::sized<gabbro_report>();
+    detail::parked_exception() = nullptr;  // A call through the C API may have left one.
+    const gabbro_status status = c_solve(handle_.get(), b, x, &c_options, &report);
+    detail::rethrow_parked();
+    detail::check(status);
+    return detail::from_c(report);
+  }
+
   Queue queue_;
-  Operator<T> a_;
+  Index cols_;
+  std::optional<Operator<T>> a_;
   detail::Handle<gabbro_solver, gabbro_solver_retain, gabbro_solver_release> handle_;
 };
 
@@ -101,39 +169,80 @@ template <class T>
 Solver(SparseMatrix<T>, SolverOptions = {}) -> Solver<T>;
 template <class T>
 Solver(Queue, SparseMatrix<T>, SolverOptions = {}) -> Solver<T>;
-
-// A report together with the iterate that it describes.
 template <class T>
+Solver(Queue, Matrix<T>, SolverOptions = {}) -> Solver<T>;
+template <class T>
+Solver(Queue, MatrixView<T>, SolverOptions = {}) -> Solver<std::remove_const_t<T>>;
+
+// A report together with the iterate that it describes: a Vector, or a Matrix for several right-hand sides.
+template <class T, class X = Vector<T>>
 class [[nodiscard]] Solution : public Report {
  public:
-  Solution(Report report, Vector<T> x) : Report(std::move(report)), x_(std::move(x)) {}
+  Solution(Report report, X x) : Report(std::move(report)), x_(std::move(x)) {}
 
   // Throws SolveFailed unless the solve converged.
-  [[nodiscard]] const Vector<T>& x() const& {
+  [[nodiscard]] const X& x() const& {
     if (!converged()) throw SolveFailed(*this);
     return x_;
   }
-  [[nodiscard]] Vector<T> x() && {
+  [[nodiscard]] X x() && {
     if (!converged()) throw SolveFailed(*this);
     return std::move(x_);
   }
 
-  [[nodiscard]] const Vector<T>& best_iterate() const& { return x_; }
-  [[nodiscard]] Vector<T> best_iterate() && { return std::move(x_); }
+  [[nodiscard]] const X& best_iterate() const& { return x_; }
+  [[nodiscard]] X best_iterate() && { return std::move(x_); }
 
  private:
-  Vector<T> x_;
+  X x_;
 };
 
-// Solves once. A is a SparseMatrix or an Operator.
-template <class A, class T = detail::ValueOf<A>>
-  requires std::is_convertible_v<const A&, Operator<T>>
-Solution<T> solve(const A& a, std::type_identity_t<VectorView<const T>> b, const SolverOptions& options = {},
-                  const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
-  Solver<T> solver(a, options);
-  auto x = Vector<T>::uninitialized(a.queue(), a.cols());
-  Report report = solver.solve(b, x, this_solve);
+namespace detail {
+
+template <class T>
+Solution<T> solve_once(Solver<T> solver, VectorView<const T> b, const SolveOptions<T>& options) {
+  auto x = Vector<T>::uninitialized(solver.queue(), solver.cols());
+  Report report = solver.solve(b, x, options);
   return {std::move(report), std::move(x)};
+}
+
+template <class T>
+Solution<T, Matrix<T>> solve_once(Solver<T> solver, MatrixView<const T> b, const SolveOptions<T>& options) {
+  auto x = Matrix<T>::uninitialized(solver.queue(), solver.cols(), b.cols());
+  Report report = solver.solve(b, x, options);
+  return {std::move(report), std::move(x)};
+}
+
+}  // namespace detail
+
+// Solves once. A is a SparseMatrix, an Operator or a Matrix.
+template <class A, class T = detail::ValueOf<A>>
+requires std::is_constructible_v < Solver<T>,
+const A& > Solution<T> solve(const A& a, std::type_identity_t<VectorView<const T>> b, const SolverOptions& options = {},
+                             const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
+  return detail::solve_once<T>(Solver<T>(a, options), b, this_solve);
+}
+
+template <class A, class T = detail::ValueOf<A>>
+requires std::is_constructible_v < Solver<T>,
+const A& > Solution<T, Matrix<T>> solve(const A& a, std::type_identity_t<MatrixView<const T>> b,
+                                        const SolverOptions& options = {},
+                                        const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
+  return detail::solve_once<T>(Solver<T>(a, options), b, this_solve);
+}
+
+// The same for a view of a dense matrix.
+template <ReadableMatrix A, class T = detail::ValueOf<A>>
+Solution<T> solve(const Queue& queue, const A& a, std::type_identity_t<VectorView<const T>> b,
+                  const SolverOptions& options = {}, const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
+  return detail::solve_once<T>(Solver<T>(queue, MatrixView<const T>(a), options), b, this_solve);
+}
+
+template <ReadableMatrix A, class T = detail::ValueOf<A>>
+Solution<T, Matrix<T>> solve(const Queue& queue, const A& a, std::type_identity_t<MatrixView<const T>> b,
+                             const SolverOptions& options = {},
+                             const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
+  return detail::solve_once<T>(Solver<T>(queue, MatrixView<const T>(a), options), b, this_solve);
 }
 
 }  // namespace gabbro

@@ -2,18 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 
 #include "runtime/error.hpp"
 #include "solve/limits.hpp"
+#include "solve/report.hpp"
 #include "solve/wording.hpp"
 
 namespace gabbro::impl {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 // By gabbro_method.
 template <class T>
@@ -140,17 +136,16 @@ gabbro_report Solver<T>::solve(Task<T> task) {
   const auto start = Clock::now();
   const Outcome outcome = run(std::move(task));
   rounds_.end();
-  gabbro_report report{.size = sizeof(gabbro_report),
-                       .outcome = static_cast<gabbro_outcome>(outcome),
-                       .method = static_cast<gabbro_method>(method_),
-                       .precond = static_cast<gabbro_precond>(precond_),
-                       .iterations = rounds_.iterations(),
-                       .residual = rounds_.residual(),
-                       .setup_seconds = setup_seconds_,
-                       .solve_seconds = seconds_since(start),
-                       .row = outcome == Outcome::zero_diagonal ? jacobi_.singular_row().value_or(-1) : -1,
-                       .message = nullptr,
-                       .history = rounds_.history().data()};
+  gabbro_report report = blank_report();
+  report.outcome = static_cast<gabbro_outcome>(outcome);
+  report.method = static_cast<gabbro_method>(method_);
+  report.precond = static_cast<gabbro_precond>(precond_);
+  report.iterations = rounds_.iterations();
+  report.residual = rounds_.residual();
+  report.setup_seconds = setup_seconds_;
+  report.solve_seconds = seconds_since(start);
+  if (outcome == Outcome::zero_diagonal) report.row = jacobi_.singular_row().value_or(-1);
+  report.history = rounds_.history().data();
   message_ = describe_outcome(report, is_double<T>);
   report.message = message_.c_str();
   return report;

@@ -1,0 +1,26 @@
+// What every solver needs to fill in a report.
+#pragma once
+
+#include <gabbro/solve.h>
+
+#include <chrono>
+#include <gabbro/types.hpp>
+#include <limits>
+
+namespace gabbro::impl {
+
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// Nothing is known yet.
+inline gabbro_report blank_report() {
+  auto report = detail::sized<gabbro_report>();
+  report.row = report.column = report.rank = -1;
+  report.normal_residual = report.backward_error = report.condition = std::numeric_limits<double>::quiet_NaN();
+  return report;
+}
+
+}  // namespace gabbro::impl
