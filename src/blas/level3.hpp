@@ -43,4 +43,14 @@ void solve_from_right(Queue& queue, Like<Triangular<T>> a, MatrixView<T> b, Arit
   solve_from_left(queue, a.transposed(), b.transposed(), arithmetic);
 }
 
+// B = A B
+template <class T>
+void multiply_from_left(Queue& queue, Like<Triangular<T>> a, MatrixView<T> b);
+
+// B = B A
+template <class T>
+void multiply_from_right(Queue& queue, Like<Triangular<T>> a, MatrixView<T> b) {
+  multiply_from_left(queue, a.transposed(), b.transposed());
+}
+
 }  // namespace gabbro::impl

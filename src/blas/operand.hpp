@@ -19,6 +19,12 @@ Factor<T> constant(double value) {
   return {make<T>(static_cast<RealOf<T>>(value))};
 }
 
+// Whether the host knows that the factor is this number.
+template <class T>
+bool is_constant(const Factor<T>& factor, double value) {
+  return !factor.on_device && is_zero(factor.value - constant<T>(value).value);
+}
+
 // A matrix that is read.
 template <class T>
 struct Input {
@@ -78,6 +84,13 @@ Triangular<std::remove_const_t<T>> upper(MatrixView<T> a, Diagonal diagonal = Di
 
 // The part of a result that is read and written: (i, j) with i >= j is lower, whatever the shape.
 enum class Part : unsigned char { all, lower, upper };
+
+inline Part part_of(Triangle triangle) { return triangle == Triangle::lower ? Part::lower : Part::upper; }
+
+inline Part transposed(Part part) {
+  if (part == Part::all) return part;
+  return part == Part::lower ? Part::upper : Part::lower;
+}
 
 template <class T>
 struct Quarters {

@@ -1,6 +1,7 @@
 // The level-1 sums. A first kernel reads each element once and leaves a partial sum per group; a second, of one group,
 // finishes. Its order of additions does not depend on GROUP_SIZE, so the host can run it and get the same bits.
 #include "blas/batch.cl"
+#include "blas/squares.cl"
 #include "core/reduce.cl"
 
 enum { strand_count = 32, most_sums = 3 };
@@ -82,29 +83,6 @@ KERNEL(finish_asum, IN(scalar, partials) VALUE(i64, count) OUT(real, result)) {
   if (THREAD_ID == 0) *result = both_parts(total);
 }
 
-// Blue's norm: tiny, middling and huge parts go to three sums, the first and last scaled by powers of two. In each
-// range every square is a normal number, that of the least denormal too, and 2^41 of them do not overflow.
-FUNCTION bool is_tiny(real part) { return fabs(part) < BY_PRECISION(0x1p-63F, 0x1p-511); }
-FUNCTION bool is_huge(real part) { return fabs(part) > BY_PRECISION(0x1p40F, 0x1p486); }
-FUNCTION real scaled_up(real value) { return value * BY_PRECISION(0x1p86F, 0x1p600); }
-FUNCTION real scaled_down(real value) { return value * BY_PRECISION(0x1p-86F, 0x1p-600); }
-
-typedef struct {
-  real tiny;
-  real middling;
-  real huge;
-} Squares;
-
-// A NaN counts as middling.
-FUNCTION Squares sorted_square(real part) {
-  const real rising = is_tiny(part) ? scaled_up(1) : 1;
-  const real scaled = part * (is_huge(part) ? scaled_down(1) : rising);
-  const real square = scaled * scaled;
-  const real unless_tiny = is_tiny(part) ? 0 : square;
-  const Squares sorted = {is_tiny(part) ? square : 0, is_huge(part) ? 0 : unless_tiny, is_huge(part) ? square : 0};
-  return sorted;
-}
-
 FUNCTION void add_squares(Group group, i64 n, GLOBAL const scalar* x, i64 stride, scalar* sums) {
   Sum tiny = EMPTY_SUM;
   Sum middling = EMPTY_SUM;
@@ -138,13 +116,6 @@ KERNEL(nrm2_partials, VALUE(i64, n) IN(scalar, x) VALUE(i64, stride) OUT(scalar,
   for (i32 which = 0; which < most_sums; ++which) {
     if (THREAD_ID == 0) partials[which * GROUP_COUNT + GROUP_ID] = sums[which];
   }
-}
-
-FUNCTION real norm_of(real tiny, real middling, real huge) {
-  if (huge > 0) return scaled_up(sqrt(huge + scaled_down(scaled_down(middling))));
-  // Below this bound the middling sum can be scaled up; above it, all the tiny squares are less than its rounding.
-  if (middling < BY_PRECISION(0x1p-50F, 0x1p-500)) return scaled_down(sqrt(tiny + scaled_up(scaled_up(middling))));
-  return sqrt(middling);
 }
 
 KERNEL(finish_nrm2, IN(scalar, partials) VALUE(i64, count) OUT(real, result)) {

@@ -1,15 +1,20 @@
-// Triangular solves.
-#include "batched/blas/blas.hpp"
+// Triangular solves. Nearly all of the work lands in products.
 #include "blas/level3.hpp"
+#include "blas/triangle.hpp"
 
 namespace gabbro::impl {
 
 template <class T>
-void solve_from_left(Queue& queue, Like<Triangular<T>> a, MatrixView<T> b, Arithmetic /*arithmetic*/) {
+void solve_from_left(Queue& queue, Like<Triangular<T>> a, MatrixView<T> b, Arithmetic arithmetic) {
   if (b.rows() == 0 || b.cols() == 0) return;
-  const auto form = a.triangle == Triangle::lower ? batched::Form::lower : batched::Form::upper;
-  batched::solve_with_factors<T>(queue, {1}, {form, a.matrix.conjugated, a.diagonal}, constant<T>(1),
-                                 {a.matrix.view, 1, 0}, {}, {b, 1, 0});
+  // The first that takes it: a vendor's library, a tuned kernel, the portable one.
+
+  const Index leaf = small_triangle_order<T>(queue);
+  if (a.order() <= leaf) return apply_small_triangle(queue, TriangleTask::solve, a, b);
+  const Halves<T> half = halves(a, b, leaf);
+  solve_from_left(queue, half.first, half.first_rows, arithmetic);
+  subtract_product(queue, half.coupling, half.first_rows, half.second_rows, {.arithmetic = arithmetic});
+  solve_from_left(queue, half.second, half.second_rows, arithmetic);
 }
 
 #define GABBRO_INSTANTIATE(T) template void solve_from_left<T>(Queue&, Triangular<T>, MatrixView<T>, Arithmetic);
