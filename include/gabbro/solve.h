@@ -68,7 +68,7 @@ typedef struct gabbro_solver_options {
   int64_t max_iterations; /* The default is 10 times the order, but at least 1000 and at most 100,000. */
   int64_t restart;        /* GMRES's cycle. The default is 30. */
   /* QR's rank counts the diagonal elements of R, with column pivoting, that exceed this times the first. The default is
-   * (max(rows, cols) + 8) eps. */
+   * (min(rows, cols) + 8 sqrt(max(rows, cols))) eps. */
   double rank_threshold;
   /* LU and Cholesky factor in single precision, on tensor cores with 11 bits where there are some, and refine until the
    * backward error is that of the matrix's own precision. */

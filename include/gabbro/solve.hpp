@@ -217,17 +217,16 @@ Solution<T, Matrix<T>> solve_once(Solver<T> solver, MatrixView<const T> b, const
 
 // Solves once. A is a SparseMatrix, an Operator or a Matrix.
 template <class A, class T = detail::ValueOf<A>>
-requires std::is_constructible_v < Solver<T>,
-const A& > Solution<T> solve(const A& a, std::type_identity_t<VectorView<const T>> b, const SolverOptions& options = {},
-                             const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
+  requires std::is_constructible_v<Solver<T>, const A&>
+Solution<T> solve(const A& a, std::type_identity_t<VectorView<const T>> b, const SolverOptions& options = {},
+                  const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
   return detail::solve_once<T>(Solver<T>(a, options), b, this_solve);
 }
 
 template <class A, class T = detail::ValueOf<A>>
-requires std::is_constructible_v < Solver<T>,
-const A& > Solution<T, Matrix<T>> solve(const A& a, std::type_identity_t<MatrixView<const T>> b,
-                                        const SolverOptions& options = {},
-                                        const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
+  requires std::is_constructible_v<Solver<T>, const A&>
+Solution<T, Matrix<T>> solve(const A& a, std::type_identity_t<MatrixView<const T>> b, const SolverOptions& options = {},
+                             const std::type_identity_t<SolveOptions<T>>& this_solve = {}) {
   return detail::solve_once<T>(Solver<T>(a, options), b, this_solve);
 }
 

@@ -44,8 +44,7 @@ double estimate_norm(Queue& queue, Index order, const ApplyInPlace<T>& b, double
   const auto read = [&] {
     std::array<R, note_count> noted{};
     queue.download(notes.data(), noted.data(), note_count);
-    std::ranges::replace_if(
-        noted, [](R value) { return std::isnan(value); }, std::numeric_limits<R>::infinity());
+    std::ranges::replace_if(noted, [](R value) { return std::isnan(value); }, std::numeric_limits<R>::infinity());
     return noted;
   };
 
