@@ -1,4 +1,6 @@
 // What lets the API grow without breaking a program.
+#include <gabbro/least_squares.h>
+
 #include <cstddef>
 
 #include "support/fixture.hpp"
@@ -17,6 +19,8 @@ ENDS_WITH(gabbro_device_info, unusable);
 ENDS_WITH(gabbro_doctor_options, device);
 ENDS_WITH(gabbro_finding, seconds);
 ENDS_WITH(gabbro_input_info, reserved);
+ENDS_WITH(gabbro_lstsq_options, reserved);
+ENDS_WITH(gabbro_lstsq_report, refinements);
 ENDS_WITH(gabbro_matrix_free, diagonal);
 ENDS_WITH(gabbro_plan_info, bytes);
 ENDS_WITH(gabbro_pool_usage, driver_allocations);

@@ -1,24 +1,92 @@
-#include "batched/qr/qr.hpp"
+// QR in two levels: leaves update their own block, and blocks update the rest of the matrix.
+#include "dense/qr/block_reflector.hpp"
+#include "dense/qr/kernels.hpp"
+#include "dense/qr/leaf.hpp"
 #include "dense/qr/qr.hpp"
 
 namespace gabbro::impl::dense {
+namespace {
+
+// The inner level: a leaf and three products for every qr_leaf_width columns.
+template <class T>
+class BlockFactorer {
+ public:
+  BlockFactorer(Queue& queue, Index most_rows, Index most_cols)
+      : queue_(queue),
+        width_(std::min({qr_leaf_width, most_rows, most_cols})),
+        leaf_(queue, most_rows),
+        heads_(queue, most_rows, width_),
+        products_(queue, width_, width_ + 2 * most_cols) {}
+
+  void operator()(MatrixView<T> a, Pointer<T> tau) const {
+    const Index order = std::min(a.rows(), a.cols());
+    for (Index first = 0; first < order; first += width_) {
+      const Index width = std::min(width_, order - first);
+      const MatrixView<T> panel = a.block(first, first, a.rows() - first, width);
+      const MatrixView<T> rest = a.block(first, first + width, panel.rows(), a.cols() - first - width);
+      const MatrixView<T> head = heads_.head(panel.rows(), width);
+      const MatrixView<T> t = products_.view().block(0, 0, width, width);
+      leaf_(panel, tau + first, head, t);
+      if (rest.cols() == 0) return;
+
+      // rest -= V T^H V^H rest
+      const ExplicitV<T> v(head, panel);
+      const MatrixView<T> projected = products_.view().block(0, width_, width, rest.cols());
+      const MatrixView<T> weights = products_.view().block(0, width_ + rest.cols(), width, rest.cols());
+      v.project(queue_, rest, projected);
+      multiply(queue_, adjoint(t), projected, weights);
+      v.subtract(queue_, weights, rest);
+    }
+  }
+
+ private:
+  Queue& queue_;
+  Index width_;
+  QrLeaf<T> leaf_;
+  HeadRoom<T> heads_;
+  Workspace<T> products_;
+};
+
+}  // namespace
 
 template <class T>
 void geqrf(Queue& queue, MatrixView<T> a, Pointer<T> tau) {
-  const Array<i32> info(queue, 1);
-  batched::geqrf<T>(queue, {1, info.data()}, {a, 1, 0}, {tau, 1, std::min(a.rows(), a.cols()), 1});
+  const Index order = std::min(a.rows(), a.cols());
+  if (order == 0) return;
+
+  const QrBlocking& blocking = qr_blocking(queue);
+  const Index most_inner_cols = std::min(a.cols(), 16 * blocking.width);
+  const auto needs_one_level = [&](MatrixView<T> part) {
+    const bool small = part.rows() * part.cols() * Index{sizeof(T)} <= blocking.one_level_bytes;
+    return part.cols() <= (small ? most_inner_cols : blocking.width);
+  };
+  const BlockFactorer<T> factor_block(queue, a.rows(), most_inner_cols);
+  if (needs_one_level(a)) return factor_block(a, tau);
+
+  const BlockReflector<T> reflector(queue, a.rows(), std::min(order, blocking.width), a.cols());
+  for (Index first = 0; first < order; first += blocking.width) {
+    const MatrixView<T> rest = split(a, first).a22;
+    if (needs_one_level(rest)) return factor_block(rest, tau + first);
+    const Index width = std::min(blocking.width, order - first);
+    const MatrixView<T> block = rest.block(0, 0, rest.rows(), width);
+    factor_block(block, tau + first);
+    reflector.apply({block, tau + first}, true, rest.block(0, width, rest.rows(), rest.cols() - width));
+  }
 }
 
+// LAPACK's LQ is the QR of A^H, with conjugated reflectors in the rows. That of A^T differs only in tau.
 template <class T>
-void apply_q(Queue& queue, Side side, Op op, Like<MatrixView<const T>> a, Like<Pointer<const T>> tau, MatrixView<T> c) {
-  const Array<i32> info(queue, 1);
-  batched::apply_q<T>(queue, {1, info.data()}, side, op, {a, 1, 0}, {tau, 1, std::min(a.rows(), a.cols()), 1},
-                      {c, 1, 0});
+void gelqf(Queue& queue, MatrixView<T> a, Pointer<T> tau) {
+  geqrf(queue, a.transposed(), tau);
+  const Index order = std::min(a.rows(), a.cols());
+  if constexpr (has_imaginary<T>) {
+    if (order > 0) launch_over(queue, order, typename QrKernels<T>::conjugate_elements{.n = order, .x = tau});
+  }
 }
 
 #define GABBRO_INSTANTIATE(T)                             \
   template void geqrf(Queue&, MatrixView<T>, Pointer<T>); \
-  template void apply_q<T>(Queue&, Side, Op, MatrixView<const T>, Pointer<const T>, MatrixView<T>);
+  template void gelqf(Queue&, MatrixView<T>, Pointer<T>);
 GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
 
 }  // namespace gabbro::impl::dense

@@ -1,0 +1,31 @@
+// The ways to solve a least-squares problem. A is not empty, and `threshold` is positive.
+#pragma once
+
+#include <optional>
+
+#include "dense/least_squares/least_squares.hpp"
+
+namespace gabbro::impl::dense {
+
+template <class T>
+struct LeastSquaresProblem {
+  MatrixView<const T> a;
+  MatrixView<const T> b;
+  MatrixView<T> x;
+  double threshold = 0;
+};
+
+inline gabbro_lstsq_report report_of(gabbro_outcome outcome, gabbro_lstsq_path path, Index rank = 0, double rcond = 0,
+                                     Index refinements = 0) {
+  return {sizeof(gabbro_lstsq_report), outcome, path, rank, rcond, refinements};
+}
+
+// For a tall A. Gives nothing, and leaves anything in X, unless the rank is full and X as good as Householder's.
+template <class T>
+std::optional<gabbro_lstsq_report> solve_seminormal(Queue& queue, const LeastSquaresProblem<T>& problem);
+
+// Householder's QR, and column pivoting if that does not show the rank to be full, or if it is asked for.
+template <class T>
+gabbro_lstsq_report solve_orthogonally(Queue& queue, const LeastSquaresProblem<T>& problem, bool always_pivots);
+
+}  // namespace gabbro::impl::dense

@@ -1,0 +1,160 @@
+// The corrected semi-normal equations: with R^H R = A^H A from Cholesky, repeat x += (R^H R)^-1 A^H (b - A x).
+//
+// The residual and its product with A^H round as they do under Householder's QR. All that remains is the error E of
+// R^H R, which leaves (R^H R)^-1 E d in x after a correction d. So the size of the last d bounds what this path adds to
+// Householder's errors. Sizes are taken as if A's columns had length 1: powers of two would not change any rounding, so
+// A need not be scaled. Then |E| <= n eta, where eta is the error of a sum of m terms, and mu = |R^-1|_F.
+#include <limits>
+#include <random>
+
+#include "core/copy.hpp"
+#include "dense/cholesky/cholesky.hpp"
+#include "dense/least_squares/paths.hpp"
+#include "dense/least_squares/triangle.hpp"
+#include "dense/workspace.hpp"
+
+namespace gabbro::impl::dense {
+namespace {
+
+constexpr int most_rounds = 10;
+
+// A round that gains less than this has met the rounding errors, or will not get there.
+constexpr double least_gain = 4;
+
+template <class T>
+class Seminormal {
+ public:
+  Seminormal(Queue& queue, MatrixView<const T> a, MatrixView<const T> l, const Lengths& columns, Index most_sides)
+      : queue_(queue),
+        a_(a),
+        l_(l),
+        root_n_(std::sqrt(static_cast<double>(a.cols()))),
+        weights_(queue, a.cols()),
+        residuals_(queue, a.rows(), most_sides),
+        corrections_(queue, a.cols(), most_sides) {
+    const std::vector<RealOf<T>> weights(columns.begin(), columns.end());
+    queue.upload(weights.data(), weights_.data(), a.cols());
+  }
+
+  // Rounding can make the Gram matrix of dependent columns look regular, and no right-hand side would show it. But the
+  // rounds must take any x to 0 where b = 0, and a random x has a part in the null space, which they would leave.
+  [[nodiscard]] bool contracts() const {
+    const Workspace<T> probe(queue_, a_.cols(), 1);
+    std::minstd_rand random;  // NOLINT(cert-msc51-cpp): the same input must give the same bits
+    std::vector<T> start(static_cast<std::size_t>(a_.cols()));
+    for (T& value : start) value = make<T>(static_cast<RealOf<T>>(static_cast<double>(random()) * 0x1p-30 - 1));
+    queue_.upload(start.data(), probe.view().data(), a_.cols());
+    solve_from_left(queue_, lower(l_).adjoint(), probe.view());
+
+    double before = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < most_rounds; ++round) {
+      gemm(queue_, constant<T>(-1), a_, probe.view(), constant<T>(0), residuals(1));
+      const double left = correct(probe.view()).x[0];
+      if (left * root_n_ <= 0x1p-14) return true;
+      if (!(left * least_gain < before)) return false;
+      before = left;
+    }
+    return false;
+  }
+
+  // Returns the number of corrections, or nothing if they have not made X backward stable.
+  [[nodiscard]] std::optional<Index> solve(MatrixView<const T> b, MatrixView<T> x, double mu) const {
+    multiply(queue_, adjoint(a_), b, x);
+    potrs(queue_, Triangle::lower, l_, x);
+    Lengths least(static_cast<std::size_t>(b.cols()), std::numeric_limits<double>::infinity());
+    for (Index round = 1;; ++round) {
+      copy(queue_, b, residuals(b.cols()));
+      subtract_product(queue_, a_, x, residuals(b.cols()));
+      const Sizes sizes = correct(x);
+      bool all_exact = all_finite(sizes.x);
+      bool some_gain = false;
+      for (std::size_t j = 0; j < least.size(); ++j) {
+        // What E leaves is then no more than rounding x would.
+        if (root_n_ * mu * mu * sizes.d[j] <= sizes.x[j]) continue;
+        all_exact = false;
+        some_gain = some_gain || sizes.d[j] * least_gain < least[j];
+        least[j] = std::min(least[j], sizes.d[j]);
+      }
+      if (all_exact) return round;
+      if (some_gain && round < most_rounds) continue;
+      return backward_stable(sizes, mu) ? std::optional(round) : std::nullopt;
+    }
+  }
+
+ private:
+  struct Sizes {
+    Lengths d;
+    Lengths x;
+  };
+
+  [[nodiscard]] MatrixView<T> residuals(Index sides) const { return residuals_.view().block(0, 0, a_.rows(), sides); }
+
+  [[nodiscard]] Sizes correct(MatrixView<T> x) const {
+    const MatrixView<T> d = corrections_.view().block(0, 0, x.rows(), x.cols());
+    multiply(queue_, adjoint(a_), residuals(x.cols()), d);
+    potrs(queue_, Triangle::lower, l_, d);
+    Elements<T>::add(queue_, d, x);
+    std::vector<Lengths> lengths = Elements<T>::measure(queue_, {{d, weights_.data()}, {x, weights_.data()}});
+    return {std::move(lengths[0]), std::move(lengths[1])};
+  }
+
+  // By Karlson and Walden's estimate, E d adds at most |E d| / max(|x| / mu, |r|) to the backward error. Householder's
+  // own is sqrt(n) eta.
+  [[nodiscard]] bool backward_stable(const Sizes& sizes, double mu) const {
+    const Lengths r = Elements<T>::lengths(queue_, residuals(std::ssize(sizes.x)));
+    for (std::size_t j = 0; j < r.size(); ++j) {
+      if (!(root_n_ * sizes.d[j] <= sizes.x[j] / mu + r[j])) return false;
+    }
+    return true;
+  }
+
+  Queue& queue_;
+  MatrixView<const T> a_;
+  MatrixView<const T> l_;
+  double root_n_;
+  Array<RealOf<T>> weights_;
+  Workspace<T> residuals_;
+  Workspace<T> corrections_;
+};
+
+double scaled_inverse_norm(const TriangleSizes& r) {
+  double squares = 0;
+  for (std::size_t j = 0; j < r.columns.size(); ++j) squares += std::pow(r.columns[j] * r.inverse_rows[j], 2);
+  return std::sqrt(squares);
+}
+
+}  // namespace
+
+template <class T>
+std::optional<gabbro_lstsq_report> solve_seminormal(Queue& queue, const LeastSquaresProblem<T>& problem) {
+  const auto& [a, b, x, threshold] = problem;
+  if (!std::ranges::all_of(Elements<T>::lengths(queue, b), is_safe_length<T>)) return {};
+
+  const Workspace<T> gram(queue, a.cols(), a.cols());
+  const MatrixView<T> l = gram.view();
+  const Array<i32> info(queue, 1);
+  Elements<T>::fill(queue, 0, l);
+  multiply(queue, adjoint(a), a, l, {.part = Part::lower, .real_diagonal = true});
+  potrf_lower(queue, l, info.data());
+  if (queue.read(info.data()) != 0) return {};
+
+  const TriangleSizes r = examine_triangle<T>(queue, l.transposed());
+  const double mu = scaled_inverse_norm(r);
+  const double expected_contraction = epsilon_of<T> * mu * mu;
+  if (!std::ranges::all_of(r.columns, is_safe_length<T>) || !(expected_contraction <= 1.0 / 16)) return {};
+  // Where the rounds contract, A's singular values are within a factor of 2 of R's.
+  if (!r.all_singular_values_exceed(2 * threshold * r.norm)) return {};
+
+  const Seminormal<T> rounds(queue, a, l, r.columns, std::max<Index>(1, b.cols()));
+  const double worst_contraction = static_cast<double>(a.rows() + a.cols()) * a.cols() * expected_contraction;
+  if (worst_contraction * least_gain > 1 && !rounds.contracts()) return {};
+  const std::optional<Index> refinements = rounds.solve(b, x, mu);
+  if (!refinements) return {};
+  return report_of(GABBRO_CONVERGED, GABBRO_LSTSQ_SEMINORMAL, a.cols(), 1 / (r.norm * r.inverse_norm), *refinements);
+}
+
+#define GABBRO_INSTANTIATE(T) \
+  template std::optional<gabbro_lstsq_report> solve_seminormal(Queue&, const LeastSquaresProblem<T>&);
+GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
+
+}  // namespace gabbro::impl::dense
