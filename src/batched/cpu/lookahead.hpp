@@ -1,7 +1,8 @@
 // Fetches the next problems' matrices in small portions during a factorization, so that memory and arithmetic overlap.
 #pragma once
 
-#include "batched/cpu/vector.hpp"
+#include "batched/cpu/routines.hpp"
+#include "core/vector.hpp"
 
 namespace gabbro::impl::cpu::GABBRO_VECTORS {
 

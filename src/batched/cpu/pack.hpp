@@ -1,7 +1,8 @@
 // A vector of scalars, with the real parts in one SIMD vector and any imaginary parts in another.
 #pragma once
 
-#include "batched/cpu/vector.hpp"
+#include "batched/cpu/routines.hpp"
+#include "core/vector.hpp"
 
 namespace gabbro::impl::cpu::GABBRO_VECTORS {
 

@@ -1,20 +1,9 @@
 // The CPU's dense kernels, as a table for each instruction set. They take problems that have been checked.
 #pragma once
 
-// The kernels' headers are read under another instruction set, so whatever else they use must be included before.
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <utility>
-
 #include "batched/blas/blas.hpp"
-#include "core/scalar.hpp"
+#include "core/simd.hpp"
 #include "runtime/kernel/host_prelude.hpp"
-
-#if defined(__x86_64__) && defined(__GNUC__)
-#define GABBRO_X86_TARGETS
-#endif
 
 namespace gabbro::impl::cpu {
 
@@ -69,7 +58,6 @@ struct Multiplying {
   Dense<T> c;
 };
 
-inline constexpr i32 most_lanes = 16;
 inline constexpr i64 line_bytes = 64;
 
 // No matrix that shares vectors with others has more rows or columns.

@@ -1,25 +1,14 @@
 #include "batched/cpu/sharing.hpp"
 
-#include "runtime/cpu/machine.hpp"
-#include "runtime/system.hpp"
-
 namespace gabbro::impl::cpu {
 namespace {
 
-int allowed_vector_bits() {
-  const std::string setting = environment("GABBRO_CPU_VECTORS");
-  if (setting.empty()) return 512;
-  require(setting == "128" || setting == "256" || setting == "512", "GABBRO_CPU_VECTORS is \"", setting,
-          "\"; set it to 128, 256 or 512");
-  return std::stoi(setting);
-}
-
 template <class T>
 const Routines<T>& choose_routines() {
-  [[maybe_unused]] const int bits = allowed_vector_bits();
+  [[maybe_unused]] const int bits = vector_bits();
 #ifdef GABBRO_X86_TARGETS
-  if (bits >= 512 && has_avx512()) return bits512::routines<T>();
-  if (bits >= 256 && has_avx2()) return bits256::routines<T>();
+  if (bits == 512) return bits512::routines<T>();
+  if (bits == 256) return bits256::routines<T>();
 #endif
   return bits128::routines<T>();
 }
@@ -47,9 +36,8 @@ Dealer::Dealer(const Problems& problems, Index work, Index threads)
 Index threads_for(Queue& queue, Index count, Index work, Index batch_bytes, Index scratch_bytes) {
   // These leave room for the pool's rounding.
   const Index allowed = std::max(Index{48} << 20, batch_bytes / 6);
-  static constexpr KernelId any{nullptr, "host", {}, true};
-  const Index threads = queue.stream().resident_groups(any, {});
-  return std::min({threads, count, cpu_groups_for(queue, work / 4), allowed / std::max<Index>(scratch_bytes, 1)});
+  return std::min(
+      {threads_of(queue), count, cpu_groups_for(queue, work / 4), allowed / std::max<Index>(scratch_bytes, 1)});
 }
 
 }  // namespace gabbro::impl::cpu

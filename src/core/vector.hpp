@@ -1,7 +1,7 @@
-// A SIMD vector of reals: GCC's and clang's own, or a plain twin. table.hpp says how it is compiled.
+// A SIMD vector of reals: GCC's and clang's own, or a plain twin. simd.hpp says how it is compiled.
 #pragma once
 
-#include "batched/cpu/routines.hpp"
+#include "core/simd.hpp"
 
 #if defined(__GNUC__) && !defined(GABBRO_PLAIN_VECTORS)
 #define GABBRO_VECTOR_EXTENSIONS

@@ -1,0 +1,21 @@
+#include "core/simd.hpp"
+
+#include "runtime/cpu/machine.hpp"
+#include "runtime/system.hpp"
+
+namespace gabbro::impl::cpu {
+
+int vector_bits() {
+  const std::string setting = environment("GABBRO_CPU_VECTORS");
+  require(setting.empty() || setting == "128" || setting == "256" || setting == "512", "GABBRO_CPU_VECTORS is \"",
+          setting, "\"; set it to 128, 256 or 512");
+  const int widest = has_avx512() ? 512 : has_avx2() ? 256 : 128;
+  return setting.empty() ? widest : std::min(widest, std::stoi(setting));
+}
+
+Index threads_of(Queue& queue) {
+  static constexpr KernelId any{nullptr, "host", {}, true};
+  return queue.stream().resident_groups(any, {});
+}
+
+}  // namespace gabbro::impl::cpu
