@@ -20,6 +20,7 @@ endif()
 
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/LinkedBlas.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Kernels.cmake)
 include(cmake/Windows.cmake)

@@ -79,7 +79,9 @@ Step checking(const std::string& id) {
 
 Diagnosis run_doctor(const DoctorCommand& command) {
   const std::vector<Step> listings{
-      listing("cpu", "cpu", "Run gabbro info in a debugger, and report what it shows."),
+      listing("cpu", "cpu",
+              "If GABBRO_BLAS=builtin mends it, the system's BLAS is broken. Otherwise run gabbro info in a debugger, "
+              "and report what it shows."),
       listing("cuda", "cuda driver",
               "Check the driver with nvidia-smi, and reinstall it. --device cpu does not open it."),
       listing(

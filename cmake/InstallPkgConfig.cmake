@@ -3,7 +3,7 @@
 
 # What a program must link beside the static library, even if the C compiler does the linking.
 function(gabbro_static_link_flags result)
-  set(flags)
+  set(flags ${gabbro_linked_blas})
   if(gabbro_zlib_archive)
     list(APPEND flags -l:${gabbro_zlib_copy})
     string(REPLACE LINKER: -Wl, hiding "${gabbro_zlib_hiding}")

@@ -2,6 +2,7 @@
 add_library(gabbro_objects OBJECT)
 gabbro_configure_target(gabbro_objects)
 target_include_directories(gabbro_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(gabbro_objects INTERFACE ${gabbro_linked_blas})
 target_compile_definitions(gabbro_objects PRIVATE GABBRO_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
   # ISO mode would forbid fused multiply-add, and errno would keep square roots out of vector loops.
@@ -22,7 +23,7 @@ function(gabbro_add_library target)
   add_library(${target} ${ARGN} $<TARGET_OBJECTS:gabbro_objects>)
   target_compile_features(${target} INTERFACE cxx_std_20)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${target} PRIVATE ${gabbro_linked_blas} Threads::Threads ${CMAKE_DL_LIBS})
   gabbro_link_zlib(${target})
 
   get_target_property(type ${target} TYPE)

@@ -44,6 +44,7 @@ class Examination {
 
   void examine(Backend backend) {
     if (wants(Topic::library)) add(examine_library(backend));
+    if (wants(Topic::library)) add(examine_blas(backend));
     if (wants(Topic::platform)) add(examine_platforms(backend));
     if (!wants(Topic::device) && !wants(Topic::check)) return;
 

@@ -1,5 +1,6 @@
 // Picks the kernel for a product.
 #include "batched/blas/blas.hpp"
+#include "blas/cpu/cpu.hpp"
 #include "blas/level3.hpp"
 #include "blas/vendor/vendor.hpp"
 
@@ -10,6 +11,7 @@ void gemm(Queue& queue, Like<Factor<T>> alpha, Like<Input<T>> a, Like<Input<T>> 
           MatrixView<T> c, GemmMode mode) {
   if (c.rows() == 0 || c.cols() == 0) return;
   if (vendor::gemm<T>(queue, alpha, a, b, beta, c, mode)) return;
+  if (cpu::gemm<T>(queue, alpha, a, b, beta, c, mode)) return;
   const Index square = mode.part == Part::all ? 0 : std::min(c.rows(), c.cols());
   const auto part = [&](Index i, Index j, Index m, Index n, Part which) {
     batched::multiply<T>(

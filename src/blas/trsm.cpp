@@ -1,6 +1,8 @@
 // Triangular solves. Nearly all of the work lands in products.
+#include "blas/cpu/cpu.hpp"
 #include "blas/level3.hpp"
 #include "blas/triangle.hpp"
+#include "blas/vendor/vendor.hpp"
 
 namespace gabbro::impl {
 
@@ -8,6 +10,7 @@ template <class T>
 void solve_from_left(Queue& queue, Like<Triangular<T>> a, MatrixView<T> b, Arithmetic arithmetic) {
   if (b.rows() == 0 || b.cols() == 0) return;
   // The first that takes it: a vendor's library, a tuned kernel, the portable one.
+  if (vendor::solve_from_left<T>(queue, a, b) || cpu::solve_from_left<T>(queue, a, b)) return;
 
   const Index leaf = small_triangle_order<T>(queue);
   if (a.order() <= leaf) return apply_small_triangle(queue, TriangleTask::solve, a, b);

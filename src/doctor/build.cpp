@@ -9,11 +9,15 @@ namespace gabbro::impl {
 namespace {
 
 // Ours, and those of drivers that decide which devices there are.
-constexpr std::array variables{"GABBRO_DEVICE",        "GABBRO_THREADS",           "GABBRO_KERNELS",
-                               "GABBRO_POOL",          "GABBRO_CPU_VECTORS",       "GABBRO_CUDA_DRIVER",
-                               "GABBRO_OPENCL_LOADER", "GABBRO_OPENCL_GROUP_SIZE", "GABBRO_CACHE_DIR",
-                               "CUDA_VISIBLE_DEVICES", "OCL_ICD_VENDORS",          "OCL_ICD_FILENAMES",
-                               "POCL_DEVICES",         "POCL_MEMORY_LIMIT",        "RUSTICL_ENABLE"};
+constexpr std::array variables{"GABBRO_DEVICE",        "GABBRO_THREADS",
+                               "GABBRO_KERNELS",       "GABBRO_POOL",
+                               "GABBRO_CPU_VECTORS",   "GABBRO_BLAS",
+                               "GABBRO_CUBLAS",        "GABBRO_CUDA_DRIVER",
+                               "GABBRO_OPENCL_LOADER", "GABBRO_OPENCL_GROUP_SIZE",
+                               "GABBRO_CACHE_DIR",     "CUDA_VISIBLE_DEVICES",
+                               "OCL_ICD_VENDORS",      "OCL_ICD_FILENAMES",
+                               "POCL_DEVICES",         "POCL_MEMORY_LIMIT",
+                               "RUSTICL_ENABLE"};
 
 Finding built(const char* subject, const std::string& detail) {
   return {.topic = Topic::build, .subject = subject, .detail = detail};

@@ -15,6 +15,7 @@ Findings examine_build();
 Findings examine_settings();
 
 Findings examine_library(Backend backend);
+Findings examine_blas(Backend backend);  // Nothing for a back end without a usable device.
 Findings examine_platforms(Backend backend);
 Finding examine_device(const Device& device);
 Finding examine_choice();

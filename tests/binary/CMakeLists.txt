@@ -43,6 +43,8 @@ endforeach()
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   gabbro_script_test(binary.exports Exports.cmake NM=${CMAKE_NM} LIBRARY=$<TARGET_FILE:${shared}>
                      HEADERS=${PROJECT_SOURCE_DIR}/include/gabbro)
+endif()
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND NOT GABBRO_LINK_BLAS)
   gabbro_script_test(binary.library-needs Needs.cmake READELF=${CMAKE_READELF} FILE=$<TARGET_FILE:${shared}>)
   if(TARGET gabbro-cli)
     gabbro_script_test(binary.command-needs Needs.cmake READELF=${CMAKE_READELF} FILE=$<TARGET_FILE:gabbro-cli>)

@@ -1,4 +1,5 @@
 // QR in two levels: leaves update their own block, and blocks update the rest of the matrix.
+#include "dense/cpu/lapack.hpp"
 #include "dense/qr/block_reflector.hpp"
 #include "dense/qr/kernels.hpp"
 #include "dense/qr/leaf.hpp"
@@ -53,6 +54,7 @@ template <class T>
 void geqrf(Queue& queue, MatrixView<T> a, Pointer<T> tau) {
   const Index order = std::min(a.rows(), a.cols());
   if (order == 0) return;
+  if (geqrf_by_lapack(queue, a, tau)) return;
 
   const QrBlocking& blocking = qr_blocking(queue);
   const Index most_inner_cols = std::min(a.cols(), 16 * blocking.width);

@@ -1,0 +1,1 @@
+gabbro_sources(dense/cpu/lapack.cpp)
