@@ -18,11 +18,13 @@ bool overlap(const gabbro_matrix_view& a, const gabbro_matrix_view& b);
 // An operand of any kind, with its name.
 struct Named {
   Named(const gabbro_matrix_view& matrix, const char* called) : view(matrix), name(called) {}
-  Named(const gabbro_vector_view& vector, const char* called) : Named(as_matrix(vector), called) {}
+  Named(const gabbro_vector_view& vector, const char* called)
+      : view(as_matrix(vector)), name(called), is_vector(true) {}
   Named(const gabbro_scalar_view& scalar, const char* called) : Named(as_vector(scalar), called) {}
 
   gabbro_matrix_view view;
   const char* name;
+  bool is_vector = false;
 };
 
 // Refuses an output that overlaps another output or an input: check_apart({{c, "c"}}, {{a, "a"}, {b, "b"}}).

@@ -1,16 +1,16 @@
 // Work on each element of a region. Every element is read once and written once.
 #include "blas/tiles.cl"
+#include "blas/times.cl"
 #include "core/factor.cl"
 
-KERNEL(set_elements, TILES VALUE(scalar, off_diagonal) VALUE(scalar, diagonal)
+// With `if_zero`, only if that holds a zero.
+KERNEL(set_elements, TILES IN(scalar, if_zero) VALUE(scalar, off_diagonal) VALUE(scalar, diagonal)
                      OUT(scalar, a) VALUE(i64, a_down) VALUE(i64, a_across)) {
+  if (!is_zero(coefficient(ZERO, if_zero))) return;
   FOR_EACH_RUN(j) {
     FOR_EACH_IN_RUN(k, i) a[i * a_down + j * a_across] = i == j ? diagonal : off_diagonal;
   }
 }
-
-// A factor of 1 is left out, so that a copy keeps infinities and the signs of zeros.
-FUNCTION scalar times(scalar factor, scalar value) { return is_zero(factor - ONE) ? value : mul(factor, value); }
 
 // B = alpha A + beta B.
 KERNEL(add_elements, TILES VALUE(i32, conjugated) VALUE(i32, real_diagonal)
@@ -31,11 +31,10 @@ KERNEL(add_elements, TILES VALUE(i32, conjugated) VALUE(i32, real_diagonal)
     }
     FOR_EACH_IN_RUN(k, i) {
       const bool is_real = IS_COMPLEX && real_diagonal != 0 && i == j;
-      scalar term = conjugated != 0 ? conjugate(from_a[k]) : from_a[k];
-      if (is_real) term = SCALAR(real_part(term), 0);
-      scalar sum = times(beta, is_real ? SCALAR(real_part(from_b[k]), 0) : from_b[k]);
-      if (reads_a) sum = reads_b ? times(alpha, term) + sum : times(alpha, term);
-      b[i * b_down + j * b_across] = is_real ? SCALAR(real_part(sum), 0) : sum;
+      const scalar term = times(alpha, real_if(is_real, conjugate_if(conjugated, from_a[k])));
+      scalar sum = times(beta, real_if(is_real, from_b[k]));
+      if (reads_a) sum = reads_b ? term + sum : term;
+      b[i * b_down + j * b_across] = real_if(is_real, sum);
     }
   }
 }
@@ -50,8 +49,8 @@ KERNEL(reflect_elements, TILES VALUE(i32, conjugated) OUT(scalar, a) VALUE(i64, 
       there[k] = a[j * a_down + i * a_across];
     }
     FOR_EACH_IN_RUN(k, i) {
-      a[i * a_down + j * a_across] = conjugated != 0 ? conjugate(there[k]) : there[k];
-      a[j * a_down + i * a_across] = conjugated != 0 ? conjugate(here[k]) : here[k];
+      a[i * a_down + j * a_across] = conjugate_if(conjugated, there[k]);
+      a[j * a_down + i * a_across] = conjugate_if(conjugated, here[k]);
     }
   }
 }

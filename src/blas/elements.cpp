@@ -15,12 +15,14 @@ struct ElementKernels {
 };
 
 template <class T>
-void set_region(Queue& queue, Region region, T off_diagonal, T diagonal, MatrixView<T> a) {
+void set_region(Queue& queue, Region region, T off_diagonal, T diagonal, MatrixView<T> a,
+                Pointer<const T> if_zero = {}) {
   if (!by_columns(a)) {
     a = a.transposed();
     region = region.transposed();
   }
-  const typename ElementKernels<T>::set_elements kernel{.off_diagonal = off_diagonal,
+  const typename ElementKernels<T>::set_elements kernel{.if_zero = if_zero,
+                                                        .off_diagonal = off_diagonal,
                                                         .diagonal = diagonal,
                                                         .a = a.data(),
                                                         .a_down = a.row_stride(),
@@ -38,6 +40,11 @@ void set_part(Queue& queue, Part part, Like<T> off_diagonal, Like<T> diagonal, M
 template <class T>
 void clear_triangle(Queue& queue, Triangle triangle, MatrixView<T> a) {
   set_region(queue, Region::of(a, part_of(triangle)).without_diagonal(), T{}, T{}, a);
+}
+
+template <class T>
+void clear_if_zero(Queue& queue, Like<Pointer<const T>> value, MatrixView<T> a) {
+  set_region(queue, Region::of(a), T{}, T{}, a, value);
 }
 
 template <class T>
@@ -75,6 +82,7 @@ void transpose_in_place(Queue& queue, MatrixView<T> a, bool conjugated) {
 #define GABBRO_INSTANTIATE(T)                                                                   \
   template void set_part<T>(Queue&, Part, T, T, MatrixView<T>);                                 \
   template void clear_triangle<T>(Queue&, Triangle, MatrixView<T>);                             \
+  template void clear_if_zero<T>(Queue&, Pointer<const T>, MatrixView<T>);                      \
   template void add_part<T>(Queue&, Part, Factor<T>, Input<T>, Factor<T>, MatrixView<T>, bool); \
   template void transpose_in_place<T>(Queue&, MatrixView<T>, bool);
 GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)

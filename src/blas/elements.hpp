@@ -13,6 +13,10 @@ void set_part(Queue& queue, Part part, Like<T> off_diagonal, Like<T> diagonal, M
 template <class T>
 void clear_triangle(Queue& queue, Triangle triangle, MatrixView<T> a);
 
+// Zeros A if the value, which lies on the device, is zero.
+template <class T>
+void clear_if_zero(Queue& queue, Like<Pointer<const T>> value, MatrixView<T> a);
+
 // B = alpha A + beta B on the part. With beta = 0, B is not read, and with alpha = 0, A is not. A may be B itself.
 // With `real_diagonal` the imaginary parts on the diagonals are not read, and B's become 0.
 template <class T>

@@ -1,14 +1,11 @@
 // Norms. Each kernel reads its region once, and is bound by that.
+#include "blas/diagonal.cl"
 #include "blas/squares.cl"
 #include "blas/tiles.cl"
 #include "core/reduce.cl"
 
-enum { diagonal_as_stored, diagonal_of_reals, diagonal_of_ones };
-
-FUNCTION scalar element(GLOBAL const scalar* at, bool on_diagonal, i32 diagonal) {
-  const scalar value = *at;
-  if (!on_diagonal || diagonal == diagonal_as_stored) return value;
-  return diagonal == diagonal_of_ones ? ONE : SCALAR(real_part(value), 0);
+FUNCTION scalar element(GLOBAL const scalar* at, bool is_diagonal, i32 diagonal) {
+  return on_the_diagonal(*at, is_diagonal ? diagonal : (i32)diagonal_as_stored);
 }
 
 // hypot would hide a NaN behind an infinity.

@@ -9,6 +9,7 @@
 #include <random>
 #include <set>
 
+#include "api/aliasing.hpp"
 #include "runtime/backends.hpp"
 
 namespace gabbro::impl {
@@ -54,6 +55,32 @@ TEST_F(Operands, OverlapExactlyWhenTheyShareAWord) {
     const auto b = random_view();
     const auto words = words_of(a);
     const bool shared = std::ranges::any_of(words_of(b), [&](Index word) { return words.contains(word); });
+    ASSERT_EQ(overlap(a, b), shared) << "trial " << trial;
+  }
+}
+
+TEST_F(Operands, MatricesOverlapExactlyWhenTheyShareAWord) {
+  const auto words_in = [](const gabbro_matrix_view& view) {
+    std::set<Index> words;
+    for (Index j = 0; j < view.cols; ++j) {
+      gabbro_vector_view column{view.type, view.data, view.rows, view.row_stride};
+      column.data.offset += j * view.col_stride * element_bytes(view.type);
+      words.merge(words_of(column));
+    }
+    return words;
+  };
+  for (int trial = 0; trial < 50'000; ++trial) {
+    // Often with a stride in common, as blocks of one matrix have.
+    const Index common = between(-12, 12);
+    const auto stride = [&] { return between(0, 2) == 0 ? common : between(-7, 7); };
+    const auto random_view = [&] {
+      const auto type = static_cast<gabbro_type>(between(GABBRO_FLOAT, GABBRO_INT64));
+      return gabbro_matrix_view{type, at(4 * between(-30, 30)), between(0, 5), between(0, 5), stride(), stride()};
+    };
+    const auto a = random_view();
+    const auto b = random_view();
+    const auto words = words_in(a);
+    const bool shared = std::ranges::any_of(words_in(b), [&](Index word) { return words.contains(word); });
     ASSERT_EQ(overlap(a, b), shared) << "trial " << trial;
   }
 }
