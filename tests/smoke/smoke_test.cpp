@@ -11,6 +11,7 @@
 #include "smoke/batched_dense.hpp"
 #include "smoke/batched_qr.hpp"
 #include "smoke/batched_sparse.hpp"
+#include "smoke/dense_qr.hpp"
 #include "smoke/recorder.hpp"
 
 namespace gabbro::test {
@@ -36,6 +37,7 @@ class Smoke {
     many_entries();
     smoke_batched_dense<T>(queue_);
     smoke_batched_qr<T>(queue_);
+    smoke_dense_qr<T>(queue_);
     smoke_batched_band<T>(queue_);
     smoke_batched_sparse<T>(queue_, shared_bytes(queue_));
   }

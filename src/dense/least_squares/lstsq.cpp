@@ -1,5 +1,5 @@
 // Picks the path of a least-squares solve.
-#include "dense/least_squares/elements.hpp"
+#include "dense/least_squares/columns.hpp"
 #include "dense/least_squares/paths.hpp"
 
 namespace gabbro::impl::dense {
@@ -23,8 +23,8 @@ template <class T>
 gabbro_lstsq_report lstsq(Queue& queue, Like<MatrixView<const T>> a, Like<MatrixView<const T>> b, MatrixView<T> x,
                           const gabbro_lstsq_options& options) {
   if (a.rows() == 0 || a.cols() == 0) {
-    Elements<T>::fill(queue, 0, x);
-    const bool finite = all_finite(Elements<T>::lengths(queue, b));
+    clear(queue, x);
+    const bool finite = all_finite(Columnwise<T>::lengths(queue, b));
     return report_of(finite ? GABBRO_CONVERGED : GABBRO_NOT_FINITE, GABBRO_LSTSQ_HOUSEHOLDER);
   }
   const double threshold = options.threshold > 0 ? options.threshold : default_threshold<T>(a.rows(), a.cols());

@@ -22,10 +22,16 @@ MatrixView<T> top(MatrixView<T> a, Index rows) {
   return a.block(0, 0, rows, a.cols());
 }
 
+template <class T>
+void copy_upper(Queue& queue, MatrixView<T> from, MatrixView<T> to) {
+  copy_part(queue, Part::upper, from, to);
+  clear_triangle(queue, Triangle::lower, to);
+}
+
 // Y = conj(Q) (Y's first rows, and zeros)
 template <class T>
 void expand(Queue& queue, MatrixView<T> reflectors, Pointer<T> tau, Index known_rows, MatrixView<T> y) {
-  Elements<T>::fill(queue, 0, y.block(known_rows, 0, reflectors.rows() - known_rows, y.cols()));
+  clear(queue, y.block(known_rows, 0, reflectors.rows() - known_rows, y.cols()));
   apply_q(queue, Side::right, Op::adjoint, reflectors, tau, top(y, reflectors.rows()).transposed());
 }
 
@@ -42,7 +48,7 @@ class Decomposition {
     const Workspace<T> triangle(queue_, order, order);
     const MatrixView<T> r = triangle.view();
     geqrf(queue_, m, tau.data());
-    Elements<T>::copy_upper(queue_, top(m, order), r);
+    copy_upper(queue_, top(m, order), r);
     const TriangleSizes sizes = examine_triangle<T>(queue_, r);
     if (pivotings_ == 0) norm_ = sizes.norm;
 
@@ -69,23 +75,23 @@ class Decomposition {
     const Array<i32> places(queue_, order);
     const Workspace<T> next(queue_, order, order);
     geqp3(queue_, r, places.data(), tau.data());
-    Elements<T>::copy_upper(queue_, r, next.view().transposed());
+    copy_upper(queue_, r, next.view().transposed());
 
     // The lengths of S's rows follow the singular values more closely than its diagonal does.
-    Lengths rows = Elements<T>::lengths(queue_, next.view());
+    Lengths rows = Columnwise<T>::lengths(queue_, next.view());
     while (!rows.empty() && rows.back() <= threshold_ * norm_) rows.pop_back();
     const Index rank = std::ssize(rows);
-    if (rank == 0) return Elements<T>::fill(queue_, 0, y);
+    if (rank == 0) return clear(queue_, y);
 
     const MatrixView<T> kept = next.view().block(0, 0, order, rank);
     if (transposed) {
-      Elements<T>::permute_rows(queue_, Op::transpose, places.data(), y);
+      Columnwise<T>::permute_rows(queue_, Op::transpose, places.data(), y);
       solve(kept, false, y);
       expand(queue_, r, tau.data(), rank, y);
     } else {
       apply_q(queue_, Side::left, Op::adjoint, r.block(0, 0, order, rank), tau.data(), y);
       solve(kept, true, y);
-      Elements<T>::permute_rows(queue_, Op::none, places.data(), y);
+      Columnwise<T>::permute_rows(queue_, Op::none, places.data(), y);
     }
   }
 
@@ -114,28 +120,29 @@ gabbro_lstsq_report solve_orthogonally(Queue& queue, const LeastSquaresProblem<T
   const Workspace<T> y(queue, tall.rows(), b.cols());
   const MatrixView<T> sides = top(y.view(), b.rows());
   const MatrixView<T> solutions = top(y.view(), x.rows());
-  copy(queue, tall, m.view());
+  copy_part(queue, Part::all, tall, m.view());
   copy(queue, b, sides);
 
-  const std::vector<Lengths> lengths = Elements<T>::measure(queue, {{m.view()}, {sides}});
+  const std::vector<Lengths> lengths = Columnwise<T>::measure(queue, {{m.view()}, {sides}});
   if (!all_finite(lengths[0])) {
-    Elements<T>::fill(queue, std::numeric_limits<RealOf<T>>::quiet_NaN(), x);
+    const T nan = make<T>(std::numeric_limits<RealOf<T>>::quiet_NaN());
+    set_part(queue, Part::all, nan, nan, x);
     return report_of(GABBRO_NOT_FINITE, GABBRO_LSTSQ_HOUSEHOLDER);
   }
   const i32 shift_of_a = shift_for<T>(std::ranges::max(lengths[0]));
   std::vector<i32> shifts(lengths[1].size());
   std::ranges::transform(lengths[1], shifts.begin(), shift_for<T>);
-  Elements<T>::shift_columns(queue, std::vector<i32>(lengths[0].size(), shift_of_a), m.view());
-  Elements<T>::shift_columns(queue, shifts, sides);
+  Columnwise<T>::shift_columns(queue, std::vector<i32>(lengths[0].size(), shift_of_a), m.view());
+  Columnwise<T>::shift_columns(queue, shifts, sides);
 
   Decomposition<T> decomposition(queue, threshold, always_pivots);
   decomposition.solve(m.view(), wide, y.view());
 
   for (i32& shift : shifts) shift = shift_of_a - shift;
-  Elements<T>::shift_columns(queue, shifts, solutions);
+  Columnwise<T>::shift_columns(queue, shifts, solutions);
   copy(queue, solutions, x);
   gabbro_lstsq_report report = decomposition.report();
-  if (!all_finite(lengths[1]) || !all_finite(Elements<T>::lengths(queue, solutions))) {
+  if (!all_finite(lengths[1]) || !all_finite(Columnwise<T>::lengths(queue, solutions))) {
     report.outcome = GABBRO_NOT_FINITE;
   }
   return report;

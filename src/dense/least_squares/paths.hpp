@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "blas/elements.hpp"
 #include "dense/least_squares/least_squares.hpp"
 
 namespace gabbro::impl::dense {
@@ -18,6 +19,11 @@ struct LeastSquaresProblem {
 inline gabbro_lstsq_report report_of(gabbro_outcome outcome, gabbro_lstsq_path path, Index rank = 0, double rcond = 0,
                                      Index refinements = 0) {
   return {sizeof(gabbro_lstsq_report), outcome, path, rank, rcond, refinements};
+}
+
+template <class T>
+void clear(Queue& queue, MatrixView<T> a) {
+  set_part(queue, Part::all, T{}, T{}, a);
 }
 
 // For a tall A. Gives nothing, and leaves anything in X, unless the rank is full and X as good as Householder's.

@@ -1,10 +1,12 @@
 // The corrected semi-normal equations: with R^H R = A^H A from Cholesky, repeat x += (R^H R)^-1 A^H (b - A x).
 //
-// The residual and its product with A^H round as they do under Householder's QR. All that remains is the error E of
+// The residual and its product with A^H round no worse than under Householder's QR. What remains is the error E of
 // R^H R, which leaves (R^H R)^-1 E d in x after a correction d. So the size of the last d bounds what this path adds to
 // Householder's errors. Sizes are taken as if A's columns had length 1: powers of two would not change any rounding, so
 // A need not be scaled. Then |E| <= n eta, where eta is the error of a sum of m terms, and mu = |R^-1|_F.
+#include <functional>
 #include <limits>
+#include <numeric>
 #include <random>
 
 #include "core/copy.hpp"
@@ -21,13 +23,18 @@ constexpr int most_rounds = 10;
 // A round that gains less than this has met the rounding errors, or will not get there.
 constexpr double least_gain = 4;
 
+// Each takes a pass over A in a tree sum. With more, Householder's QR is the faster.
+constexpr Index most_sides_in_tree = 32;
+
 template <class T>
 class Seminormal {
  public:
-  Seminormal(Queue& queue, MatrixView<const T> a, MatrixView<const T> l, const Lengths& columns, Index most_sides)
+  Seminormal(Queue& queue, MatrixView<const T> a, MatrixView<const T> l, const Lengths& columns, Index most_sides,
+             bool sums_in_tree)
       : queue_(queue),
         a_(a),
         l_(l),
+        sums_in_tree_(sums_in_tree),
         root_n_(std::sqrt(static_cast<double>(a.cols()))),
         weights_(queue, a.cols()),
         residuals_(queue, a.rows(), most_sides),
@@ -91,17 +98,21 @@ class Seminormal {
 
   [[nodiscard]] Sizes correct(MatrixView<T> x) const {
     const MatrixView<T> d = corrections_.view().block(0, 0, x.rows(), x.cols());
-    multiply(queue_, adjoint(a_), residuals(x.cols()), d);
+    if (sums_in_tree_) {
+      Columnwise<T>::project_in_tree(queue_, a_, residuals(x.cols()), d);
+    } else {
+      multiply(queue_, adjoint(a_), residuals(x.cols()), d);
+    }
     potrs(queue_, Triangle::lower, l_, d);
-    Elements<T>::add(queue_, d, x);
-    std::vector<Lengths> lengths = Elements<T>::measure(queue_, {{d, weights_.data()}, {x, weights_.data()}});
+    add_part(queue_, Part::all, constant<T>(1), d, constant<T>(1), x);
+    std::vector<Lengths> lengths = Columnwise<T>::measure(queue_, {{d, weights_.data()}, {x, weights_.data()}});
     return {std::move(lengths[0]), std::move(lengths[1])};
   }
 
   // By Karlson and Walden's estimate, E d adds at most |E d| / max(|x| / mu, |r|) to the backward error. Householder's
   // own is sqrt(n) eta.
   [[nodiscard]] bool backward_stable(const Sizes& sizes, double mu) const {
-    const Lengths r = Elements<T>::lengths(queue_, residuals(std::ssize(sizes.x)));
+    const Lengths r = Columnwise<T>::lengths(queue_, residuals(std::ssize(sizes.x)));
     for (std::size_t j = 0; j < r.size(); ++j) {
       if (!(root_n_ * sizes.d[j] <= sizes.x[j] / mu + r[j])) return false;
     }
@@ -111,16 +122,18 @@ class Seminormal {
   Queue& queue_;
   MatrixView<const T> a_;
   MatrixView<const T> l_;
+  bool sums_in_tree_;
   double root_n_;
   Array<RealOf<T>> weights_;
   Workspace<T> residuals_;
   Workspace<T> corrections_;
 };
 
-double scaled_inverse_norm(const TriangleSizes& r) {
-  double squares = 0;
-  for (std::size_t j = 0; j < r.columns.size(); ++j) squares += std::pow(r.columns[j] * r.inverse_rows[j], 2);
-  return std::sqrt(squares);
+// The lengths of R^-1's rows, if A's columns had length 1. All are 1 if the columns are orthogonal.
+Lengths scaled_inverse_rows(const TriangleSizes& r) {
+  Lengths rows(r.columns.size());
+  std::ranges::transform(r.columns, r.inverse_rows, rows.begin(), std::multiplies{});
+  return rows;
 }
 
 }  // namespace
@@ -128,24 +141,29 @@ double scaled_inverse_norm(const TriangleSizes& r) {
 template <class T>
 std::optional<gabbro_lstsq_report> solve_seminormal(Queue& queue, const LeastSquaresProblem<T>& problem) {
   const auto& [a, b, x, threshold] = problem;
-  if (!std::ranges::all_of(Elements<T>::lengths(queue, b), is_safe_length<T>)) return {};
+  if (!std::ranges::all_of(Columnwise<T>::lengths(queue, b), is_safe_length<T>)) return {};
 
   const Workspace<T> gram(queue, a.cols(), a.cols());
   const MatrixView<T> l = gram.view();
   const Array<i32> info(queue, 1);
-  Elements<T>::fill(queue, 0, l);
+  clear(queue, l);
   multiply(queue, adjoint(a), a, l, {.part = Part::lower, .real_diagonal = true});
   potrf_lower(queue, l, info.data());
   if (queue.read(info.data()) != 0) return {};
 
   const TriangleSizes r = examine_triangle<T>(queue, l.transposed());
-  const double mu = scaled_inverse_norm(r);
+  const Lengths inverse_rows = scaled_inverse_rows(r);
+  const double mu = std::sqrt(std::inner_product(inverse_rows.begin(), inverse_rows.end(), inverse_rows.begin(), 0.0));
   const double expected_contraction = epsilon_of<T> * mu * mu;
   if (!std::ranges::all_of(r.columns, is_safe_length<T>) || !(expected_contraction <= 1.0 / 16)) return {};
   // Where the rounds contract, A's singular values are within a factor of 2 of R's.
   if (!r.all_singular_values_exceed(2 * threshold * r.norm)) return {};
 
-  const Seminormal<T> rounds(queue, a, l, r.columns, std::max<Index>(1, b.cols()));
+  // The errors of the long sums in A^H r meet R^-1 twice, and those in Householder's Q^H b only once.
+  const bool sums_in_tree = std::ranges::max(inverse_rows) > 2;
+  if (sums_in_tree && b.cols() > most_sides_in_tree) return {};
+
+  const Seminormal<T> rounds(queue, a, l, r.columns, std::max<Index>(1, b.cols()), sums_in_tree);
   const double worst_contraction = static_cast<double>(a.rows() + a.cols()) * a.cols() * expected_contraction;
   if (worst_contraction * least_gain > 1 && !rounds.contracts()) return {};
   const std::optional<Index> refinements = rounds.solve(b, x, mu);

@@ -2,7 +2,8 @@
 
 #include <limits>
 
-#include "dense/qr/qr.hpp"
+#include "blas/elements.hpp"
+#include "blas/level3.hpp"
 #include "dense/workspace.hpp"
 
 namespace gabbro::impl::dense {
@@ -15,7 +16,7 @@ template <class T>
 void invert_lower(Queue& queue, MatrixView<const T> l, MatrixView<T> inverse) {
   const Index order = l.rows();
   const Index width = std::max<Index>(1024, (order + 3) / 4);
-  write_identity(queue, inverse);
+  set_part(queue, Part::all, T{}, make<T>(1), inverse);
   for (Index first = 0; first < order; first += width) {
     const Index rest = order - first;
     solve_from_left(queue, lower(l).on_diagonal(first, rest), inverse.block(first, first, rest, std::min(width, rest)));
@@ -40,12 +41,12 @@ TriangleSizes examine_triangle(Queue& queue, MatrixView<const T> r) {
   const MatrixView<T> inverse = workspace.view().block(0, 0, order, order);  // Transposed.
   const MatrixView<T> products = workspace.view().block(0, order, order, 2);
   invert_lower(queue, r.transposed(), inverse);
-  std::vector<Lengths> lengths = Elements<T>::measure(queue, {{r}, {inverse}});
+  std::vector<Lengths> lengths = Columnwise<T>::measure(queue, {{r}, {inverse}});
   TriangleSizes sizes{std::move(lengths[0]), std::move(lengths[1])};
 
   multiply(queue, adjoint(r), as_column(r.col(longest(sizes.columns))), as_column(products.col(0)));
   multiply(queue, adjoint(inverse), as_column(inverse.col(longest(sizes.inverse_rows))), as_column(products.col(1)));
-  const Lengths stretched = Elements<T>::lengths(queue, products);
+  const Lengths stretched = Columnwise<T>::lengths(queue, products);
   sizes.norm = norm_from(sizes.columns, stretched[0]);
   sizes.inverse_norm = norm_from(sizes.inverse_rows, stretched[1]);
   for (const double row : sizes.inverse_rows) {

@@ -2,7 +2,7 @@
 // bound where an estimator could be misled.
 #pragma once
 
-#include "dense/least_squares/elements.hpp"
+#include "dense/least_squares/columns.hpp"
 
 namespace gabbro::impl::dense {
 

@@ -1,8 +1,6 @@
 // Products with the Q of a QR or LQ factorization, a block of reflectors at a time.
-#include <cstdlib>
-
+#include "blas/elements.hpp"
 #include "dense/qr/block_reflector.hpp"
-#include "dense/qr/kernels.hpp"
 #include "dense/qr/qr.hpp"
 
 namespace gabbro::impl::dense {
@@ -44,7 +42,7 @@ void form(Queue& queue, const Reflectors<T>& reflectors, MatrixView<T> q) {
   const Index count = std::min(reflectors.count(), q.cols());
   const Index width = block_width(queue, count, q);
   const BlockReflector<T> reflector(queue, q.rows(), width, q.cols());
-  write_identity(queue, q);
+  set_part(queue, Part::all, T{}, make<T>(1), q);
   if (count == 0) return;
   for (Index first = (count - 1) / width * width; first >= 0; first -= width) {
     reflector.apply(reflectors.block(first, std::min(width, count - first)), false, split(q, first).a22);
@@ -58,13 +56,6 @@ Reflectors<T> in_rows(MatrixView<const T> a, Pointer<const T> tau) {
 }
 
 }  // namespace
-
-template <class T>
-void write_identity(Queue& queue, MatrixView<T> a) {
-  const MatrixView<T> q = std::abs(a.col_stride()) < std::abs(a.row_stride()) && a.cols() > 1 ? a.transposed() : a;
-  launch_over(queue, q.rows() * q.cols(),
-              typename QrKernels<T>::write_identity{.rows = q.rows(), .cols = q.cols(), PASS_STRIDED(q, q)});
-}
 
 template <class T>
 void apply_q(Queue& queue, Side side, Op op, Like<MatrixView<const T>> a, Like<Pointer<const T>> tau, MatrixView<T> c) {
@@ -88,7 +79,6 @@ void form_q_of_lq(Queue& queue, Like<MatrixView<const T>> a, Like<Pointer<const 
 }
 
 #define GABBRO_INSTANTIATE(T)                                                                             \
-  template void write_identity(Queue&, MatrixView<T>);                                                    \
   template void apply_q<T>(Queue&, Side, Op, MatrixView<const T>, Pointer<const T>, MatrixView<T>);       \
   template void apply_q_of_lq<T>(Queue&, Side, Op, MatrixView<const T>, Pointer<const T>, MatrixView<T>); \
   template void form_q<T>(Queue&, MatrixView<const T>, Pointer<const T>, MatrixView<T>);                  \

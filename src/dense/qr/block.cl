@@ -1,6 +1,6 @@
 // The small steps around the products that apply a block of reflectors.
 
-// V's first rows, with the zeros and ones that A does not hold. One thread takes each element.
+// V's first rows, with the zeros and ones that A does not hold.
 KERNEL(expose_reflectors, VALUE(i64, rows) VALUE(i64, cols) STRIDED_IN(a) STRIDED_OUT(v)) {
   FOR_EACH_ELEMENT(i, j, rows, cols) ELEMENT(v, i, j) = i > j ? ELEMENT(a, i, j) : SCALAR(i == j ? 1 : 0, 0);
 }
@@ -16,10 +16,3 @@ KERNEL(weigh_rows, VALUE(i64, rows) VALUE(i64, cols) VALUE(i64, order) VALUE(i32
     }
   }
 }
-
-// Writes the identity's first rows and columns.
-KERNEL(write_identity, VALUE(i64, rows) VALUE(i64, cols) STRIDED_OUT(q)) {
-  FOR_EACH_ELEMENT(i, j, rows, cols) ELEMENT(q, i, j) = SCALAR(i == j ? 1 : 0, 0);
-}
-
-KERNEL(conjugate_elements, VALUE(i64, n) OUT(scalar, x)) { FOR_EACH(i, n) x[i] = conjugate(x[i]); }

@@ -74,10 +74,9 @@ class PivotedSteps {
   }
 
  private:
-  // Most calls find nothing to do, so a group has at least a few columns, unless they are long.
+  // Most calls find nothing to do, so a group has up to 32 columns, and fewer if they are long.
   void renew_norms(i32 first, i32 k) const {
-    constexpr Index elements_per_thread = 64;
-    const Index work = (a_.rows() - k) * (cols_ - k) / elements_per_thread;
+    const Index work = std::max<Index>(8, (a_.rows() - k) / 64) * (cols_ - k);
     launch(queue_, {std::min<Index>(cols_ - k, groups_for<typename Kernels::renew_norms>(queue_, work))},
            typename Kernels::renew_norms{.rows = a_.rows(),
                                          .cols = cols_,

@@ -1,7 +1,7 @@
 // QR in two levels: leaves update their own block, and blocks update the rest of the matrix.
+#include "blas/level1.hpp"
 #include "dense/cpu/lapack.hpp"
 #include "dense/qr/block_reflector.hpp"
-#include "dense/qr/kernels.hpp"
 #include "dense/qr/leaf.hpp"
 #include "dense/qr/qr.hpp"
 
@@ -82,7 +82,8 @@ void gelqf(Queue& queue, MatrixView<T> a, Pointer<T> tau) {
   geqrf(queue, a.transposed(), tau);
   const Index order = std::min(a.rows(), a.cols());
   if constexpr (has_imaginary<T>) {
-    if (order > 0) launch_over(queue, order, typename QrKernels<T>::conjugate_elements{.n = order, .x = tau});
+    const VectorView<RealOf<T>> imaginary(reinterpret<RealOf<T>>(tau) + 1, order, 2);
+    if (order > 0) axpby<RealOf<T>>(queue, {-1}, imaginary, {0}, imaginary);
   }
 }
 

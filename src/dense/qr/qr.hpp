@@ -29,8 +29,4 @@ void apply_q_of_lq(Queue& queue, Side side, Op op, Like<MatrixView<const T>> a, 
 template <class T>
 void form_q_of_lq(Queue& queue, Like<MatrixView<const T>> a, Like<Pointer<const T>> tau, MatrixView<T> q);
 
-// The first rows and columns of the identity. A is not empty.
-template <class T>
-void write_identity(Queue& queue, MatrixView<T> a);
-
 }  // namespace gabbro::impl::dense

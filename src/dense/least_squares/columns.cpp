@@ -1,4 +1,4 @@
-#include "dense/least_squares/elements.hpp"
+#include "dense/least_squares/columns.hpp"
 
 #include <limits>
 
@@ -16,7 +16,7 @@ namespace {
 template <class T>
 struct Kernels {
   GABBRO_PORTABLE_KERNELS(dense_least_squares, T, i32);
-#include "dense/least_squares/elements.cl"
+#include "dense/least_squares/columns.cl"
 };
 
 template <class Kernel>
@@ -37,7 +37,7 @@ struct Runs {
 }  // namespace
 
 template <class T>
-std::vector<Lengths> Elements<T>::measure(Queue& queue, std::initializer_list<Measured> matrices) {
+std::vector<Lengths> Columnwise<T>::measure(Queue& queue, std::initializer_list<Measured> matrices) {
   using Kernel = typename Kernels<T>::measure_runs;
   Index total = 0;
   for (const Measured& each : matrices) total += Runs(each.matrix.rows(), each.matrix.cols()).count;
@@ -76,7 +76,34 @@ std::vector<Lengths> Elements<T>::measure(Queue& queue, std::initializer_list<Me
 }
 
 template <class T>
-void Elements<T>::shift_columns(Queue& queue, const std::vector<i32>& exponents, MatrixView<T> a) {
+void Columnwise<T>::project_in_tree(Queue& queue, MatrixView<const T> a, MatrixView<const T> b, MatrixView<T> c) {
+  using Kernel = typename Kernels<T>::sum_runs;
+  if (b.cols() == 0) return;
+  // The CPU's one thread sums in lanes.
+  const Index share = 16 * std::max<Index>(queue.traits().group_size, sum_lanes);
+  Array<T> level;
+  do {
+    const Index runs = (a.rows() + share - 1) / share;
+    const Index sides = std::max<Index>(1, b.cols());
+    Array<T> sums(queue, runs * a.cols() * sides);
+    launch(queue, {.groups = std::min(sums.size(), groups_for<Kernel>(queue, a.rows() * a.cols() * sides))},
+           Kernel{.rows = a.rows(),
+                  .cols = a.cols(),
+                  .sides = sides,
+                  .share = share,
+                  .runs = runs,
+                  PASS_STRIDED(a, a),
+                  PASS_STRIDED(b, b),
+                  .sums = sums.data()});
+    level = std::move(sums);
+    a = {level.data(), runs, level.size() / runs};
+    b = {};
+  } while (a.rows() > 1);
+  copy(queue, {level.data(), c.rows(), c.cols()}, c);
+}
+
+template <class T>
+void Columnwise<T>::shift_columns(Queue& queue, const std::vector<i32>& exponents, MatrixView<T> a) {
   if (std::ranges::all_of(exponents, [](i32 exponent) { return exponent == 0; })) return;
   const Array<i32> on_device(queue, a.cols());
   queue.upload(exponents.data(), on_device.data(), a.cols());
@@ -86,27 +113,7 @@ void Elements<T>::shift_columns(Queue& queue, const std::vector<i32>& exponents,
 }
 
 template <class T>
-void Elements<T>::fill(Queue& queue, RealOf<T> value, MatrixView<T> a) {
-  launch_over_elements(
-      queue, typename Kernels<T>::fill_matrix{.rows = a.rows(), .cols = a.cols(), .value = value, PASS_STRIDED(a, a)});
-}
-
-template <class T>
-void Elements<T>::add(Queue& queue, MatrixView<const T> from, MatrixView<T> to) {
-  launch_over_elements(queue,
-                       typename Kernels<T>::add_matrix{
-                           .rows = to.rows(), .cols = to.cols(), PASS_STRIDED(from, from), PASS_STRIDED(to, to)});
-}
-
-template <class T>
-void Elements<T>::copy_upper(Queue& queue, MatrixView<const T> from, MatrixView<T> to) {
-  launch_over_elements(queue,
-                       typename Kernels<T>::copy_upper{
-                           .rows = to.rows(), .cols = to.cols(), PASS_STRIDED(from, from), PASS_STRIDED(to, to)});
-}
-
-template <class T>
-void Elements<T>::permute_rows(Queue& queue, Op op, Pointer<const i32> places, MatrixView<T> a) {
+void Columnwise<T>::permute_rows(Queue& queue, Op op, Pointer<const i32> places, MatrixView<T> a) {
   const Workspace<T> before(queue, a.rows(), a.cols());
   copy(queue, a, before.view());
   launch_over_elements(queue, typename Kernels<T>::permute_rows{.rows = a.rows(),
@@ -117,7 +124,7 @@ void Elements<T>::permute_rows(Queue& queue, Op op, Pointer<const i32> places, M
                                                                 PASS_STRIDED(to, a)});
 }
 
-#define GABBRO_INSTANTIATE(T) template struct Elements<T>;
+#define GABBRO_INSTANTIATE(T) template struct Columnwise<T>;
 GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
 
 }  // namespace dense

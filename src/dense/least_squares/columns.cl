@@ -1,4 +1,4 @@
-// What least squares does to a matrix element by element, and the lengths of its columns.
+// The sums, scalings and permutations that least squares needs, column by column.
 #include "core/reduce.cl"
 #include "dense/qr/lengths.cl"
 #include "dense/qr/strided.cl"
@@ -31,24 +31,32 @@ KERNEL(measure_runs, VALUE(i64, rows) VALUE(i64, cols) VALUE(i64, share) VALUE(i
   } while (run < runs);
 }
 
+// A group takes each run of rows of A^H B, for one column of each, or without B of a column's plain sum. Runs that
+// read the same rows are neighbours, and meet in the cache.
+KERNEL(sum_runs, VALUE(i64, rows) VALUE(i64, cols) VALUE(i64, sides) VALUE(i64, share) VALUE(i64, runs) STRIDED_IN(a)
+                 STRIDED_IN(b) OUT(scalar, sums)) {
+  i64 task = GROUP_ID;
+  do {
+    const i64 side = task % sides;
+    const i64 j = task / sides % cols;
+    const i64 run = task / sides / cols;
+    const i64 top = run * share;
+    Sum sum = EMPTY_SUM;
+    FOR_EACH_IN_PART(i, smaller(share, rows - top), 0, 1) {
+      ADD_TO(sum, b ? conj_mul(ELEMENT(a, top + i, j), ELEMENT(b, top + i, side)) : ELEMENT(a, top + i, j));
+    }
+    const scalar total = group_sum(group, THREAD_TOTAL(sum));
+    if (THREAD_ID == 0) sums[run + runs * (j + cols * side)] = total;
+    task += GROUP_COUNT;
+  } while (task < runs * cols * sides);
+}
+
 // Multiplies each column by two to the power of its exponent.
 KERNEL(shift_columns, VALUE(i64, rows) VALUE(i64, cols) IN(i32, exponents) STRIDED_OUT(a)) {
   FOR_EACH_ELEMENT(i, j, rows, cols) {
     const scalar value = ELEMENT(a, i, j);
     ELEMENT(a, i, j) = SCALAR((real)ldexp(real_part(value), exponents[j]), (real)ldexp(imag_part(value), exponents[j]));
   }
-}
-
-KERNEL(fill_matrix, VALUE(i64, rows) VALUE(i64, cols) VALUE(real, value) STRIDED_OUT(a)) {
-  FOR_EACH_ELEMENT(i, j, rows, cols) ELEMENT(a, i, j) = SCALAR(value, 0);
-}
-
-KERNEL(copy_upper, VALUE(i64, rows) VALUE(i64, cols) STRIDED_IN(from) STRIDED_OUT(to)) {
-  FOR_EACH_ELEMENT(i, j, rows, cols) ELEMENT(to, i, j) = i <= j ? ELEMENT(from, i, j) : ZERO;
-}
-
-KERNEL(add_matrix, VALUE(i64, rows) VALUE(i64, cols) STRIDED_IN(from) STRIDED_OUT(to)) {
-  FOR_EACH_ELEMENT(i, j, rows, cols) ELEMENT(to, i, j) += ELEMENT(from, i, j);
 }
 
 // Row i goes to row places[i], counted from 1; or if `gathers`, comes from there.

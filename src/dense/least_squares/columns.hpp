@@ -1,4 +1,4 @@
-// What least squares does to a matrix element by element, and the lengths of its columns. Any matrix may be empty.
+// The sums, scalings and permutations that least squares needs, column by column. Any matrix may be empty.
 #pragma once
 
 #include <algorithm>
@@ -28,7 +28,7 @@ bool is_safe_length(double length) {
 }
 
 template <class T>
-struct Elements {
+struct Columnwise {
   struct Measured {
     MatrixView<const T> matrix;
     Pointer<const RealOf<T>> row_weights{};
@@ -38,14 +38,12 @@ struct Elements {
   static std::vector<Lengths> measure(Queue& queue, std::initializer_list<Measured> matrices);
   static Lengths lengths(Queue& queue, MatrixView<const T> a) { return measure(queue, {Measured{a}})[0]; }
 
+  // C = A^H B, summed in a tree whose chains are short, so that the error does not grow with their length. It reads A
+  // once for each of B's columns. A is not empty.
+  static void project_in_tree(Queue& queue, MatrixView<const T> a, MatrixView<const T> b, MatrixView<T> c);
+
   // Multiplies each column by two to the power of its exponent. It waits, unless all are 0.
   static void shift_columns(Queue& queue, const std::vector<i32>& exponents, MatrixView<T> a);
-
-  static void fill(Queue& queue, RealOf<T> value, MatrixView<T> a);
-  static void add(Queue& queue, MatrixView<const T> from, MatrixView<T> to);
-
-  // With zeros below the diagonal.
-  static void copy_upper(Queue& queue, MatrixView<const T> from, MatrixView<T> to);
 
   // A = op(P) A, where column j of P is column places[j] of the identity, counted from 1.
   static void permute_rows(Queue& queue, Op op, Pointer<const i32> places, MatrixView<T> a);
