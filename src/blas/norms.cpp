@@ -24,6 +24,12 @@ struct Elements {
   [[nodiscard]] Elements transposed() const { return {view.transposed(), region.transposed(), diagonal}; }
 };
 
+// Enough to fill the device, if there are so many tasks.
+template <class Kernel>
+Index groups_for_tasks(Queue& queue, Index tasks, const Region& region) {
+  return groups_for<Kernel>(queue, tasks * queue.traits().group_size, divide_up(region.rows * region.cols, tasks));
+}
+
 // A launch of join_rows.
 template <class T>
 class RowJoin {
@@ -33,6 +39,7 @@ class RowJoin {
     const Index rows_each = queue.traits().backend == Backend::cpu ? on_cpu : 1;
     const RowPlan plan = RowPlan::of(queue, a.view, rows_each, (Index{1} << 22) / a.view.rows());
     slices_ = plan.slices;
+    groups_ = groups_for_tasks<decltype(kernel_)>(queue, plan.blocks * plan.slices, a.region);
     kernel_ = {.rows = a.region.rows,
                .cols = a.region.cols,
                .least = a.region.least,
@@ -50,7 +57,7 @@ class RowJoin {
   }
 
   [[nodiscard]] Index slices() const { return slices_; }
-  [[nodiscard]] Index groups() const { return std::min<Index>(kernel_.tasks, 8192); }
+  [[nodiscard]] Index groups() const { return groups_; }
 
   void run(Pointer<RealOf<T>> out, bool only_largest) {
     kernel_.out = out;
@@ -62,6 +69,7 @@ class RowJoin {
  private:
   Queue& queue_;
   Index slices_ = 1;
+  Index groups_ = 1;
   typename NormKernels<T>::join_rows kernel_;
 };
 
@@ -100,8 +108,9 @@ void frobenius_norm(Queue& queue, const Elements<T>& a, bool mirrored, Pointer<R
                                                .a = a.view.data(),
                                                .down = a.view.row_stride(),
                                                .across = a.view.col_stride()};
-  // Many groups keep the sums short. An odd count deals a triangle's tiles evenly.
-  const Index groups = std::min<Index>(set_tiles(queue, kernel, a.region), 4223);
+  const Index tiles = set_tiles(queue, kernel, a.region);
+  const Index for_short_sums = std::min(tiles / 64, Index{1} << 14);
+  const Index groups = std::max(groups_for_tasks<decltype(kernel)>(queue, tiles, a.region), for_short_sums);
   const Array<T> partials(queue, 3 * groups);
   kernel.partials = partials.data();
   launch(queue, {.groups = groups}, kernel);

@@ -39,9 +39,11 @@ KERNEL(multiply_rows, RESULT VALUE(i64, terms) VALUE(i64, slice) VALUE(i32, alon
       if (j < width) {
         scalar from_b[in_flight];
         UNROLL
-        for (i32 k = 0; k < in_flight; ++k) from_b[k] = k * strands < reach ? b[b_at + j * b_across + k * b_step] : ZERO;
+        for (i32 k = 0; k < in_flight; ++k) {
+          from_b[k] = conjugate_if(conjugates_b, k * strands < reach ? b[b_at + j * b_across + k * b_step] : ZERO);
+        }
         UNROLL
-        for (i32 k = 0; k < in_flight; ++k) sums[j] = mul_add(from_a[k], conjugate_if(conjugates_b, from_b[k]), sums[j]);
+        for (i32 k = 0; k < in_flight; ++k) sums[j] = mul_add(from_a[k], from_b[k], sums[j]);
       }
     }
     a_at += in_flight * a_step;

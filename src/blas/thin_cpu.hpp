@@ -61,20 +61,30 @@ class ThinOnCpu {
     return Kernels::conjugate_if(p_.conjugates_b, p_.b.raw()[k * p_.b_down + j * p_.b_across]);
   }
 
-  // The sum is kept in lanes, so that the loop vectorises.
+  // The sum is kept in lanes of real numbers, so that the loop vectorises.
   static T dot(Index count, const T* x, Index stride, const T* y) {
+    using R = RealOf<T>;
+    constexpr Index parts = has_imaginary<T> ? 2 : 1;
     constexpr Index lanes = 128 / sizeof(T);
     T sum{};
     Index k = 0;
     if (stride == 1 && count >= lanes) {
-      std::array<T, lanes> partial{};
-      for (; k + lanes <= count; k += lanes) {
-        for (Index lane = 0; lane < lanes; ++lane) partial[lane] = mul_add(x[k + lane], y[k + lane], partial[lane]);
+      std::array<R, lanes> straight{};
+      std::array<R, lanes> crossed{};  // Real parts times imaginary ones.
+      for (; k + lanes / parts <= count; k += lanes / parts) {
+        const R* const u = reinterpret_cast<const R*>(x + k);
+        const R* const v = reinterpret_cast<const R*>(y + k);
+        for (Index lane = 0; lane < lanes; ++lane) straight[lane] += u[lane] * v[lane];
+        if constexpr (has_imaginary<T>) {
+          for (Index lane = 0; lane < lanes; lane += 2) {
+            crossed[lane] += u[lane] * v[lane + 1];
+            crossed[lane + 1] += u[lane + 1] * v[lane];
+          }
+        }
       }
-      for (Index lane = 0; lane < lanes / 4; ++lane) {
-        sum +=
-            (partial[lane] + partial[lane + lanes / 2]) + (partial[lane + lanes / 4] + partial[lane + 3 * lanes / 4]);
-      }
+      std::array<T, 2> of_parity{};
+      for (Index lane = 0; lane < lanes; ++lane) of_parity[lane % 2] += make<T>(straight[lane], crossed[lane]);
+      sum = of_parity[0] + (has_imaginary<T> ? -conjugate(of_parity[1]) : of_parity[1]);
     }
     for (; k < count; ++k) sum = mul_add(x[k * stride], y[k], sum);
     return sum;

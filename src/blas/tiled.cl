@@ -7,12 +7,12 @@
 // A tile needs more registers than four groups on a unit would leave.
 #undef GABBRO_ENTRY_POINT
 #define GABBRO_ENTRY_POINT(name, threads, groups_per_unit, parameters) \
-  extern "C" __global__ void __launch_bounds__(threads, 1) name parameters
+  extern "C" __global__ void __launch_bounds__(threads) name parameters
 #endif
 
-// The host needs these for the device's group size, which is not its own.
-#define THREADS_DOWN(group_size) (1 << (((group_size) > 1) + ((group_size) > 4) + ((group_size) > 16) + ((group_size) > 64)))
-#define SLAB_DEPTH(group_size) ((group_size) < (i32)deepest_slab ? (group_size) : (i32)deepest_slab)
+// By the group's size, because the host needs them for the device's. Small groups come with little shared memory.
+#define THREADS_DOWN(size) (1 << (((size) > 1) + ((size) > 4) + ((size) > 16) + ((size) > 64)))
+#define SLAB_DEPTH(size) ((size) < 16 * deepest_slab ? ((size) + 15) / 16 : (i32)deepest_slab)
 
 enum {
   rows_each = real_rows_each / (IS_COMPLEX ? 2 : 1),
@@ -24,8 +24,8 @@ enum {
   tile_cols = threads_across * cols_each,
   depth = SLAB_DEPTH(GROUP_SIZE),
   loaders = GROUP_SIZE / depth,  // Threads that load one term of a slab.
-  a_loads = tile_rows / loaders,
-  b_loads = tile_cols / loaders,
+  a_loads = (tile_rows + loaders - 1) / loaders,
+  b_loads = (tile_cols + loaders - 1) / loaders,
   // The padding spreads a row's terms over the banks.
   a_pitch = tile_rows + piece,
   b_pitch = tile_cols + piece,
@@ -59,6 +59,22 @@ FUNCTION void read_piece(LOCAL const scalar* from, scalar* to) {
 // A thread's rows, and its columns, come in pieces, with a piece of every other thread's between them.
 FUNCTION i32 place_in_tile(i32 k, i32 threads) { return k / piece * piece * threads + k % piece; }
 
+// A thread's share of a slab of A or B. What lies beyond `limit` is zero. The bound of the loops is a constant, so that
+// every compiler keeps the values in registers.
+enum { most_loads = a_loads > b_loads ? a_loads : b_loads };
+
+FUNCTION void load_share(GLOBAL const scalar* from, i64 at, i64 stride, i32 limit, scalar* values) {
+  UNROLL
+  for (i32 k = 0; k < most_loads; ++k) values[k] = k * loaders < limit ? from[at + stride * loaders * k] : ZERO;
+}
+
+FUNCTION void store_share(const scalar* values, i32 count, i32 conjugated, LOCAL scalar* to) {
+  UNROLL
+  for (i32 k = 0; k < most_loads; ++k) {
+    if (k < count) to[k * loaders] = conjugate_if(conjugated, values[k]);
+  }
+}
+
 FUNCTION void multiply_slab(LOCAL const scalar* a, LOCAL const scalar* b, scalar* sums) {
   UNROLL
   for (i32 term = 0; term < depth; ++term) {
@@ -71,15 +87,19 @@ FUNCTION void multiply_slab(LOCAL const scalar* a, LOCAL const scalar* b, scalar
     UNROLL
     for (i32 j = 0; j < cols_each; ++j) {
       UNROLL
-      for (i32 i = 0; i < rows_each; ++i) sums[j * rows_each + i] = mul_add(from_a[i], from_b[j], sums[j * rows_each + i]);
+      for (i32 i = 0; i < rows_each; ++i) {
+        sums[j * rows_each + i] = mul_add(from_a[i], from_b[j], sums[j * rows_each + i]);
+      }
     }
   }
 }
 
 // Each slice of `slice` terms has its own groups, and its own C. Shared memory holds two slabs.
 KERNEL(multiply_tiles, RESULT VALUE(i64, terms) VALUE(i64, slice)
-                       IN(scalar, a) VALUE(i64, a_down) VALUE(i64, a_across) VALUE(i32, a_by_terms) VALUE(i32, a_conjugated)
-                       IN(scalar, b) VALUE(i64, b_down) VALUE(i64, b_across) VALUE(i32, b_by_terms) VALUE(i32, b_conjugated)) {
+                       IN(scalar, a) VALUE(i64, a_down) VALUE(i64, a_across)
+                       VALUE(i32, a_by_terms) VALUE(i32, a_conjugated)
+                       IN(scalar, b) VALUE(i64, b_down) VALUE(i64, b_across)
+                       VALUE(i32, b_by_terms) VALUE(i32, b_conjugated)) {
   const i32 tiles_down = (i32)((rows + tile_rows - 1) / tile_rows);
   const i32 tiles_across = (i32)((cols + tile_cols - 1) / tile_cols);
   const i32 tile = (i32)GROUP_ID % (tiles_down * tiles_across);
@@ -115,31 +135,26 @@ KERNEL(multiply_tiles, RESULT VALUE(i64, terms) VALUE(i64, slice)
   UNROLL
   for (i32 k = 0; k < cols_each * rows_each; ++k) sums[k] = ZERO;
 
-  scalar next_a[a_loads];
-  scalar next_b[b_loads];
-#define LOAD_NEXT_SLAB()                                                                                   \
-  UNROLL                                                                                                   \
-  for (i32 k = 0, limit = a_term < terms_left ? height - a_row : 0; k < a_loads; ++k) {                    \
-    next_a[k] = k * loaders < limit ? a[a_at + a_down * loaders * k] : ZERO;                               \
-  }                                                                                                        \
-  UNROLL                                                                                                   \
-  for (i32 k = 0, limit = b_term < terms_left ? width - b_col : 0; k < b_loads; ++k) {                     \
-    next_b[k] = k * loaders < limit ? b[b_at + b_across * loaders * k] : ZERO;                             \
-  }
-  LOAD_NEXT_SLAB()
+  scalar next_a[most_loads];
+  scalar next_b[most_loads];
+  load_share(a, a_at, a_down, a_term < terms_left ? height - a_row : 0, next_a);
+  load_share(b, b_at, b_across, b_term < terms_left ? width - b_col : 0, next_b);
   i32 slab_start = 0;
   do {
     LOCAL scalar* const a_slab = SHARED(scalar) + slab_start;
     LOCAL scalar* const b_slab = a_slab + (i32)depth * a_pitch;
-    UNROLL
-    for (i32 k = 0; k < a_loads; ++k) a_slab[a_term * a_pitch + a_row + k * loaders] = conjugate_if(a_conjugated, next_a[k]);
-    UNROLL
-    for (i32 k = 0; k < b_loads; ++k) b_slab[b_term * b_pitch + b_col + k * loaders] = conjugate_if(b_conjugated, next_b[k]);
+    if (loaders <= tile_rows || a_row < tile_rows) {
+      store_share(next_a, a_loads, a_conjugated, a_slab + (a_term * a_pitch + a_row));
+    }
+    if (loaders <= tile_cols || b_col < tile_cols) {
+      store_share(next_b, b_loads, b_conjugated, b_slab + (b_term * b_pitch + b_col));
+    }
     terms_left -= depth;
     a_at += depth * a_across;
     b_at += depth * b_down;
     // Before the barrier, where no compiler moves the loads behind the arithmetic that should hide them.
-    LOAD_NEXT_SLAB()
+    load_share(a, a_at, a_down, a_term < terms_left ? height - a_row : 0, next_a);
+    load_share(b, b_at, b_across, b_term < terms_left ? width - b_col : 0, next_b);
     BARRIER();
     multiply_slab(a_slab + own_row, b_slab + own_col, sums);
     slab_start = slab_size - slab_start;

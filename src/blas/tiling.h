@@ -22,7 +22,7 @@ enum {
   large_tile_speed = 10,  // Relative.
   small_tile_speed = 6,
   large_tiles_per_unit = 1,
-  small_tiles_per_unit = 3,
+  small_tiles_per_unit = 2,
   least_terms_for_large_tile = 48,
   least_terms_in_slice = 128,
   terms_for_a_write = 32,  // Writing a tile takes as long as this many terms.

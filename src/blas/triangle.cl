@@ -1,5 +1,6 @@
 // Solves with a small lower triangle, or multiplies by it. A group has the triangle and `width` columns of B in shared
 // memory. Each step applies one column of the triangle to the rows below it, so a barrier a row bounds it.
+#include "blas/times.cl"
 
 // x += factor y, for one thread's share of a row.
 FUNCTION void add_multiple(scalar factor, LOCAL const scalar* y, LOCAL scalar* x, i32 first, i32 step, i32 count) {
@@ -26,7 +27,7 @@ KERNEL(apply_triangle, VALUE(i32, solves) VALUE(i32, order) VALUE(i64, cols) VAL
       const i32 k = a_by_columns != 0 ? q : p;
       if (k < i + 1 - unit) {
         const scalar value = a[i * a_down + k * a_across];
-        triangle[i * (i + 1) / 2 + k] = conjugated != 0 ? conjugate(value) : value;
+        triangle[i * (i + 1) / 2 + k] = conjugate_if(conjugated, value);
       }
     }
   }

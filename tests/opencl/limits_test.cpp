@@ -1,6 +1,7 @@
 // Devices with little memory, and the driver's error codes.
 #include <algorithm>
 #include <cmath>
+#include <gabbro/blas3.hpp>
 #include <set>
 
 #include "user_context.hpp"
@@ -41,6 +42,20 @@ TEST_F(Limits, TheLeastLocalMemoryThatOpenCLAllowsIsEnoughForFloat) {
   EXPECT_TRUE(finds_ones(bidiagonal(queue, 3000)));
   const Vector<std::complex<double>> z(queue, 100, 1);
   EXPECT_TRUE(refused(Status::unsupported, {"local memory", "opencl:0", "single precision"}, [&] { return norm2(z); }));
+}
+
+TEST_F(Limits, MatrixProductsAndSolvesFitTheLeastLocalMemory) {
+  mock().local_bytes = 1024;
+  const Queue queue = UserContext().adopted();
+  constexpr Index n = 45;
+  using Number = std::complex<float>;  // No tile of these fits.
+  const Matrix<Number> ones(queue, n, n, 1);
+  Matrix<Number> c(queue, n, n);
+  blas::gemm(queue, Op::none, Op::none, 1, ones, ones, 0, c);
+  blas::trsm(queue, Side::left, Triangle::lower, Op::none, Diagonal::stored, 1, ones, c);
+  std::vector<Number> expected(n * n);
+  for (Index j = 0; j < n; ++j) expected[j * n] = static_cast<float>(n);
+  EXPECT_EQ(c.to_host(), expected);
 }
 
 TEST_F(Limits, GmresShortensItsUsualCycleToFitTheLargestBufferButNotOneThatWasAskedFor) {

@@ -12,14 +12,16 @@
 #include "smoke/batched_qr.hpp"
 #include "smoke/batched_sparse.hpp"
 #include "smoke/dense_qr.hpp"
+#include "smoke/matrix_blas.hpp"
 #include "smoke/recorder.hpp"
 
 namespace gabbro::test {
 namespace {
 
 // Those that finish the work of other kernels' groups, and never have more than one.
-const std::set<std::string> of_one_group{"iamax::finish_iamax", "sums::finish_asum", "sums::finish_dot",
-                                         "sums::finish_nrm2",   "gmres::take_step",  "gmres::find_weights"};
+const std::set<std::string> of_one_group{"iamax::finish_iamax", "sums::finish_asum",     "sums::finish_dot",
+                                         "sums::finish_nrm2",   "norms::finish_squares", "gmres::take_step",
+                                         "gmres::find_weights"};
 
 template <class T>
 class Smoke {
@@ -35,6 +37,7 @@ class Smoke {
     solvers();
     long_rows();
     many_entries();
+    smoke_matrix_blas<T>(queue_);
     smoke_batched_dense<T>(queue_);
     smoke_batched_qr<T>(queue_);
     smoke_dense_qr<T>(queue_);
