@@ -2,7 +2,6 @@
 #include "blas/diagonal.cl"
 #include "blas/squares.cl"
 #include "blas/tiles.cl"
-#include "core/reduce.cl"
 
 FUNCTION scalar element(GLOBAL const scalar* at, bool is_diagonal, i32 diagonal) {
   return on_the_diagonal(*at, is_diagonal ? diagonal : (i32)diagonal_as_stored);
@@ -77,10 +76,21 @@ KERNEL(join_rows, VALUE(i64, rows) VALUE(i64, cols) VALUE(i64, least) VALUE(i64,
   }
 }
 
+FUNCTION void carry_over(scalar* from, scalar* to) {
+  UNROLL
+  for (i32 which = 0; which < 3; ++which) {
+    to[which] += from[which];
+    from[which] = ZERO;
+  }
+}
+
 // Leaves each group's three sums of squares. An element off the diagonal counts `weight` times.
 KERNEL(square_tiles, TILES VALUE(i32, diagonal) VALUE(real, weight) IN(scalar, a) VALUE(i64, down) VALUE(i64, across)
                      OUT(scalar, partials)) {
+  // Two levels keep each sum short, and so accurate.
   scalar sums[3] = {ZERO, ZERO, ZERO};
+  scalar earlier[3] = {ZERO, ZERO, ZERO};
+  u32 runs = 0;
   FOR_EACH_RUN(j) {
     scalar values[run_length] = {ZERO};
     FOR_EACH_IN_RUN(k, i) values[k] = element(a + i * down + j * across, i == j, diagonal);
@@ -92,7 +102,9 @@ KERNEL(square_tiles, TILES VALUE(i32, diagonal) VALUE(real, weight) IN(scalar, a
       sums[1] += times * SCALAR(re.middling, im.middling);
       sums[2] += times * SCALAR(re.huge, im.huge);
     }
+    if (++runs % 64 == 0) carry_over(sums, earlier);
   }
+  carry_over(earlier, sums);
   group_sums(group, sums, 3);
   UNROLL
   for (i32 which = 0; which < 3; ++which) {
@@ -103,7 +115,11 @@ KERNEL(square_tiles, TILES VALUE(i32, diagonal) VALUE(real, weight) IN(scalar, a
 KERNEL(finish_squares, IN(scalar, partials) VALUE(i32, count) OUT(real, result)) {
   scalar sums[3];
   UNROLL
-  for (i32 which = 0; which < 3; ++which) sums[which] = gather_partials(partials + (i64)which * count, count);
+  for (i32 which = 0; which < 3; ++which) {
+    Sum sum = EMPTY_SUM;
+    FOR_EACH(k, (i64)count) ADD_TO(sum, partials[(i64)which * count + k]);
+    sums[which] = THREAD_TOTAL(sum);
+  }
   group_sums(group, sums, 3);
   if (THREAD_ID == 0) *result = norm_of(abs_sum(sums[0]), abs_sum(sums[1]), abs_sum(sums[2]));
 }

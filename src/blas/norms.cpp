@@ -109,7 +109,7 @@ void frobenius_norm(Queue& queue, const Elements<T>& a, bool mirrored, Pointer<R
                                                .down = a.view.row_stride(),
                                                .across = a.view.col_stride()};
   const Index tiles = set_tiles(queue, kernel, a.region);
-  const Index for_short_sums = std::min(tiles / 64, Index{1} << 14);
+  const Index for_short_sums = std::min(tiles / (queue.traits().group_size == 1 ? 4 : 64), Index{1} << 14);
   const Index groups = std::max(groups_for_tasks<decltype(kernel)>(queue, tiles, a.region), for_short_sums);
   const Array<T> partials(queue, 3 * groups);
   kernel.partials = partials.data();

@@ -175,9 +175,9 @@ void check_far_columns(const Queue& queue, Index reach) {
 
   blas::transpose(queue, Op::transpose, a, b);
   expect_in_b([](Index i, Index /*j*/) { return i + 1; });
-  blas::trmm(queue, Side::left, lower, Op::none, stored, 1, a, b);
-  expect_in_b([](Index i, Index /*j*/) { return (i + 1) * (i + 2) * (2 * i + 3) / 6; });
-  blas::trsm(queue, Side::left, lower, Op::none, stored, 1, a, b);
+  blas::trmm(queue, Side::left, lower, Op::none, Diagonal::unit, 1, a, b);
+  expect_in_b([](Index i, Index /*j*/) { return i * (i + 1) * (2 * i + 1) / 6 + i + 1; });
+  blas::trsm(queue, Side::left, lower, Op::none, Diagonal::unit, 1, a, b);
   expect_in_b([](Index i, Index /*j*/) { return i + 1; });
   blas::gemm(queue, Op::transpose, Op::none, 1, a, a, 0, b);
   expect_in_b([](Index i, Index j) { return n * (i + 1) * (j + 1); });
