@@ -18,7 +18,7 @@
 #include <gabbro/view.h>
 
 /* Overwrites one triangle of A with its factors. `info` becomes 0, or the position from 1 of the first pivot met that
- * is zero or in a column with a NaN; the factorization is complete all the same. hetrf does not read the imaginary
+ * is zero or NaN; the factorization is complete all the same. hetrf does not read the imaginary
  * parts on the diagonal. */
 GABBRO_API gabbro_status gabbro_hetrf(gabbro_queue* queue, gabbro_triangle triangle, gabbro_matrix_view a,
                                       gabbro_vector_view e, gabbro_vector_view pivots, gabbro_scalar_view info);

@@ -193,7 +193,7 @@ Dense OnMatrices::indefinite(Index order, double condition, Op op) {
 
 double OnMatrices::probe_ratio(const Dense& a, const ProductWith& f) {
   const Dense x = random_matrix(a.cols, 2);
-  return test_ratio(kind, a * x - f(x), norm1(a) * norm1(x), a.cols);
+  return test_ratio(kind, a * x - f(x), norm1(a), a.cols);
 }
 
 }  // namespace gabbro::test

@@ -6,7 +6,7 @@
 //     const Dense given = with_condition(40, 40, 1e4);
 //     for (const MatrixStorage storage : matrix_storages) {
 //       const StoredMatrix a = place(given, storage);
-//       ASSERT_EQ(gabbro_getrf(queue.handle(), a.c_view(), ...), GABBRO_SUCCESS);
+//       ASSERT_EQ(gabbro_getrf(queue.handle(), a.c_view(), ...), GABBRO_OK);
 //       const Dense factors = a.download();
 #pragma once
 
@@ -91,7 +91,8 @@ class OnMatrices : public OnBatches {
   // Every third eigenvalue is negative, from the second on: (order + 1) / 3 of them.
   Dense indefinite(Index order, double condition, Op op = Op::adjoint);
 
-  // In O(n^2) steps, the test ratio of (A - F) X for a few random columns X, with the scale |A| |X|.
+  // In O(n^2) steps, the test ratio of (A - F) X for a few random columns X, whose elements are about 1. The scale is
+  // |A|: with |A| |X|, any F would pass in single precision at large orders.
   double probe_ratio(const Dense& a, const ProductWith& f);
 
   [[nodiscard]] StoredMatrix place(const Dense& a, MatrixStorage storage = MatrixStorage::by_columns) const {

@@ -24,7 +24,7 @@ struct Ldlt {
   }
 };
 
-// `info` becomes the position, from 1, of the first pivot met that is zero or in a column with a NaN; or 0.
+// `info` becomes the position, from 1, of the first pivot met that is zero or NaN; or 0.
 template <class T>
 void ldlt_factor(Queue& queue, const Ldlt<T>& ldlt, Pointer<i32> info, Arithmetic arithmetic = Arithmetic::full);
 
