@@ -56,6 +56,8 @@ Launches portable_kernels() {
 
 Index shared_bytes(const Queue& queue) { return queue.handle()->traits().shared_bytes; }
 
+Index threads_in_group(const Queue& queue) { return queue.handle()->traits().group_size; }
+
 Queue recording_queue(Launches& launches) {
   impl::AdoptedStream opened = impl::open_stream({.device = "opencl"}).opened;
   const std::unique_ptr<gabbro_queue, decltype(&gabbro_queue_release)> queue(

@@ -29,4 +29,6 @@ Queue recording_queue(Launches& launches);
 // The most shared memory that a group may have.
 Index shared_bytes(const Queue& queue);
 
+Index threads_in_group(const Queue& queue);
+
 }  // namespace gabbro::test
