@@ -11,6 +11,7 @@
 #include "smoke/batched_dense.hpp"
 #include "smoke/batched_qr.hpp"
 #include "smoke/batched_sparse.hpp"
+#include "smoke/dense_factorizations.hpp"
 #include "smoke/dense_qr.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/recorder.hpp"
@@ -18,10 +19,12 @@
 namespace gabbro::test {
 namespace {
 
-// Those that finish the work of other kernels' groups, and never have more than one.
-const std::set<std::string> of_one_group{"iamax::finish_iamax", "sums::finish_asum",     "sums::finish_dot",
-                                         "sums::finish_nrm2",   "norms::finish_squares", "gmres::take_step",
-                                         "gmres::find_weights"};
+// Those that never have more than one group, mostly because they finish the work of other kernels' groups.
+const std::set<std::string> of_one_group{
+    "iamax::finish_iamax",      "sums::finish_asum",           "sums::finish_dot",
+    "sums::finish_nrm2",        "norms::finish_squares",       "gmres::take_step",
+    "gmres::find_weights",      "cholesky_leaf::factor_block", "determinant::finish_determinant",
+    "determinant::count_signs", "band_blocks::record_pivots",  "narrow_band::eliminate_in_window"};
 
 template <class T>
 class Smoke {
@@ -40,6 +43,7 @@ class Smoke {
     smoke_matrix_blas<T>(queue_);
     smoke_batched_dense<T>(queue_);
     smoke_batched_qr<T>(queue_);
+    FactorizationSmoke<T>(queue_).run();
     smoke_dense_qr<T>(queue_);
     smoke_batched_band<T>(queue_);
     smoke_batched_sparse<T>(queue_, shared_bytes(queue_));
