@@ -1,0 +1,202 @@
+// The factorization objects that solve least-squares problems: QR, LQ, and QR with column pivoting.
+#include <algorithm>
+#include <numeric>
+
+#include "blas/elements.hpp"
+#include "blas/interchange.hpp"
+#include "blas/norms.hpp"
+#include "core/copy.hpp"
+#include "dense/objects/factorization.hpp"
+#include "dense/qr/qr.hpp"
+#include "dense/workspace.hpp"
+
+namespace gabbro::impl::dense {
+namespace {
+
+// The interchanges that bring the items 1, 2, 3 and so on into this order.
+std::vector<i32> interchanges_for(const std::vector<i32>& order) {
+  std::vector<i32> item_at(order.size());
+  std::iota(item_at.begin(), item_at.end(), 0);
+  std::vector<i32> place_of = item_at;
+  std::vector<i32> pivots(order.size());
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    const i32 place = place_of.at(order[k] - 1);
+    pivots[k] = place + 1;
+    item_at[place] = item_at[k];
+    place_of[item_at[k]] = place;
+  }
+  return pivots;
+}
+
+template <class T>
+MatrixView<T> top(MatrixView<T> a, Index rows) {
+  return a.block(0, 0, rows, a.cols());
+}
+
+// Its solves are written for a tall F = Q R, which is A, or for LQ is A's adjoint.
+template <class T>
+class QrObject : public Factorization {
+ public:
+  QrObject(Queue& queue, gabbro_factor_kind kind, const AnyView& a, const gabbro_factor_options& options)
+      : Factorization(queue, kind, a, options) {
+    give_scalars(order());
+  }
+
+  void form_q(const AnyView& q) const final {
+    require_factors();
+    (is_lq() ? form_q_of_lq<T> : dense::form_q<T>)(queue_, a(), tau(), typed<T>(q));
+  }
+
+  void apply_q(Side side, Op op, const AnyView& c) const final {
+    require_factors();
+    (is_lq() ? apply_q_of_lq<T> : dense::apply_q<T>)(queue_, side, op, a(), tau(), typed<T>(c));
+  }
+
+ protected:
+  [[nodiscard]] MatrixView<T> a() const { return typed<T>(a_); }
+  [[nodiscard]] Pointer<T> tau() const { return Pointer<T>(info_.scalars.data); }
+  [[nodiscard]] Index order() const { return std::min(a_.rows, a_.cols); }
+  [[nodiscard]] AnyView diagonal() const { return as_column(a().diagonal()).c_view(); }
+
+  [[nodiscard]] Triangular<T> r() const { return is_lq() ? triangle().adjoint() : triangle(); }
+
+  // Y = the first rows of Q^H B.
+  void project(Input<T> b, MatrixView<T> y) const {
+    const Workspace<T> c(queue_, b.rows(), b.cols());
+    copy_part(queue_, Part::all, b, c.view());
+    apply_q(Side::left, is_lq() ? Op::none : Op::adjoint, c.view().c_view());
+    copy(queue_, top(c.view(), y.rows()), y);
+  }
+
+  // X = Q times X's first rows.
+  void expand(MatrixView<T> x, Index rows) const {
+    set_part(queue_, Part::all, T{}, T{}, x.block(rows, 0, x.rows() - rows, x.cols()));
+    apply_q(Side::left, is_lq() ? Op::adjoint : Op::none, x.c_view());
+  }
+
+ private:
+  [[nodiscard]] bool is_lq() const { return info_.kind == GABBRO_FACTOR_LQ; }
+  [[nodiscard]] Triangular<T> triangle() const {
+    return {a().block(0, 0, order(), order()), is_lq() ? Triangle::lower : Triangle::upper};
+  }
+
+  void factor(Arithmetic /*arithmetic*/) override {
+    (is_lq() ? gelqf<T> : geqrf<T>)(queue_, a(), tau());
+    const auto pivots = download_column(queue_, diagonal());
+    const auto zero = std::ranges::find(pivots, std::complex<double>());
+    judge(diagonal(), zero == pivots.end() ? 0 : zero - pivots.begin() + 1);
+  }
+
+  // The X that minimises |F X - B|, or with `adjoint` the shortest X of F^H X = B.
+  virtual void solve_tall(bool adjoint, Input<T> b, MatrixView<T> x) const {
+    require(order() == (is_lq() ? a_.rows : a_.cols), "the matrix is ", a_.rows, " x ", a_.cols, ", which ",
+            kind_name(info_.kind), " cannot solve with; use ", is_lq() ? "qr" : "lq", " or pivoted_qr");
+    if (adjoint) {
+      copy_part(queue_, Part::all, b, top(x, order()));
+      solve_from_left(queue_, r().adjoint(), top(x, order()));
+      expand(x, order());
+    } else {
+      project(b, x);
+      solve_from_left(queue_, r(), x);
+    }
+  }
+
+  // A^T X = B is the conjugate of A^H conj(X) = conj(B).
+  void run_solve(Op op, const AnyView& b, const AnyView& x) const final {
+    const Input<T> given(typed<T>(b), op == Op::transpose);
+    solve_tall((op != Op::none) != is_lq(), given, typed<T>(x));
+    if (given.conjugated) copy_part<T>(queue_, Part::all, {typed<T>(x), true}, typed<T>(x));
+  }
+
+  [[nodiscard]] double conditioned_norm() const final {
+    RealOf<T> norm = 0;
+    triangular_norm<T>(queue_, Norm::one, triangle(), Pointer(&norm));
+    return std::min(norm, largest_of<T>);
+  }
+  void solve_conditioned(Op op, const AnyView& x) const final {
+    solve_from_left(queue_, triangle().with(op), typed<T>(x));
+  }
+};
+
+// A P = Q R, where the rows of R beyond the rank count as zero. If that leaves a wide trapezoid, its LQ factorization
+// gives the shortest solutions.
+template <class T>
+class PivotedObject final : public QrObject<T> {
+ public:
+  PivotedObject(Queue& queue, gabbro_factor_kind kind, const AnyView& a, const gabbro_factor_options& options)
+      : QrObject<T>(queue, kind, a, options), interchanges_(queue, a.cols) {
+    this->give_pivots(a.cols);
+  }
+
+ private:
+  using QrObject<T>::a_;
+  using QrObject<T>::info_;
+  using QrObject<T>::queue_;
+
+  void factor(Arithmetic /*arithmetic*/) override {
+    const Pointer<i32> columns(info_.pivots.data);
+    geqp3(queue_, this->a(), columns, this->tau());
+    this->judge(this->diagonal(), 0);
+    if (!this->ok()) return;
+
+    std::vector<i32> order(static_cast<std::size_t>(a_.cols));
+    queue_.download(columns, order.data(), a_.cols);
+    queue_.upload(interchanges_for(order).data(), interchanges_.data(), a_.cols);
+
+    const double given = this->options_.rank_threshold;
+    const double threshold = given > 0 ? given : default_rank_threshold(a_);
+    const auto pivots = download_column(queue_, this->diagonal());
+    const auto counts = [&](std::complex<double> pivot) { return std::abs(pivot) > threshold * std::abs(pivots[0]); };
+    info_.rank = std::ranges::find_if_not(pivots, counts) - pivots.begin();
+    if (info_.rank > 0 && info_.rank < a_.cols) factor_trapezoid();
+  }
+
+  void factor_trapezoid() {
+    trapezoid_room_ = {queue_, a_.type, a_.cols, info_.rank};
+    trapezoid_room_.zero(queue_);
+    const AnyView trapezoid = transpose_of(trapezoid_room_);
+    copy_part<T>(queue_, Part::upper, top(this->a(), info_.rank), typed<T>(trapezoid));
+    trapezoid_ = Factorization::of(queue_, GABBRO_FACTOR_LQ, trapezoid, {});
+  }
+
+  // Between the first `rank` rows of Y, and all of them.
+  void solve_reduced(Op op, MatrixView<T> y) const {
+    if (!trapezoid_) return solve_from_left(queue_, this->r().with(op), y);
+    const MatrixView<T> from = op == Op::none ? top(y, info_.rank) : y;
+    const Workspace<T> given(queue_, from.rows(), from.cols());
+    copy(queue_, from, given.view());
+    trapezoid_->solve(op, given.view().c_view(), (op == Op::none ? y : top(y, info_.rank)).c_view());
+  }
+
+  void solve_tall(bool adjoint, Input<T> b, MatrixView<T> x) const override {
+    if (info_.rank == 0) return set_part(queue_, Part::all, T{}, T{}, x);
+    if (adjoint) {
+      const Workspace<T> y(queue_, b.rows(), b.cols());
+      copy_part(queue_, Part::all, b, y.view());
+      interchange_rows(queue_, y.view(), interchanges_.data(), 0, a_.cols);
+      solve_reduced(Op::adjoint, y.view());
+      copy(queue_, top(y.view(), info_.rank), top(x, info_.rank));
+      this->expand(x, info_.rank);
+    } else {
+      this->project(b, top(x, info_.rank));
+      solve_reduced(Op::none, x);
+      interchange_rows(queue_, x, interchanges_.data(), 0, a_.cols, Direction::backwards);
+    }
+  }
+
+  Array<i32> interchanges_;
+  AnyMatrix trapezoid_room_;
+  std::unique_ptr<Factorization> trapezoid_;
+};
+
+}  // namespace
+
+std::unique_ptr<Factorization> make_orthogonal(Queue& queue, gabbro_factor_kind kind, const AnyView& a,
+                                               const gabbro_factor_options& options) {
+  return with_type_of(a, [&]<class T>(T) -> std::unique_ptr<Factorization> {
+    if (kind == GABBRO_FACTOR_PIVOTED_QR) return std::make_unique<PivotedObject<T>>(queue, kind, a, options);
+    return std::make_unique<QrObject<T>>(queue, kind, a, options);
+  });
+}
+
+}  // namespace gabbro::impl::dense
