@@ -27,7 +27,9 @@ gabbro_batched_sparse_solver* create(gabbro_queue& queue, gabbro_type type, Inde
   check_limits(options);
   require(method_name(options.method) != nullptr, "method ", options.method, " is not one of gabbro_method");
   require(precond_name(options.precond) != nullptr, "precond ", options.precond, " is not one of gabbro_precond");
-  if (options.method == GABBRO_METHOD_GMRES) fail(Status::unsupported, "batches have no gmres. Use bicgstab or cg");
+  if (options.method >= GABBRO_METHOD_GMRES) {
+    fail(Status::unsupported, "batches have no ", method_name(options.method), ". Use bicgstab or cg");
+  }
   require(options.index_base == 0 || options.index_base == 1, "index_base is ", options.index_base, "; use 0 or 1");
   require(order >= 0 && order <= INT32_MAX, "order is ", order, "; it must be below 2^31 and not negative");
   require(!queue.stream().capturing(), "the analysis waits for the device, and so cannot be captured in a graph");

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <gabbro/types.hpp>
 #include <limits>
+#include <span>
 
 namespace gabbro::impl {
 
@@ -22,5 +23,10 @@ inline gabbro_report blank_report() {
   report.normal_residual = report.backward_error = report.condition = std::numeric_limits<double>::quiet_NaN();
   return report;
 }
+
+inline bool is_direct(gabbro_method method) { return method >= GABBRO_METHOD_LU && method <= GABBRO_METHOD_QR; }
+
+// One or more columns as one: the first failure, the worst of each measure, and the total time.
+gabbro_report summary_of(std::span<const gabbro_report> columns);
 
 }  // namespace gabbro::impl

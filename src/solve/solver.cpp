@@ -6,7 +6,6 @@
 #include "runtime/error.hpp"
 #include "solve/limits.hpp"
 #include "solve/report.hpp"
-#include "solve/wording.hpp"
 
 namespace gabbro::impl {
 namespace {
@@ -146,8 +145,6 @@ gabbro_report Solver<T>::solve(Task<T> task) {
   report.solve_seconds = seconds_since(start);
   if (outcome == Outcome::zero_diagonal) report.row = jacobi_.singular_row().value_or(-1);
   report.history = rounds_.history().data();
-  message_ = describe_outcome(report, is_double<T>);
-  report.message = message_.c_str();
   return report;
 }
 

@@ -5,7 +5,6 @@
 
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "krylov/rounds.hpp"
 #include "precond/jacobi.hpp"
@@ -19,8 +18,10 @@ class Solver {
   Solver(Queue& queue, std::shared_ptr<const Operator<T>> a, const gabbro_solver_options& options);
 
   [[nodiscard]] Index order() const { return a_->rows(); }
+  void refresh() { version_.reset(); }
 
-  // Where the task gives no tolerance or no cap, the solver's hold. The report points into the solver.
+  // Where the task gives no tolerance or no cap, the solver's hold. The report has no message, and its
+  // history lies in the solver.
   gabbro_report solve(Task<T> task);
 
  private:
@@ -44,7 +45,6 @@ class Solver {
   std::unique_ptr<Krylov<T>> fastest_;
   std::unique_ptr<Krylov<T>> loop_;  // Made only if the fastest is persistent and will not do.
   double setup_seconds_ = 0;
-  std::string message_;
 };
 
 }  // namespace gabbro::impl

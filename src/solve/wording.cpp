@@ -1,9 +1,11 @@
 #include "solve/wording.hpp"
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 #include "runtime/error.hpp"
+#include "solve/report.hpp"
 
 namespace gabbro::impl {
 namespace {
@@ -17,22 +19,77 @@ std::string another_method(gabbro_method method) {
   return method == GABBRO_METHOD_GMRES ? "a longer restart or bicgstab" : "gmres";
 }
 
+std::string direct_standing(const gabbro_report& report) {
+  std::string words = text("a relative residual of ", report.residual);
+  if (!std::isnan(report.normal_residual)) words += text(" and a normal residual of ", report.normal_residual);
+  if (report.iterations == 0) return words;
+  return text(words, ", after ", report.iterations, report.iterations == 1 ? " step" : " steps", " of refinement");
+}
+
+std::string singularity(const gabbro_report& report) {
+  const bool square = std::isnan(report.normal_residual);
+  return text("The matrix ", square ? "is singular" : "lacks full rank", " to working precision (",
+              report.rank >= 0 ? text("rank ", report.rank, ", ") : "", "condition estimate ", report.condition, ").");
+}
+
+std::string describe_direct(const gabbro_report& report, bool double_precision) {
+  const char* const method = method_name(report.method);
+  const std::string standing = direct_standing(report);
+  switch (report.outcome) {
+    case GABBRO_CONVERGED:
+      return text(method, " reached ", standing, ".", report.singular != 0 ? text(" ", singularity(report)) : "");
+    case GABBRO_SINGULAR:
+      return text(singularity(report), " The best x has ", standing, ". ",
+                  report.rank >= 0 ? "b may lie outside the matrix's range" : "qr gives the least-squares solution",
+                  double_precision ? "." : "; double precision may find the matrix regular.");
+    case GABBRO_PRECISION_LIMIT:
+      return text(method, " found an x with a backward error of ", report.backward_error, ", but rounding leaves ",
+                  standing, " (condition estimate ", report.condition, "). Use ",
+                  double_precision ? "" : "double precision, or ", "a looser tolerance.");
+    case GABBRO_NOT_POSITIVE_DEFINITE:
+      return text("The matrix is not positive definite, as its leading minor of order ", report.row + 1,
+                  " is not. Use ldlt or lu.");
+    case GABBRO_NOT_SYMMETRIC:
+      return text(method, " needs a matrix that equals its ",
+                  report.method == GABBRO_METHOD_LDLT ? "transpose or its adjoint" : "adjoint",
+                  ", with both triangles given. This one does not: use lu.");
+    case GABBRO_NOT_FINITE:
+      return text("A NaN or an infinity stopped ", method,
+                  ". Check the matrix and the right-hand side; if they are finite, the factors or x overflowed.");
+    case GABBRO_NOT_CONVERGED:
+      return text(method, " reached its cap at ", standing, ". Allow more iterations.");
+    case GABBRO_STAGNATED:
+      return text(method, " stagnated at ", standing, ", with a backward error of ", report.backward_error, ". ",
+                  report.method == GABBRO_METHOD_QR ? "x may underflow: scale the system."
+                                                    : "The pivots may have grown: use qr.");
+    default:
+      return text(method, " was cancelled at ", standing, ".");
+  }
+}
+
 }  // namespace
 
-const char* method_name(gabbro_method method) { return name_at(std::array{"auto", "cg", "bicgstab", "gmres"}, method); }
+const char* method_name(gabbro_method method) {
+  return name_at(std::array{"auto", "cg", "bicgstab", "gmres", "lu", "cholesky", "ldlt", "qr"}, method);
+}
 
 const char* precond_name(gabbro_precond precond) {
   return name_at(std::array{"auto", "none", "jacobi", "ilu0"}, precond);
 }
 
 const char* outcome_name(gabbro_outcome outcome) {
-  constexpr std::array<const char*, 9> names{nullptr,         "converged",  "not_converged",
-                                             "stagnated",     "breakdown",  "not_positive_definite",
-                                             "zero_diagonal", "not_finite", "cancelled"};
+  constexpr std::array<const char*, 12> names{
+      nullptr,         "converged",  "not_converged", "stagnated", "breakdown",       "not_positive_definite",
+      "zero_diagonal", "not_finite", "cancelled",     "singular",  "precision_limit", "not_symmetric"};
   return name_at(names, outcome);
 }
 
+const char* mixed_name(gabbro_mixed mixed) {
+  return name_at(std::array{"unused", "refined", "gmres", "fell_back"}, mixed);
+}
+
 std::string describe_outcome(const gabbro_report& report, bool double_precision) {
+  if (is_direct(report.method)) return describe_direct(report, double_precision);
   const char* const method = method_name(report.method);
   const std::string standing = text(report.iterations, report.iterations == 1 ? " iteration" : " iterations",
                                     ", at a relative residual of ", report.residual);

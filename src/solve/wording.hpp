@@ -11,6 +11,7 @@ namespace gabbro::impl {
 const char* method_name(gabbro_method method);
 const char* precond_name(gabbro_precond precond);
 const char* outcome_name(gabbro_outcome outcome);
+const char* mixed_name(gabbro_mixed mixed);
 
 std::string describe_outcome(const gabbro_report& report, bool double_precision);
 

@@ -1,0 +1,3 @@
+// The kernels of the direct solver.
+#include "solve/direct/passes.cl"
+#include "solve/direct/residual.cl"

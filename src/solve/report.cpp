@@ -1,0 +1,26 @@
+#include "solve/report.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gabbro::impl {
+
+gabbro_report summary_of(std::span<const gabbro_report> columns) {
+  const auto failed =
+      std::ranges::find_if(columns, [](const gabbro_report& column) { return column.outcome != GABBRO_CONVERGED; });
+  gabbro_report all = failed == columns.end() ? columns.front() : *failed;
+  all.column = failed == columns.end() ? -1 : failed - columns.begin();
+  all.solve_seconds = 0;
+  const auto worsen = [](double& worst, double value) { worst = std::isnan(value) ? value : std::max(worst, value); };
+  for (const gabbro_report& column : columns) {
+    worsen(all.residual, column.residual);
+    worsen(all.normal_residual, column.normal_residual);
+    worsen(all.backward_error, column.backward_error);
+    all.solve_seconds += column.solve_seconds;
+    all.mixed = std::max(all.mixed, column.mixed);
+    if (column.method == GABBRO_METHOD_QR) all.method = column.method;
+  }
+  return all;
+}
+
+}  // namespace gabbro::impl
