@@ -1,4 +1,5 @@
 // What lets the API grow without breaking a program.
+#include <gabbro/factorization.h>
 #include <gabbro/least_squares.h>
 
 #include <cstddef>
@@ -17,6 +18,8 @@ ENDS_WITH(gabbro_batched_sparse_solve_options, reserved);
 ENDS_WITH(gabbro_batched_sparse_solver_options, reserved);
 ENDS_WITH(gabbro_device_info, unusable);
 ENDS_WITH(gabbro_doctor_options, device);
+ENDS_WITH(gabbro_factor_options, rank_threshold);
+ENDS_WITH(gabbro_factorization_info, scalars);
 ENDS_WITH(gabbro_finding, seconds);
 ENDS_WITH(gabbro_input_info, reserved);
 ENDS_WITH(gabbro_lstsq_options, reserved);

@@ -13,6 +13,7 @@
 #include "smoke/batched_sparse.hpp"
 #include "smoke/dense_factorizations.hpp"
 #include "smoke/dense_qr.hpp"
+#include "smoke/dense_solve.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/recorder.hpp"
 
@@ -21,6 +22,7 @@ namespace {
 
 // Those that never have more than one group, mostly because they finish the work of other kernels' groups.
 const std::set<std::string> of_one_group{
+    "estimate::first_probe",    "estimate::measure_probe",     "estimate::steepest_probe",
     "iamax::finish_iamax",      "sums::finish_asum",           "sums::finish_dot",
     "sums::finish_nrm2",        "norms::finish_squares",       "gmres::take_step",
     "gmres::find_weights",      "cholesky_leaf::factor_block", "determinant::finish_determinant",
@@ -45,6 +47,7 @@ class Smoke {
     smoke_batched_qr<T>(queue_);
     FactorizationSmoke<T>(queue_).run();
     smoke_dense_qr<T>(queue_);
+    smoke_dense_solve<T>(queue_);
     smoke_batched_band<T>(queue_);
     smoke_batched_sparse<T>(queue_, shared_bytes(queue_));
   }
