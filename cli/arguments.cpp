@@ -22,7 +22,11 @@ constexpr const char* solve_examples = R"(Examples:
   gabbro solve stiffness.mtx --rhs load.mtx --out x.mtx
   gabbro solve poisson7:64 --device cpu --threads 4 --json
   gabbro solve flow.mtx.gz --method gmres --restart 100 --tol 1e-10
+  gabbro solve kernel.mtx --rhs loads.mtx --method lu --mixed-precision
+  gabbro solve design.mtx --rhs measured.mtx --out fit.mtx
   assemble | gabbro solve - --precision single
+
+A rectangular matrix gets the least-squares solution of least norm.
 
 Generated problems: poisson7:G, poisson27:G, diffusion7:G, diffusion27:G and
 mesh27:G on a grid of G x G x G points; powerlaw:N with N rows.
@@ -123,13 +127,19 @@ CLI::App* declare_solve(CLI::App& app, SolveCommand& solve) {
   options.text("--guess", "FILE", "The starting x; by default zero", solve.guess);
   options.text("--device", "D", "auto, cpu, cuda[:N] or opencl[:N]; by default GABBRO_DEVICE, or auto", solve.device);
   options.choice("--precision", {"double", "single"}, "By default double", solve.single_precision);
-  options.choice("--method", names_from(gabbro_method_name), "The iteration", solve.solver.method);
+  options.choice("--method", names_from(gabbro_method_name), "The iteration or factorization", solve.solver.method);
   options.choice("--precond", names_from(gabbro_precond_name), "The preconditioner", solve.solver.precond);
   options.positive("--tol", "The bound on |b - A x| / |b|; by default 1e-8, or 1e-5 in single precision",
                    solve.solver.tolerance);
   options.count("--max-iters", most_iterations, "The most iterations for each column of b",
                 solve.solver.max_iterations);
   options.count("--restart", most_iterations, "The length of GMRES's cycle", solve.solver.restart);
+  options.positive("--rank-tol", "qr drops what lies below this fraction of the largest pivot",
+                   solve.solver.rank_threshold);
+  command
+      ->add_flag("--mixed-precision", solve.solver.mixed_precision,
+                 "Let lu or cholesky factor in low precision, and refine")
+      ->disable_flag_override();
   options.count("--threads", most_threads, "CPU threads; by default GABBRO_THREADS, or all", solve.threads);
   add_json_flag(*command);
   return command;
@@ -164,7 +174,7 @@ bool asks_for_json(std::span<char* const> words) {
 }
 
 Command parse_arguments(std::span<char* const> words) {
-  CLI::App app("Gabbro solves sparse linear systems on CUDA, OpenCL and the CPU.", "gabbro");
+  CLI::App app("Gabbro solves linear systems and least-squares problems on CUDA, OpenCL and the CPU.", "gabbro");
   app.footer(main_examples);
   app.allow_windows_style_options(false);  // There CLI11 would take the path /data/a.mtx for an option.
   app.set_version_flag("--version", std::string("gabbro ") + version(), "Print the version and exit");

@@ -48,27 +48,38 @@ Report overall(const std::vector<Report>& columns) {
   all.setup_seconds = columns.front().setup_seconds;
   all.iterations = 0;
   all.solve_seconds = 0;
+  const auto worsen = [](double& worst, double value) { worst = std::isnan(value) ? value : std::max(worst, value); };
   for (const Report& column : columns) {
     all.iterations += column.iterations;
     all.solve_seconds += column.solve_seconds;
-    if (std::isnan(column.residual) || column.residual > all.residual) all.residual = column.residual;
+    worsen(all.residual, column.residual);
+    worsen(all.normal_residual, column.normal_residual);
+    worsen(all.backward_error, column.backward_error);
+    all.mixed = std::max(all.mixed, column.mixed);
   }
   return all;
 }
 
-Json outcome_json(const Report& report) {
+Json outcome_json(const SolveResult& result, const Report& report) {
   Json object{{"status", name(report.outcome)},       {"message", report.message},
               {"method", name(report.method)},        {"precond", name(report.precond)},
               {"iterations", report.iterations},      {"residual", report.residual},
               {"solve_seconds", report.solve_seconds}};
   if (report.row >= 0) object["row"] = report.row + 1;
+  if (result.direct) object["backward_error"] = report.backward_error;
+  if (result.rows != result.cols) object["normal_residual"] = report.normal_residual;
   return object;
 }
 
 const char* precision(const SolveCommand& command) { return command.single_precision ? "single" : "double"; }
 
 std::string solve_json(const SolveCommand& command, const SolveResult& result, const Report& all) {
-  Json object = outcome_json(all);
+  Json object = outcome_json(result, all);
+  if (result.direct) {
+    object["condition_estimate"] = all.condition;
+    object["rank"] = all.rank >= 0 ? Json(all.rank) : Json();
+  }
+  if (command.solver.mixed_precision) object["mixed_precision"] = name(all.mixed);
   object.update(Json{{"setup_seconds", all.setup_seconds},
                      {"tolerance", command.solver.tolerance},
                      {"device", result.device.id},
@@ -77,36 +88,53 @@ std::string solve_json(const SolveCommand& command, const SolveResult& result, c
                      {"complex", result.complex},
                      {"matrix", result.matrix},
                      {"rows", result.rows},
-                     {"cols", result.rows},
+                     {"cols", result.cols},
                      {"nnz", result.nnz},
                      {"rhs", command.rhs.value_or("b = A*1")}});
   if (command.out) object["out"] = *command.out;
   if (!result.note.empty()) object["note"] = result.note;
   if (!result.warning.empty()) object["warning"] = result.warning;
-  for (const Report& column : result.columns) object["columns"].push_back(outcome_json(column));
+  for (const Report& column : result.columns) object["columns"].push_back(outcome_json(result, column));
   return dump(object);
 }
 
-std::string outcome_words(const Report& report) {
-  return text(name(report.outcome), " after ", report.iterations,
-              report.iterations == 1 ? " iteration" : " iterations");
+std::string outcome_words(const SolveResult& result, const Report& report) {
+  if (result.direct && report.iterations == 0) return name(report.outcome);
+  return text(name(report.outcome), " after ", report.iterations, result.direct ? " refinement" : " iteration",
+              report.iterations == 1 ? "" : "s");
+}
+
+std::string method_words(const SolveResult& result, const Report& all) {
+  constexpr std::array mixed{"", ", in mixed precision", ", in mixed precision with GMRES",
+                             ", having fallen back from mixed precision"};
+  if (result.direct) return text(name(all.method), mixed.at(static_cast<std::size_t>(all.mixed)));
+  return text(name(all.method), ", preconditioner ", name(all.precond));
+}
+
+std::string quality_summary(const SolveResult& result, const Report& all) {
+  if (!result.direct) return "";
+  return (result.rows != result.cols ? line("normal", text(all.normal_residual, " (|A^H r| / (|A| |r|))")) : "") +
+         line("backward", text(all.backward_error, " (error, relative)")) +
+         (std::isnan(all.condition) ? "" : line("condition", text(all.condition, " (estimate)"))) +
+         (all.rank >= 0 ? line("rank", text(all.rank)) : "");
 }
 
 std::string solve_summary(const SolveCommand& command, const SolveResult& result, const Report& all) {
   const std::size_t columns = result.columns.size();
   std::string summary =
-      line("matrix", text(result.matrix, ": ", result.rows, " x ", result.rows, ", ", result.nnz, " entries")) +
+      line("matrix", text(result.matrix, ": ", result.rows, " x ", result.cols, ", ", result.nnz, " entries")) +
       line("rhs", command.rhs.value_or("b = A*1, as no --rhs was given") +
                       (columns > 1 ? text(": ", columns, " columns") : "")) +
       line("device", text(result.device.id, " (", result.device.name, "), ", result.complex ? "complex, " : "",
                           precision(command), " precision")) +
-      line("method", text(name(all.method), ", preconditioner ", name(all.precond)));
+      line("method", method_words(result, all));
   for (std::size_t j = 0; columns > 1 && j < columns; ++j) {
-    summary +=
-        line(text("column ", j + 1), text(outcome_words(result.columns[j]), ", residual ", result.columns[j].residual));
+    summary += line(text("column ", j + 1),
+                    text(outcome_words(result, result.columns[j]), ", residual ", result.columns[j].residual));
   }
-  summary += line("status", outcome_words(all)) +
+  summary += line("status", outcome_words(result, all)) +
              line("residual", text(all.residual, " (true, relative; tolerance ", command.solver.tolerance, ")")) +
+             quality_summary(result, all) +
              line("time", text(all.setup_seconds, " s to set up, ", all.solve_seconds, " s to solve"));
   if (command.out) summary += line("x", *command.out + (all.converged() ? "" : " (the best iterate, not a solution)"));
   return summary;

@@ -9,11 +9,12 @@
 namespace gabbro::cli {
 
 struct Problem {
-  Input matrix;  // Square.
+  Input matrix;
   std::optional<Input> rhs;
   std::optional<Input> guess;
   Index columns = 1;  // Of b and x. A file with one row stands for a column.
   bool complex = false;
+  bool direct = false;  // Whether the matrix will be factored.
 };
 
 // Finds what would keep the result from being written, before any work is done.

@@ -35,16 +35,24 @@ std::vector<T> row_sums(const SparseMatrix<T>& a) {
   return b;
 }
 
-// The system on its device. b and x stay on the host, and go there a column at a time.
+// The system on its device. b and x stay on the host.
 template <class T>
 class System {
  public:
   System(const SolveCommand& command, const Problem& problem, const Queue& queue, Queue cpu)
       : cpu_(std::move(cpu)),
-        a_(problem.matrix.to_sparse<T>(queue)),
+        queue_(queue),
+        rows_(problem.matrix.rows()),
+        cols_(problem.matrix.cols()),
         columns_(problem.columns),
-        has_guess_(problem.guess.has_value()),
+        direct_(problem.direct),
+        has_guess_(problem.guess && !direct_),
         options_(command.solver) {
+    if (direct_ && problem.matrix.dense()) {
+      dense_ = problem.matrix.to_matrix<T>(queue);
+    } else {
+      sparse_ = problem.matrix.to_sparse<T>(queue);
+    }
     if constexpr (single) exact_ = problem.matrix.to_sparse<Wide<T>>(cpu_, {.storage = Storage::csr});
     if (problem.rhs) {
       b_ = elements<T>(*problem.rhs, cpu_);
@@ -53,9 +61,9 @@ class System {
       exact_b_ = row_sums<float>(*exact_);
       for (const Wide<T> sum : exact_b_) b_.push_back(static_cast<T>(sum));
     } else {
-      b_ = row_sums<double>(a_);
+      b_ = row_sums<double>(sparse_ ? *sparse_ : problem.matrix.to_sparse<T>(cpu_, {.storage = Storage::csr}));
     }
-    x_ = has_guess_ ? elements<T>(*problem.guess, cpu_) : std::vector<T>(b_.size());
+    x_ = has_guess_ ? elements<T>(*problem.guess, cpu_) : std::vector<T>(static_cast<std::size_t>(cols_ * columns_));
   }
 
   [[nodiscard]] bool b_is_zero() const {
@@ -64,9 +72,10 @@ class System {
   }
 
   std::vector<Report> solve() {
-    Solver<T> solver(a_, options_);
+    Solver<T> solver = dense_ ? Solver<T>(*dense_, options_) : Solver<T>(*sparse_, options_);
     defer_interrupt();
     ProgressLine progress;
+    if (direct_) return solve_together(solver);
     std::vector<Report> reports;
     reports.reserve(static_cast<std::size_t>(columns_));
     for (Index j = 0; j < columns_; ++j) {
@@ -76,8 +85,7 @@ class System {
   }
 
   void write(const std::string& path, int threads) const {
-    gabbro::write(cpu_, path, MatrixView<const T>(Pointer<const T>(x_.data()), a_.rows(), columns_),
-                  {.threads = threads});
+    gabbro::write(cpu_, path, MatrixView<const T>(Pointer<const T>(x_.data()), cols_, columns_), {.threads = threads});
   }
 
  private:
@@ -85,8 +93,23 @@ class System {
 
   template <class U>
   std::span<U> column(std::vector<U>& all, Index j) const {
-    const auto rows = static_cast<std::size_t>(a_.rows());
+    const std::size_t rows = all.size() / static_cast<std::size_t>(columns_);
     return std::span(all).subspan(static_cast<std::size_t>(j) * rows, rows);
+  }
+
+  std::vector<Report> solve_together(Solver<T>& solver) {
+    SolveOptions<T> watch;
+    watch.monitor = [](const Progress& /*now*/) { return interrupted() ? Verdict::cancel : Verdict::proceed; };
+    static_cast<void>(solver.solve(MatrixView<const T>(Pointer<const T>(b_.data()), rows_, columns_),
+                                   MatrixView<T>(Pointer<T>(x_.data()), cols_, columns_), watch));
+    std::vector<Report> reports;
+    reports.reserve(static_cast<std::size_t>(columns_));
+    for (Index j = 0; j < columns_; ++j) reports.push_back(solver.column(j));
+    if constexpr (single) {
+      Refiner<T> refiner(*exact_, solver, options_, true);
+      for (Index j = 0; j < columns_; ++j) refiner.settle(column(exact_b_, j), column(x_, j), reports[j], watch);
+    }
+    return reports;
   }
 
   Report solve_column(Solver<T>& solver, Index j, ProgressLine& progress) {
@@ -98,12 +121,11 @@ class System {
       }
       return interrupted() ? Verdict::cancel : Verdict::proceed;
     };
-    const Queue& queue = a_.queue();
-    Vector<T> x(queue, column(x_, j));
+    Vector<T> x(queue_, column(x_, j));
     SolveOptions<T> options = watch;
     if (has_guess_) options.guess = x.view();
-    Report report = solver.solve(Vector<T>(queue, column(b_, j)), x, options);
-    copy(queue, x, column(x_, j));
+    Report report = solver.solve(Vector<T>(queue_, column(b_, j)), x, options);
+    copy(queue_, x, column(x_, j));
     report.history = std::vector<double>();
     if (report.outcome == Outcome::zero_diagonal) {
       report.message =
@@ -111,7 +133,7 @@ class System {
                name(report.precond), " preconditioner cannot be built. Try --precond none.");
     }
     if constexpr (single) {
-      Refiner<T>(*exact_, queue, solver, options_).settle(column(exact_b_, j), column(x_, j), report, watch);
+      Refiner<T>(*exact_, solver, options_, false).settle(column(exact_b_, j), column(x_, j), report, watch);
     }
     return report;
   }
@@ -127,16 +149,27 @@ class System {
   }
 
   Queue cpu_;
-  SparseMatrix<T> a_;
+  Queue queue_;
+  Index rows_;
+  Index cols_;
   Index columns_;
+  bool direct_;
   bool has_guess_;
   SolverOptions options_;
+  std::optional<Matrix<T>> dense_;
+  std::optional<SparseMatrix<T>> sparse_;
   std::vector<T> b_;
   std::vector<T> x_;
   // In single precision, the data as it was read.
   std::optional<SparseMatrix<Wide<T>>> exact_;
   std::vector<Wide<T>> exact_b_;
 };
+
+std::string singular_words(const SolveResult& result, const Report& report) {
+  return text("The matrix ", result.rows == result.cols ? "is singular" : "is rank-deficient",
+              " to working precision (", report.rank >= 0 ? text("rank ", report.rank, ", ") : "",
+              "condition estimate ", report.condition, "), so other x may fit as well.");
+}
 
 template <class T>
 SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& problem, const Queue& queue) {
@@ -145,16 +178,22 @@ SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& proble
   result.note = queue.note();
   result.matrix = problem->matrix.name();
   result.rows = problem->matrix.rows();
+  result.cols = problem->matrix.cols();
+  result.direct = problem->direct;
   result.nnz = problem->matrix.nnz();
   result.complex = is_complex<T>;
   const bool on_cpu = result.device.backend == Backend::cpu;
   System<T> system(command, *problem, queue, on_cpu ? queue : Queue("cpu", {.threads = command.threads}));
   problem.reset();  // The plan and the workspace can use its memory.
 
-  if (!command.rhs && result.rows > 0 && system.b_is_zero()) {
-    result.warning = "Every row sums to zero, so the matrix is singular, b = A*1 is zero, and so is x. Give --rhs.";
-  }
   result.columns = system.solve();
+  if (!command.rhs && result.rows > 0 && result.cols > 0 && system.b_is_zero()) {
+    result.warning = text("Every row sums to zero, so ", result.rows == result.cols ? "the matrix is singular, " : "",
+                          "b = A*1 is zero, and so is x. Give --rhs.");
+  } else if (const auto found = std::ranges::find_if(result.columns, &Report::singular);
+             found != result.columns.end()) {
+    result.warning = singular_words(result, *found);
+  }
   if (command.out) system.write(*command.out, command.threads);
   return result;
 }

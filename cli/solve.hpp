@@ -14,8 +14,10 @@ struct SolveResult {
   DeviceInfo device;
   std::string matrix;
   Index rows = 0;
+  Index cols = 0;
   Index nnz = 0;
   bool complex = false;
+  bool direct = false;
   std::string note;  // The queue's.
   std::string warning;
   // One for each column of b, and at least one. The residual of a column that was never begun is NaN.

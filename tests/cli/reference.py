@@ -73,3 +73,24 @@ def residual(a: Market, x: list[complex], b: list[complex]) -> float:
     )
     b_squared = sum(re * re + im * im for re, im in b_parts) * scale**2
     return math.sqrt(Fraction(r_squared, b_squared)) if r_squared else 0.0
+
+
+def length(values: list[complex]) -> float:
+    return math.sqrt(math.fsum(abs(value) ** 2 for value in values))
+
+
+def product(a: Market, x: list[complex], adjoint: bool = False) -> list[complex]:
+    """In plain double precision."""
+    y = [0j] * (a.cols if adjoint else a.rows)
+    for i, j, value in a.entries:
+        if adjoint:
+            y[j] += value.conjugate() * x[i]
+        else:
+            y[i] += value * x[j]
+    return y
+
+
+def normal_residual(a: Market, x: list[complex], b: list[complex]) -> float:
+    """|A^H r| / (|A| |r|) with Frobenius's norm, for an r well above rounding and an A without duplicates."""
+    r = [wanted - found for wanted, found in zip(b, product(a, x), strict=True)]
+    return length(product(a, r, adjoint=True)) / (length([value for _, _, value in a.entries]) * length(r))

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 PROGRAM = os.path.abspath(os.environ.get("GABBRO_CLI", "build/bin/gabbro"))
 POSIX = os.name == "posix"
 FAILURES = {"not_converged", "stagnated", "breakdown", "not_positive_definite", "zero_diagonal", "not_finite"}
+FAILURES |= {"singular", "precision_limit", "not_symmetric"}
 
 Json = dict[str, Any]
 
@@ -49,6 +50,14 @@ def array_text(columns: Sequence[Sequence[complex]]) -> str:
     return "\n".join([banner, f"{len(columns[0])} {len(columns)}", *(number(v, as_complex) for v in values), ""])
 
 
+def coordinate_text(rows: Sequence[Sequence[complex]]) -> str:
+    entries = [(i, j, value) for i, row in enumerate(rows, 1) for j, value in enumerate(row, 1) if value]
+    as_complex = any(isinstance(value, complex) for _, _, value in entries)
+    banner = f"%%MatrixMarket matrix coordinate {'complex' if as_complex else 'real'} general"
+    lines = [f"{i} {j} {number(value, as_complex)}" for i, j, value in entries]
+    return "\n".join([banner, f"{len(rows)} {len(rows[0])} {len(entries)}", *lines, ""])
+
+
 class Case(unittest.TestCase):
     """A test with a folder of its own."""
 
@@ -67,6 +76,9 @@ class Case(unittest.TestCase):
         return self.file(name, array_text(columns))
 
     def matrix(self, *rows: Sequence[complex]) -> Path:
+        return self.file("a.mtx", coordinate_text(rows))
+
+    def dense_matrix(self, *rows: Sequence[complex]) -> Path:
         return self.columns("a.mtx", *zip(*rows, strict=True))
 
     def refused(self, code: int, words: Sequence[object], *phrases: str, **options: Any) -> None:

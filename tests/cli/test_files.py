@@ -28,7 +28,7 @@ class Inputs(Case):
             ([self.file("short.mtx", BANNER + "2 2 2\n1 1 2\n")], ["short.mtx, line 3", "1 of the 2"]),
             ([self.file("cut.mtx.gz", gzip.compress(DIAGONAL.encode())[:-9])], ["cut.mtx.gz", "truncated"]),
             ([self.file("nan.mtx", BANNER + "2 2 1\n2 1 nan\n")], ["nan.mtx, line 3", "row 2, column 1", "NaN"]),
-            ([self.file("wide.mtx", BANNER + "2 3 0\n")], ["2 x 3", "square"]),
+            ([self.file("wide.mtx", BANNER + "2 3 0\n"), "--method", "lu"], ["2 x 3", "square"]),
             ([self.file("sum.mtx", BANNER + "2 2 2\n2 1 1e308\n2 2 1e308\n")], ["A*1", "row 2"]),
             ([self.matrix([1e39]), "--precision", "single"], ["row 1, column 1", "single precision"]),
             ([good, "--rhs", self.columns("b3.mtx", [1, 2, 3])], ["b3.mtx is 3 x 1", "2 x 2"]),

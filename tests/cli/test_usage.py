@@ -14,7 +14,7 @@ class Usage(Case):
         solve = run("solve", "--help").stdout.decode()
         for flag in ("rhs", "out", "device", "precision", "method", "precond", "tol", "max-iters", "restart", "guess"):
             self.assertIn(f"  --{flag} ", solve)
-        self.assertIn("auto|cg|bicgstab|gmres", solve)
+        self.assertIn("auto|cg|bicgstab|gmres|lu|cholesky|ldlt|qr", solve)
         self.assertIn("Examples:", run_json("solve", "--help")[1]["message"])
 
     def test_version(self) -> None:
@@ -37,6 +37,7 @@ class Usage(Case):
             "--tol": ["0", "-1", "nan", "inf", "1e-8x", "0,1"],
             "--max-iters": ["0", "-5", "1.5", "1e30", "many"],
             "--restart": ["0"],
+            "--rank-tol": ["-1"],
             "--threads": ["0", "99999"],
         }
         for flag, words in values.items():
