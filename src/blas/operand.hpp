@@ -40,7 +40,8 @@ struct Input {
   [[nodiscard]] Input transposed() const { return {view.transposed(), conjugated}; }
   [[nodiscard]] Input adjoint() const { return {view.transposed(), !conjugated}; }
   [[nodiscard]] Input with(Op op) const {
-    return op == Op::none ? *this : op == Op::adjoint ? adjoint() : transposed();
+    if (op == Op::none) return *this;
+    return op == Op::adjoint ? adjoint() : transposed();
   }
   [[nodiscard]] Input block(Index first_row, Index first_col, Index height, Index width) const {
     return {view.block(first_row, first_col, height, width), conjugated};
@@ -65,7 +66,8 @@ struct Triangular {
   [[nodiscard]] Triangular transposed() const { return {matrix.transposed(), opposite(triangle), diagonal}; }
   [[nodiscard]] Triangular adjoint() const { return {matrix.adjoint(), opposite(triangle), diagonal}; }
   [[nodiscard]] Triangular with(Op op) const {
-    return op == Op::none ? *this : op == Op::adjoint ? adjoint() : transposed();
+    if (op == Op::none) return *this;
+    return op == Op::adjoint ? adjoint() : transposed();
   }
   [[nodiscard]] Triangular on_diagonal(Index first, Index size) const {
     return {matrix.block(first, first, size, size), triangle, diagonal};

@@ -99,7 +99,7 @@ TEST(MatrixBlasRefuses, WhatDoesNotFit) {
   const Vector<std::int32_t> pivots(queue, 10, 1);
   float size = 0;
   const auto expect = [](const char* words, const std::function<void()>& call) {
-    EXPECT_TRUE(refused(Status::invalid_argument, {words}, call));
+    EXPECT_TRUE(refused(Status::invalid_argument, {words}, [&] { call(); }));
   };
   expect("gemm: b is 4 x 3, but must be 3 x 3 to fit a", [&] { blas::gemm(queue, Op::none, Op::none, 1, a, a, 0, c); });
   expect("gemm: c is 4 x 4, but must be 3 x 4 to fit a",
