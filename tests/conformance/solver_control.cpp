@@ -230,7 +230,7 @@ TEST_F(Control, RefusesMisuse) {
   const Operator<double> bare(queue, 2, 2, [](const Queue&, VectorView<const double>, VectorView<double>) {});
   misuse({"b has 7", "300"}, [&] { return solve(a, std::vector<double>(7)); });
   misuse({"guess has 2"}, [&] { return solve(a, b, {}, {.guess = x.view().slice(0, 2)}); });
-  misuse({"2 x 3", "square"}, [&] { return Solver(wide); });
+  misuse({"2 x 3", "square"}, [&] { return Solver(wide, {.method = Method::gmres}); });
   misuse({"overlap"}, [&] { return Solver(a).solve(x, x); });
   misuse({"tolerance"}, [&] { return solve(a, b, {.tolerance = -1}); });
   misuse({"tolerance"}, [&] { return solve(a, b, {}, {.absolute_tolerance = std::nan("")}); });

@@ -2,10 +2,11 @@
 // has the columns s, s + strands and so on. A is read once, which bounds the time on a data-centre GPU.
 #include "sparse/compensated.cl"
 
-// On the CPU a thread takes many rows at once, and on a GPU several columns.
+// On the CPU a thread takes many rows at once, and on a GPU as many columns as its registers hold.
+enum { columns_at_once = sizeof(scalar) > 8 ? 2 : 4 };
 enum {
   rows_each = GROUP_SIZE == 1 ? 128 : 1,
-  in_flight = GROUP_SIZE == 1 ? 1 : 64 / (i32)sizeof(scalar),
+  in_flight = GROUP_SIZE == 1 ? 1 : (i32)columns_at_once,
   between_renormalizations = 64,
   accumulator_reals = IS_COMPLEX ? 6 : 3
 };
