@@ -2,7 +2,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenMP COMPONENTS CXX)
 
 add_library(gabbro_bench_reference STATIC batched/errors.cpp batched/suites.cpp batched/summary.cpp
-                                          batched/workload.cpp reference.cpp)
+                                          batched/workload.cpp dense/errors.cpp dense/work.cpp reference.cpp)
 gabbro_configure_target(gabbro_bench_reference)
 target_include_directories(gabbro_bench_reference PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gabbro_bench_reference PUBLIC gabbro::gabbro Threads::Threads)
@@ -38,17 +38,20 @@ if(NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
-add_library(gabbro_bench_batched STATIC batched/operands.cpp batched/storage.cpp peers/openblas.cpp)
+add_library(gabbro_bench_batched STATIC batched/operands.cpp batched/storage.cpp dense/operands.cpp
+                                        peers/openblas.cpp)
 gabbro_configure_target(gabbro_bench_batched)
 target_link_libraries(gabbro_bench_batched PUBLIC gabbro_bench_reference PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(gabbro-bench batched/measure.cpp cases.cpp krylov.cpp main.cpp problem.cpp record.cpp run.cpp spmv.cpp)
+add_executable(gabbro-bench batched/measure.cpp cases.cpp dense/measure.cpp krylov.cpp main.cpp problem.cpp record.cpp
+                            run.cpp spmv.cpp)
 gabbro_configure_target(gabbro-bench)
 target_link_libraries(gabbro-bench PRIVATE gabbro_bench_batched gabbro_bench_eigen CLI11::CLI11
                                            nlohmann_json::nlohmann_json)
 if(NOT MSVC)
   # No timed work is done in these, and optimising CLI11 and the JSON library would only slow the build.
-  set_source_files_properties(batched/summary.cpp cases.cpp main.cpp record.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(batched/summary.cpp cases.cpp dense/measure.cpp dense/work.cpp main.cpp record.cpp
+                              PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 include(peers/Cuda.cmake)

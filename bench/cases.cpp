@@ -9,6 +9,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "dense/work.hpp"
+
 namespace gabbro::bench {
 namespace {
 
@@ -24,6 +26,7 @@ constexpr std::array kinds{
 };
 
 constexpr Kind batched_kind{"batched", "ms", measure_batched, "One call on a batch"};
+constexpr Kind dense_kind{"dense", "ms", measure_dense, "One call on a large matrix"};
 
 Names krylov_cases() {
   return {"spmv/diffusion7:256",     "spmv/diffusion27:160",    "spmv/mesh27:160",         "spmv/powerlaw:4000000",
@@ -76,6 +79,10 @@ constexpr std::array suites{
     Suite{"batched-counts", batched_count_cases, "From 10 to 1,000,000 problems", &never_behind, true},
     Suite{"batched-integrator", batched_integrator_cases, "One factorization and ten solves", &integrator_lead},
     Suite{"batched-cpu", batched_cpu_cases, "Orders 4 to 128, for --device cpu", &cpu_lead},
+    Suite{"dense", dense_target_cases, "Large LU, Cholesky, QR, least squares and a mixed-precision solve"},
+    Suite{"dense-types", dense_type_cases, "LU and QR in three types, also at orders that fit no tile"},
+    Suite{"dense-gemm", dense_gemm_cases, "The built-in product, also through OpenCL"},
+    Suite{"dense-cpu", dense_cpu_cases, "Products and factorizations, for --device cpu"},
 };
 
 template <class Row, std::size_t Size>
@@ -88,6 +95,7 @@ const Row* find_named(const std::array<Row, Size>& table, std::string_view name)
 
 Case parse_case(const std::string& name) {
   if (Workload::parse(name)) return {name, &batched_kind, name};
+  if (DenseWork::parse(name)) return {name, &dense_kind, name};
   const std::size_t slash = name.find('/');
   const Kind* kind = find_named(kinds, name.substr(0, slash));
   if (kind == nullptr || slash == std::string::npos || slash + 1 == name.size()) {
@@ -138,7 +146,9 @@ void print_catalogue(std::ostream& out) {
     out << "  " << std::setw(width) << std::string(kind.name) + "/P" << kind.summary << " (" << kind.unit << ")\n";
   }
   out << "Batched cases (ms), where T is s, d, c or z, and R is getrf, getrs, potrf, geqrf, gemm or trsm:\n"
-      << "  TR-batched/COUNTxN, TR-vbatched/COUNTx1..N, Tgetrf-and-solves/COUNTxN\n";
+      << "  TR-batched/COUNTxN, TR-vbatched/COUNTx1..N, Tgetrf-and-solves/COUNTxN\n"
+      << "Dense cases (ms), where S is N or MxN:\n"
+      << "  Tgetrf/S, Tpotrf/N, Tgeqrf/S, Tgemm/N, Tgemm-opencl/N, lstsq/S, refined-solve/N\n";
 }
 
 }  // namespace gabbro::bench

@@ -21,7 +21,8 @@ Measure measure_bicgstab;
 Measure measure_gmres;
 Measure measure_cg_opencl;
 Measure measure_solve;
-Measure measure_batched;  // Its argument is the whole name.
+Measure measure_batched;  // The argument of these two is the whole name.
+Measure measure_dense;
 
 struct Kind {
   std::string_view name;

@@ -96,6 +96,7 @@ ExitCode run_command(int argc, char** argv) {
       ->envname("GABBRO_THREADS")
       ->check(CLI::Range(1, 4096));
   app.add_flag("--no-peers", no_peers, "Run no peers, which leaves iteration counts unchecked");
+  app.add_flag("--builtin", settings.builtin, "Use neither cuBLAS nor the system's BLAS, as with GABBRO_BLAS=builtin");
   app.add_flag("--list", list, "List the cases selected, or else the suites and the kinds of case");
   try {
     app.parse(argc, argv);

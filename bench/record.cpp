@@ -66,6 +66,11 @@ void print_row(std::ostream& out, const Record& record) {
               .speedup = compared ? figure(record["peer_time"].get<double>() / record["time"].get<double>(), 3) : "-",
               .peer = compared ? record["peer"].get<std::string>() : "-"});
   if (record.contains("failure")) out << "    " << record["failure"].get<std::string>() << '\n';
+  if (record.contains("workspace_bytes")) {
+    out << "    " << figure(record, "tflops", 3) << " TFLOP/s, "
+        << figure(record["workspace_bytes"].get<double>() / 0x1p20, 4) << " MiB of workspace"
+        << (record.contains("path") ? ", " + record["path"].get<std::string>() : "") << '\n';
+  }
   for (const Record& peer : record.value("peers", Record::array())) {
     if (!peer.contains("failure")) continue;
     out << "    " << peer["name"].get<std::string>() << ": " << peer["failure"].get<std::string>() << '\n';

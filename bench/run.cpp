@@ -36,6 +36,21 @@ std::string locate(const std::string& name) {
   return std::filesystem::exists(path, ignored) ? path.string() : name;
 }
 
+std::string blas_setting() {
+  const char* setting = std::getenv("GABBRO_BLAS");
+  return setting == nullptr || *setting == '\0' ? "auto" : setting;
+}
+
+// A queue reads the variable when it is made.
+Queue make_queue(const std::string& device, int threads, const std::string& blas) {
+#ifdef _WIN32
+  _putenv_s("GABBRO_BLAS", blas.c_str());
+#else
+  setenv("GABBRO_BLAS", blas.c_str(), 1);
+#endif
+  return Queue(device, {.threads = threads});
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> test_matrices() {
@@ -47,7 +62,12 @@ std::optional<std::filesystem::path> test_matrices() {
 Run::Run(const Settings& settings)
     : threads_(thread_count(settings.threads)),
       with_peers_(settings.peers),
-      queue_(settings.device, {.threads = threads_}) {}
+      blas_(settings.builtin ? "builtin" : blas_setting()),
+      queue_(make_queue(settings.device, threads_, blas_)) {}
+
+const Queue& Run::builtin_queue() {
+  return builtin_queue_ ? *builtin_queue_ : builtin_queue_.emplace(make_queue(queue_.device().id, threads_, "builtin"));
+}
 
 const Queue& Run::opencl_queue() {
   const DeviceInfo device = queue_.device();
@@ -79,10 +99,29 @@ BatchedPeer* Run::batched_peer() {
   if (batched_peer_) return batched_peer_.get();
   const Backend backend = queue_.device().backend;
   if (backend == Backend::cpu) batched_peer_ = openblas_peer(threads_);
-#ifdef GABBRO_BENCH_CUDA_BATCHED
+#ifdef GABBRO_BENCH_CUSOLVER
   if (backend == Backend::cuda) batched_peer_ = cuda_batched_peer(batch_storage());
 #endif
   return batched_peer_.get();
+}
+
+PanelReader& Run::panel_reader(const Queue& queue) {
+  problem_.reset();
+  batched_peer_.reset();
+  batch_storage_.reset();
+  queue_.trim_pool();
+  if (builtin_queue_) builtin_queue_->trim_pool();
+  return panel_readers_.try_emplace(queue.handle(), queue).first->second;
+}
+
+DensePeer* Run::dense_peer() {
+  if (dense_peer_) return dense_peer_.get();
+  const Backend backend = queue_.device().backend;
+  if (backend == Backend::cpu) dense_peer_ = openblas_dense_peer(threads_);
+#ifdef GABBRO_BENCH_CUSOLVER
+  if (backend == Backend::cuda) dense_peer_ = cuda_dense_peer(queue_);
+#endif
+  return dense_peer_.get();
 }
 
 }  // namespace gabbro::bench

@@ -4,12 +4,14 @@
 #include <complex>
 #include <filesystem>
 #include <gabbro/queue.hpp>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <variant>
 
 #include "batched/peer.hpp"
+#include "dense/peer.hpp"
 #include "problem.hpp"
 
 namespace gabbro::bench {
@@ -24,6 +26,7 @@ struct Settings {
   std::string device;
   int threads = 0;
   bool peers = true;
+  bool builtin = false;  // As with GABBRO_BLAS=builtin.
 };
 
 using AnyProblem = std::variant<Problem<double>, Problem<std::complex<double>>>;
@@ -43,6 +46,12 @@ class Run {
   // The device of queue(), through OpenCL.
   [[nodiscard]] const Queue& opencl_queue();
 
+  // Another queue of the device, which uses no other BLAS.
+  [[nodiscard]] const Queue& builtin_queue();
+
+  // What GABBRO_BLAS says for queue().
+  [[nodiscard]] const std::string& blas() const { return blas_; }
+
   // A generated problem, a file, or a name in the test data. It lasts until another is asked for.
   [[nodiscard]] AnyProblem& problem(const std::string& name);
 
@@ -50,16 +59,24 @@ class Run {
   [[nodiscard]] BatchStorage& batch_storage();
   [[nodiscard]] BatchedPeer* batched_peer();
 
+  // The reader is for one of this run's queues. Asking for it frees what other cases held.
+  [[nodiscard]] PanelReader& panel_reader(const Queue& queue);
+  [[nodiscard]] DensePeer* dense_peer();
+
  private:
   int threads_;
   bool with_peers_;
   bool hurried_ = false;
+  std::string blas_;
   Queue queue_;
   std::optional<Queue> opencl_queue_;
+  std::optional<Queue> builtin_queue_;
   std::string problem_name_;
   std::optional<AnyProblem> problem_;
   std::optional<BatchStorage> batch_storage_;
   std::unique_ptr<BatchedPeer> batched_peer_;
+  std::map<gabbro_queue*, PanelReader> panel_readers_;
+  std::unique_ptr<DensePeer> dense_peer_;
 };
 
 // The folder of matrices under GABBRO_TEST_DATA, if that is set.

@@ -165,7 +165,7 @@ void Operands::run_library() const {
     const gabbro_batch_view tau = vectors(arrays_.result, work_.tag());
     detail::check(gabbro_batched_geqrf(queue, &a, &tau, info, nullptr));
   } else if (work_.has_square_b()) {
-    const Coefficients coefficients(work_);
+    const Coefficients coefficients(work_.single());
     const gabbro_scalar_view one{work_.tag(), Pointer(coefficients.one()).address()};
     const gabbro_scalar_view zero{work_.tag(), Pointer(coefficients.zero()).address()};
     const gabbro_batch_view b = matrices(arrays_.b);

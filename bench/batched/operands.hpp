@@ -21,7 +21,7 @@ struct Arrays {
 // One and zero in a workload's type, on the host.
 class Coefficients {
  public:
-  explicit Coefficients(const Workload& work) : single_(work.single()) {}
+  explicit Coefficients(bool single) : single_(single) {}
 
   [[nodiscard]] const char* one() const { return element(0); }
   [[nodiscard]] const char* zero() const { return element(1); }

@@ -88,7 +88,7 @@ class CudaBatched final : public BatchedPeer {
       T** const second = a + work.count;
       int* const pivots = arrays.pivots.data().raw();
       int* const info = arrays.info.data().raw();
-      const Coefficients coefficients(work);
+      const Coefficients coefficients(work.single());
       const auto* const one = reinterpret_cast<const T*>(coefficients.one());
       const auto* const zero = reinterpret_cast<const T*>(coefficients.zero());
       int host_info = 0;

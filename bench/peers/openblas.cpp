@@ -1,9 +1,10 @@
-// A loop over OpenBLAS, with the threads across the batch. It is opened at run time, so the program starts without it.
+// OpenBLAS: for a batch a loop, with the threads across it. It is opened at run time, so the program starts without it.
 #include <algorithm>
 #include <stdexcept>
 #include <thread>
 
 #include "batched/peer.hpp"
+#include "dense/peer.hpp"
 
 #ifdef _WIN32
 #ifndef NOMINMAX
@@ -43,21 +44,39 @@ using Gemm = void(Text, Text, Size, Size, Size, const void*, const void*, Size, 
 using Trsm = void(Text, Text, Text, Text, Size, Size, const void*, const void*, Size, void*, Size, Length, Length,
                   Length, Length);
 
-class OpenBlas final : public BatchedPeer {
+class Opened {
  public:
-  OpenBlas(void* library, int threads) : library_(library), threads_(threads) {
-    find<void(int)>("openblas_set_num_threads")(1);
+  explicit Opened(void* library) : library_(library) {}
+
+  template <class Function>
+  [[nodiscard]] Function* find(const std::string& name) const {
+    void* const symbol = find_symbol(library_, name.c_str());
+    if (symbol == nullptr) throw std::runtime_error("OpenBLAS has no " + name);
+    return reinterpret_cast<Function*>(symbol);
   }
 
-  [[nodiscard]] std::string name(Routine /*routine*/) const override {
+  [[nodiscard]] std::string label() const {
     return std::string("OpenBLAS (") + find<const char*()>("openblas_get_corename")() + ")";
   }
+
+  void set_threads(int threads) const { find<void(int)>("openblas_set_num_threads")(threads); }
+
+ private:
+  void* library_;
+};
+
+class OpenBlas final : public BatchedPeer, Opened {
+ public:
+  OpenBlas(void* library, int threads) : Opened(library), threads_(threads) {}
+
+  [[nodiscard]] std::string name(Routine /*routine*/) const override { return label(); }
 
   [[nodiscard]] bool writes_info(Routine routine) const override {
     return routine != Routine::gemm && routine != Routine::trsm;
   }
 
   [[nodiscard]] std::function<void()> prepare(const Workload& work, const Arrays& arrays) override {
+    set_threads(1);
     return [share = share_of(work, arrays), count = work.count, threads = std::min<Index>(threads_, work.count)] {
       std::vector<std::thread> helpers;
       for (Index t = 1; t < threads; ++t) helpers.emplace_back(share, count * t / threads, count * (t + 1) / threads);
@@ -67,13 +86,6 @@ class OpenBlas final : public BatchedPeer {
   }
 
  private:
-  template <class Function>
-  [[nodiscard]] Function* find(const std::string& name) const {
-    void* const symbol = find_symbol(library_, name.c_str());
-    if (symbol == nullptr) throw std::runtime_error("OpenBLAS has no " + name);
-    return reinterpret_cast<Function*>(symbol);
-  }
-
   // The work of one thread, on problems from `begin` to `end`.
   [[nodiscard]] std::function<void(Index, Index)> share_of(const Workload& work, const Arrays& arrays) const {
     const std::string type(1, work.type);
@@ -88,7 +100,7 @@ class OpenBlas final : public BatchedPeer {
       const int one = 1;
       const int scratch_size = 64 * n;
       std::vector<std::complex<double>> scratch(scratch_size);
-      const Coefficients coefficients(work);
+      const Coefficients coefficients(work.single());
       const Index vector_words = work.order * work.element_bytes() / 4;
       const Index matrix_words = vector_words * n;
       int* const a = arrays.a.data().raw();
@@ -120,7 +132,43 @@ class OpenBlas final : public BatchedPeer {
     };
   }
 
-  void* library_;
+  int threads_;
+};
+
+class OpenBlasDense final : public DensePeer, Opened {
+ public:
+  OpenBlasDense(void* library, int threads) : Opened(library), threads_(threads) {}
+
+  [[nodiscard]] std::string name(const DenseWork& /*work*/) const override { return label(); }
+
+  [[nodiscard]] std::function<void()> prepare(const DenseWork& work, const DenseArrays& arrays) override {
+    set_threads(threads_);
+    const std::string type(1, work.type);
+    auto* const getrf = find<Getrf>(type + "getrf_");
+    auto* const potrf = find<Potrf>(type + "potrf_");
+    auto* const geqrf = find<Geqrf>(type + "geqrf_");
+    auto* const gemm = find<Gemm>(type + "gemm_");
+    const int m = static_cast<int>(work.rows);
+    const int n = static_cast<int>(work.cols);
+    const int scratch_size = 64 * n;
+    return [=, scratch = std::vector<std::complex<double>>(scratch_size)]() mutable {
+      const auto raw = [](const auto& view) { return Pointer<int>(view.data).raw(); };
+      const Coefficients coefficients(work.single());
+      int* const result = raw(arrays.result);
+      if (work.routine == DenseRoutine::getrf) {
+        getrf(&m, &n, result, &m, raw(arrays.pivots), raw(arrays.info));
+      } else if (work.routine == DenseRoutine::potrf) {
+        potrf("L", &n, result, &m, raw(arrays.info), 1);
+      } else if (work.routine == DenseRoutine::geqrf) {
+        geqrf(&m, &n, result, &m, raw(arrays.tau), scratch.data(), &scratch_size, raw(arrays.info));
+      } else {
+        gemm("N", "N", &n, &n, &n, coefficients.one(), raw(arrays.a), &n, raw(arrays.b), &n, coefficients.zero(),
+             result, &n, 1, 1);
+      }
+    };
+  }
+
+ private:
   int threads_;
 };
 
@@ -129,6 +177,11 @@ class OpenBlas final : public BatchedPeer {
 std::unique_ptr<BatchedPeer> openblas_peer(int threads) {
   void* const library = open_library();
   return library != nullptr ? std::make_unique<OpenBlas>(library, threads) : nullptr;
+}
+
+std::unique_ptr<DensePeer> openblas_dense_peer(int threads) {
+  void* const library = open_library();
+  return library != nullptr ? std::make_unique<OpenBlasDense>(library, threads) : nullptr;
 }
 
 }  // namespace gabbro::bench

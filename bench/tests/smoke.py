@@ -166,6 +166,41 @@ class Smoke(unittest.TestCase):
         plot.write_text("<svg/>")
         self.call(*report, "--check", code=1)
 
+    def test_each_dense_kind_is_timed_and_checked(self) -> None:
+        names = [f"{letter}{routine}/37" for letter in "sdcz" for routine in ("getrf", "potrf", "geqrf", "gemm")]
+        names += ["dgetrf/50x9", "zgeqrf/50x9", "lstsq/300x7", "refined-solve/90"]
+        has_openblas = ctypes.util.find_library("openblas") is not None
+        for name, result in zip(names, self.bench(*names), strict=True):
+            with self.subTest(name):
+                self.assertLessEqual(KEYS | {"blas", "tflops", "matrix_bytes", "workspace_bytes"}, result.keys())
+                self.assertEqual((result["case"], result["unit"], result["correct"]), (name, "ms", True))
+                self.assertGreater(result["time"], 0)
+                self.assertLess(result["error"], 1e-5 if name[0] in "sc" else 1e-14)
+                self.assertEqual(str(result["peer"]).startswith("OpenBLAS"), has_openblas, result)
+
+    def test_wrong_dense_sizes_are_refused(self) -> None:
+        for name in ("dgetrf/0", "dpotrf/9x4", "lstsq/4x9", "sgemm/", "refined-solve/9y"):
+            self.assertIn("must end in", self.call(PROGRAM, "--list", name, code=2))
+
+    def test_the_dense_suite_is_the_targets(self) -> None:
+        rows = (BENCH / "dense" / "targets.tsv").read_text().splitlines()[1:]
+        self.assertEqual(self.call(PROGRAM, "--list", "dense").split(), [row.split()[0] for row in rows])
+
+    def test_the_dense_tables_follow_the_results(self) -> None:
+        page = self.folder / "page.md"
+        page.write_bytes((BENCH.parent / "docs" / "performance.md").read_bytes())
+        report = [sys.executable, BENCH / "report.py", "--results", self.folder, "--page", page]
+        self.call(*report)
+        self.assertNotIn("### Dense routines", page.read_text(encoding="utf-8"))
+
+        (result,) = self.bench("dgetrf/20", "--builtin", "--no-peers")
+        slow = {**result, "case": "dgetrf/8192", "device": "NVIDIA H100", "blas": "auto", "time": 26.0}
+        (self.folder / "h100.jsonl").write_text(json.dumps(slow) + "\n")
+        self.call(*report)
+        text = page.read_text(encoding="utf-8")
+        self.assertRegex(text, r"built-in kernels only\n\nFrom `bench/results/results.jsonl`")
+        self.assertIn("| 25 ms, **missed** |", text)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -2,7 +2,7 @@
 #include <gabbro/doctor.hpp>
 #include <thread>
 
-#include "blas/operands.hpp"
+#include "blas/samples.hpp"
 #include "runtime/system.hpp"
 
 namespace gabbro::impl {

@@ -1,7 +1,7 @@
 // The system's LAPACK must give the factors and the status of the built-in routines.
 #include "dense/cpu/lapack.hpp"
 
-#include "blas/operands.hpp"
+#include "blas/samples.hpp"
 #include "blas/vendor/system_blas.hpp"
 #include "dense/cholesky/cholesky.hpp"
 #include "dense/lu/lu.hpp"

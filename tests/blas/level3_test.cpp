@@ -1,5 +1,5 @@
 // Products and solves must be those of the portable kernels, whoever computes them.
-#include "blas/operands.hpp"
+#include "blas/samples.hpp"
 #include "blas/vendor/cublas.hpp"
 #include "blas/vendor/system_blas.hpp"
 
