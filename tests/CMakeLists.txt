@@ -28,6 +28,9 @@ if(NOT CMAKE_CROSSCOMPILING)
                                   --gtest_filter=BatchedLu.*:BatchedCholesky.*:BatchedBlas.*:BatchedCpu.*)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "GABBRO_DEVICE=cpu;GABBRO_${setting}")
   endforeach()
+  add_test(NAME conformance.cpu-builtin COMMAND gabbro-conformance
+                                        --gtest_filter=Dense*:*/Dense*:*MatrixBlas*:*FactorObjects*)
+  set_tests_properties(conformance.cpu-builtin PROPERTIES ENVIRONMENT "GABBRO_DEVICE=cpu;GABBRO_BLAS=builtin")
 endif()
 
 # Keeps the compiled kernels of ours and of PoCL in the build folder.

@@ -1,5 +1,7 @@
 // Recursive Cholesky. Nearly all of the work lands in products and triangular solves.
+#include "blas/vendor/vendor.hpp"
 #include "dense/cholesky/cholesky.hpp"
+#include "dense/cpu/lapack.hpp"
 #include "dense/staging.hpp"
 #include "runtime/launch.hpp"
 
@@ -40,6 +42,8 @@ void factor(Queue& queue, MatrixView<T> a, Index origin, Pointer<i32> info, Arit
 
 template <class T>
 void potrf_lower(Queue& queue, MatrixView<T> a, Pointer<i32> info, Arithmetic arithmetic) {
+  if (potrf_by_lapack(queue, a, info)) return;
+  vendor::prepare<T>(queue, a.rows() / 2, a.rows() / 2, a.rows());
   queue.zero(info, 1);
   if (a.rows() > 0) factor(queue, a, 0, info, arithmetic);
 }

@@ -1,5 +1,7 @@
 // Recursive LU. Nearly all of the work lands in products and triangular solves.
 #include "blas/interchange.hpp"
+#include "blas/vendor/vendor.hpp"
+#include "dense/cpu/lapack.hpp"
 #include "dense/lu/lu.hpp"
 #include "dense/lu/panel.hpp"
 
@@ -45,6 +47,8 @@ template <class T>
 void getrf(Queue& queue, MatrixView<T> a, Pointer<i32> pivots, Pointer<i32> info, Arithmetic arithmetic) {
   const Index steps = std::min(a.rows(), a.cols());
   if (steps == 0) return queue.zero(info, 1);
+  if (getrf_by_lapack(queue, a, pivots, info)) return;
+  vendor::prepare<T>(queue, a.rows() - steps / 2, a.cols() - steps / 2, steps);
   const Elimination<T> elimination{queue, a, pivots, info, arithmetic, {queue, a.rows()}};
   queue.zero(info, 1);
   elimination.factor(0, steps);

@@ -1,5 +1,6 @@
 // QR in two levels: leaves update their own block, and blocks update the rest of the matrix.
 #include "blas/level1.hpp"
+#include "blas/vendor/vendor.hpp"
 #include "dense/cpu/lapack.hpp"
 #include "dense/qr/block_reflector.hpp"
 #include "dense/qr/leaf.hpp"
@@ -57,6 +58,7 @@ void geqrf(Queue& queue, MatrixView<T> a, Pointer<T> tau) {
   if (geqrf_by_lapack(queue, a, tau)) return;
 
   const QrBlocking& blocking = qr_blocking(queue);
+  vendor::prepare<T>(queue, a.rows(), a.cols(), blocking.width);
   const Index most_inner_cols = std::min(a.cols(), 16 * blocking.width);
   const auto needs_one_level = [&](MatrixView<T> part) {
     const bool small = part.rows() * part.cols() * Index{sizeof(T)} <= blocking.one_level_bytes;
