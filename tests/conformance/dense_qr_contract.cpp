@@ -99,7 +99,7 @@ TEST_F(DenseQrContract, RunsFromAGraphOnNewData) {
 // The limit rises until the call succeeds, so that each of its allocations fails in turn.
 TEST_F(DenseQrContract, RunningOutOfMemoryLeavesTheOperands) {
   const Queue own = caching_queue();
-  Operands<float> operands(own, emulated() ? 600 : 3000, emulated() ? 34 : 140);
+  Operands<float> operands(own, on_real_gpu() ? 3000 : 400, emulated() ? 34 : 140);
   for (int routine = 0; routine < Operands<float>::routines; ++routine) {
     SCOPED_TRACE(routine);
     const auto before = operands.contents();

@@ -32,7 +32,9 @@ KERNEL(measure_runs, VALUE(i64, rows) VALUE(i64, cols) VALUE(i64, share) VALUE(i
 }
 
 // A group takes each run of rows of A^H B, for one column of each, or without B of a column's plain sum. Runs that
-// read the same rows are neighbours, and meet in the cache.
+// read the same rows are neighbours, and meet in the cache. After Rump, Ogita and Oishi, each term is split at a power
+// of two above their total size: the heads add up exactly, and the tails are too small for their rounding to matter.
+#define TERM(i) (b ? conj_mul(ELEMENT(a, i, j), ELEMENT(b, i, side)) : ELEMENT(a, i, j))
 KERNEL(sum_runs, VALUE(i64, rows) VALUE(i64, cols) VALUE(i64, sides) VALUE(i64, share) VALUE(i64, runs) STRIDED_IN(a)
                  STRIDED_IN(b) OUT(scalar, sums)) {
   i64 task = GROUP_ID;
@@ -41,12 +43,21 @@ KERNEL(sum_runs, VALUE(i64, rows) VALUE(i64, cols) VALUE(i64, sides) VALUE(i64, 
     const i64 j = task / sides % cols;
     const i64 run = task / sides / cols;
     const i64 top = run * share;
-    Sum sum = EMPTY_SUM;
-    FOR_EACH_IN_PART(i, smaller(share, rows - top), 0, 1) {
-      ADD_TO(sum, b ? conj_mul(ELEMENT(a, top + i, j), ELEMENT(b, top + i, side)) : ELEMENT(a, top + i, j));
+    const i64 count = smaller(share, rows - top);
+    Sum sizes = EMPTY_SUM;
+    FOR_EACH_IN_PART(i, count, 0, 1) ADD_TO(sizes, SCALAR(abs_sum(TERM(top + i)), 0));
+    const real grid = 4 * power_of_two(exponent_of(group_total(group, real_part(THREAD_TOTAL(sizes)))));
+    Sum heads = EMPTY_SUM;
+    Sum tails = EMPTY_SUM;
+    FOR_EACH_IN_PART(i, count, 0, 1) {
+      const scalar term = TERM(top + i);
+      const scalar head = (term + SCALAR(grid, grid)) - SCALAR(grid, grid);
+      ADD_TO(heads, head);
+      ADD_TO(tails, term - head);
     }
-    const scalar total = group_sum(group, THREAD_TOTAL(sum));
-    if (THREAD_ID == 0) sums[run + runs * (j + cols * side)] = total;
+    scalar totals[2] = {THREAD_TOTAL(heads), THREAD_TOTAL(tails)};
+    group_sums(group, totals, 2);
+    if (THREAD_ID == 0) sums[run + runs * (j + cols * side)] = totals[0] + totals[1];
     task += GROUP_COUNT;
   } while (task < runs * cols * sides);
 }

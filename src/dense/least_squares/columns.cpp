@@ -24,13 +24,15 @@ void launch_over_elements(Queue& queue, const Kernel& kernel) {
   if (kernel.rows > 0 && kernel.cols > 0) launch_over(queue, kernel.rows * kernel.cols, kernel);
 }
 
+constexpr Index least_run = 4096;
+
 // Long columns are cut into runs, enough to fill a device but few for the host to add up.
 struct Runs {
   Index share;
   Index count;
 
   Runs(Index rows, Index cols)
-      : share(std::max<Index>(4096, rows / std::max<Index>(1, 512 / std::max<Index>(1, cols)) + 1)),
+      : share(std::max<Index>(least_run, rows / std::max<Index>(1, 512 / std::max<Index>(1, cols)) + 1)),
         count((rows + share - 1) / share * cols) {}
 };
 
@@ -76,11 +78,10 @@ std::vector<Lengths> Columnwise<T>::measure(Queue& queue, std::initializer_list<
 }
 
 template <class T>
-void Columnwise<T>::project_in_tree(Queue& queue, MatrixView<const T> a, MatrixView<const T> b, MatrixView<T> c) {
+void Columnwise<T>::project_accurately(Queue& queue, MatrixView<const T> a, MatrixView<const T> b, MatrixView<T> c) {
   using Kernel = typename Kernels<T>::sum_runs;
   if (b.cols() == 0) return;
-  // The CPU's one thread sums in lanes.
-  const Index share = 16 * std::max<Index>(queue.traits().group_size, sum_lanes);
+  constexpr Index share = least_run;
   Array<T> level;
   do {
     const Index runs = (a.rows() + share - 1) / share;

@@ -38,9 +38,9 @@ struct Columnwise {
   static std::vector<Lengths> measure(Queue& queue, std::initializer_list<Measured> matrices);
   static Lengths lengths(Queue& queue, MatrixView<const T> a) { return measure(queue, {Measured{a}})[0]; }
 
-  // C = A^H B, summed in a tree whose chains are short, so that the error does not grow with their length. It reads A
-  // once for each of B's columns. A is not empty.
-  static void project_in_tree(Queue& queue, MatrixView<const T> a, MatrixView<const T> b, MatrixView<T> c);
+  // C = A^H B, where each sum errs by about one rounding of each term, however long it is. It reads A once for each
+  // of B's columns. A is not empty.
+  static void project_accurately(Queue& queue, MatrixView<const T> a, MatrixView<const T> b, MatrixView<T> c);
 
   // Multiplies each column by two to the power of its exponent. It waits, unless all are 0.
   static void shift_columns(Queue& queue, const std::vector<i32>& exponents, MatrixView<T> a);

@@ -23,18 +23,18 @@ constexpr int most_rounds = 10;
 // A round that gains less than this has met the rounding errors, or will not get there.
 constexpr double least_gain = 4;
 
-// Each takes a pass over A in a tree sum. With more, Householder's QR is the faster.
-constexpr Index most_sides_in_tree = 32;
+// Each takes a pass over A in the accurate sums. With more, Householder's QR is the faster.
+constexpr Index most_accurate_sides = 32;
 
 template <class T>
 class Seminormal {
  public:
   Seminormal(Queue& queue, MatrixView<const T> a, MatrixView<const T> l, const Lengths& columns, Index most_sides,
-             bool sums_in_tree)
+             bool accurate_sums)
       : queue_(queue),
         a_(a),
         l_(l),
-        sums_in_tree_(sums_in_tree),
+        accurate_sums_(accurate_sums),
         root_n_(std::sqrt(static_cast<double>(a.cols()))),
         weights_(queue, a.cols()),
         residuals_(queue, a.rows(), most_sides),
@@ -98,8 +98,8 @@ class Seminormal {
 
   [[nodiscard]] Sizes correct(MatrixView<T> x) const {
     const MatrixView<T> d = corrections_.view().block(0, 0, x.rows(), x.cols());
-    if (sums_in_tree_) {
-      Columnwise<T>::project_in_tree(queue_, a_, residuals(x.cols()), d);
+    if (accurate_sums_) {
+      Columnwise<T>::project_accurately(queue_, a_, residuals(x.cols()), d);
     } else {
       multiply(queue_, adjoint(a_), residuals(x.cols()), d);
     }
@@ -122,7 +122,7 @@ class Seminormal {
   Queue& queue_;
   MatrixView<const T> a_;
   MatrixView<const T> l_;
-  bool sums_in_tree_;
+  bool accurate_sums_;
   double root_n_;
   Array<RealOf<T>> weights_;
   Workspace<T> residuals_;
@@ -160,10 +160,10 @@ std::optional<gabbro_lstsq_report> solve_seminormal(Queue& queue, const LeastSqu
   if (!r.all_singular_values_exceed(2 * threshold * r.norm)) return {};
 
   // The errors of the long sums in A^H r meet R^-1 twice, and those in Householder's Q^H b only once.
-  const bool sums_in_tree = std::ranges::max(inverse_rows) > 2;
-  if (sums_in_tree && b.cols() > most_sides_in_tree) return {};
+  const bool accurate_sums = std::ranges::max(inverse_rows) > 2;
+  if (accurate_sums && b.cols() > most_accurate_sides) return {};
 
-  const Seminormal<T> rounds(queue, a, l, r.columns, std::max<Index>(1, b.cols()), sums_in_tree);
+  const Seminormal<T> rounds(queue, a, l, r.columns, std::max<Index>(1, b.cols()), accurate_sums);
   const double worst_contraction = static_cast<double>(a.rows() + a.cols()) * a.cols() * expected_contraction;
   if (worst_contraction * least_gain > 1 && !rounds.contracts()) return {};
   const std::optional<Index> refinements = rounds.solve(b, x, mu);
