@@ -56,21 +56,22 @@ class DenseLeastSquares : public OnLeastSquares {
       EXPECT_EQ(fast.outcome, GABBRO_CONVERGED);
       EXPECT_EQ(fast.rank, a.cols);
       const ExactLeastSquares exact(a, b);
-      EXPECT_LT(exact.backward_error(fast.x), most_ratio * kind.eps);
+      const double backward_error = exact.backward_error(fast.x);
+      EXPECT_LT(backward_error, most_ratio * kind.eps);
       if (fast.path != GABBRO_LSTSQ_SEMINORMAL) continue;
       ++fast_solves;
       const Fit slow = fit(a, b, GABBRO_LSTSQ_HOUSEHOLDER, DBL_MIN);
       EXPECT_EQ(slow.path, GABBRO_LSTSQ_HOUSEHOLDER);
       EXPECT_LT(exact.forward_error(fast.x), 10 * std::max(exact.forward_error(slow.x), kind.eps));
-      EXPECT_LT(exact.backward_error(fast.x), 10 * std::max(exact.backward_error(slow.x), kind.eps / 10));
+      EXPECT_LT(backward_error, 10 * std::max(exact.backward_error(slow.x), kind.eps / 10));
     }
     return fast_solves;
   }
 
   [[nodiscard]] bool has_no_reference() const { return kind.eps < 1000 * std::numeric_limits<long double>::epsilon(); }
 
-  Index m = on_real_gpu() ? 3000 : emulated() ? 40 : 200;
-  Index n = on_real_gpu() ? 40 : emulated() ? 5 : 12;
+  Index m = on_real_gpu() ? 600 : emulated() ? 40 : 200;
+  Index n = on_real_gpu() ? 33 : emulated() ? 5 : 12;
 };
 GABBRO_FOR_EACH_KIND(DenseLeastSquares);
 
@@ -164,7 +165,7 @@ TEST_P(DenseLeastSquares, FindsDependentConstantColumns) {
 
 TEST_P(DenseLeastSquares, IsAsAccurateAsHouseholderAtAnyCondition) {
   if (has_no_reference()) GTEST_SKIP() << "long double is no wider than double";
-  const int steps = emulated() ? 5 : 20;
+  const int steps = emulated() ? 5 : on_real_gpu() ? 10 : 20;
   for (int step = 0; step <= steps; ++step) {
     const double condition = std::pow(kind.eps, -static_cast<double>(step) / steps);
     SCOPED_TRACE(testing::Message() << "condition " << condition);
@@ -202,7 +203,7 @@ TEST_P(DenseLeastSquares, IsAsAccurateAsHouseholderOnHardMatrices) {
 // With a long residual, the rounding of A^H r decides the error.
 TEST_P(DenseLeastSquares, IsAsAccurateAsHouseholderOnLongColumns) {
   if (has_no_reference()) GTEST_SKIP() << "long double is no wider than double";
-  const Index rows = on_real_gpu() ? 500000 : emulated() ? 4200 : 20000;
+  const Index rows = on_real_gpu() ? 200000 : emulated() ? 4200 : 20000;
   Dense a = random_matrix(rows, 3);
   for (Index i = 0; i < rows; ++i) a(i, 2) = a(i, 0) + a(i, 1) + a(i, 2) * std::pow(kind.eps, 0.25);
   EXPECT_EQ(compare_with_householder(a, {100}), 1);

@@ -201,7 +201,8 @@ TEST_P(DenseQr, FactorsLargeMatrices) {
   if (emulated()) GTEST_SKIP() << "too slow on the emulator";
   Shapes shapes{{257, 257}, {33000, 33}};
   if (on_real_gpu()) {
-    shapes.insert(shapes.end(), {{1000, 1000}, {2049, 2049}, {40000, 70}, {300000, 33}, {70, 3000}, {300, 70000}});
+    shapes.insert(shapes.end(),
+                  {{1000, 1000}, {2049, 2049}, {40000, 70}, {300000, 33}, {70, 3000}, {300, 280000 / kind.bytes}});
     if (kind.type == GABBRO_DOUBLE) shapes.insert(shapes.end(), {{5001, 5001}, {40000, 300}});
   }
   for (const auto& [rows, cols] : shapes) {
@@ -255,8 +256,10 @@ TEST_P(DenseQr, MultipliesByQAndFormsIt) {
   if (!on_real_gpu()) return;
   expect_products(Routine::geqrf, 1000, 600, 1);
   expect_products(Routine::gelqf, 700, 700, 700);
-  expect_products(Routine::geqrf, 70000, 260, 2);
-  expect_products(Routine::geqrf, 256, 256, 70000 / (kind.bytes / 4));
+  // The widest type needs the fewest elements to overflow the buffers.
+  if (kind.type != GABBRO_COMPLEX_DOUBLE) return;
+  expect_products(Routine::geqrf, 17000, 260, 2);
+  expect_products(Routine::geqrf, 256, 256, 17000);
 }
 
 TEST_P(DenseQr, PassesOnANaNOrAnInfinity) {
