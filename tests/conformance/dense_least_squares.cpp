@@ -14,6 +14,11 @@ namespace {
 
 constexpr std::array paths{GABBRO_LSTSQ_SEMINORMAL, GABBRO_LSTSQ_HOUSEHOLDER, GABBRO_LSTSQ_PIVOTED};
 
+Index for_device(Index emulator, Index processor, Index gpu) {
+  if (emulated()) return emulator;
+  return on_real_gpu() ? gpu : processor;
+}
+
 // Column pivoting leaves it as it is, and its diagonal says nothing of its one tiny singular value.
 Dense kahan(Index rows, Index order, double cosine) {
   Dense a(rows, order);
@@ -26,7 +31,7 @@ Dense kahan(Index rows, Index order, double cosine) {
 
 class DenseLeastSquares : public OnLeastSquares {
  protected:
-  double distance(const Dense& x, const Dense& expected) const {
+  [[nodiscard]] double distance(const Dense& x, const Dense& expected) const {
     return test_ratio(kind, x - expected, norm1(expected), 1);
   }
 
@@ -70,8 +75,8 @@ class DenseLeastSquares : public OnLeastSquares {
 
   [[nodiscard]] bool has_no_reference() const { return kind.eps < 1000 * std::numeric_limits<long double>::epsilon(); }
 
-  Index m = on_real_gpu() ? 600 : emulated() ? 40 : 200;
-  Index n = on_real_gpu() ? 33 : emulated() ? 5 : 12;
+  Index m = for_device(40, 200, 600);
+  Index n = for_device(5, 12, 33);
 };
 GABBRO_FOR_EACH_KIND(DenseLeastSquares);
 
@@ -153,7 +158,7 @@ TEST_P(DenseLeastSquares, FindsTheRankOfKahansMatrix) {
 
 // Sums of many equal terms round one way, which can make the Gram matrix of these columns look regular.
 TEST_P(DenseLeastSquares, FindsDependentConstantColumns) {
-  const Index rows = on_real_gpu() ? 1000000 : emulated() ? 700 : 30000;
+  const Index rows = for_device(700, 30000, 1000000);
   for (const double other : {0.3, 0.7, 0.9, 1.3, 1.9}) {
     Dense a(rows, 2, kind.round(0.1));
     std::fill(a.values.begin() + rows, a.values.end(), kind.round(other));
@@ -165,7 +170,7 @@ TEST_P(DenseLeastSquares, FindsDependentConstantColumns) {
 
 TEST_P(DenseLeastSquares, IsAsAccurateAsHouseholderAtAnyCondition) {
   if (has_no_reference()) GTEST_SKIP() << "long double is no wider than double";
-  const int steps = emulated() ? 5 : on_real_gpu() ? 10 : 20;
+  const auto steps = static_cast<int>(for_device(5, 20, 10));
   for (int step = 0; step <= steps; ++step) {
     const double condition = std::pow(kind.eps, -static_cast<double>(step) / steps);
     SCOPED_TRACE(testing::Message() << "condition " << condition);
@@ -203,7 +208,7 @@ TEST_P(DenseLeastSquares, IsAsAccurateAsHouseholderOnHardMatrices) {
 // With a long residual, the rounding of A^H r decides the error.
 TEST_P(DenseLeastSquares, IsAsAccurateAsHouseholderOnLongColumns) {
   if (has_no_reference()) GTEST_SKIP() << "long double is no wider than double";
-  const Index rows = on_real_gpu() ? 200000 : emulated() ? 4200 : 20000;
+  const Index rows = for_device(4200, 20000, 200000);
   Dense a = random_matrix(rows, 3);
   for (Index i = 0; i < rows; ++i) a(i, 2) = a(i, 0) + a(i, 1) + a(i, 2) * std::pow(kind.eps, 0.25);
   EXPECT_EQ(compare_with_householder(a, {100}), 1);
@@ -256,7 +261,7 @@ TEST_P(DenseLeastSquares, NamesANaNOrAnInfinity) {
 }
 
 TEST_P(DenseLeastSquares, SolvesATallRandomProblemFastAndWithTheSameBits) {
-  const Dense a = random_matrix(on_real_gpu() ? 300000 : emulated() ? 5000 : 20000, emulated() ? 3 : 33);
+  const Dense a = random_matrix(for_device(5000, 20000, 300000), emulated() ? 3 : 33);
   const Dense b = random_matrix(a.rows, 1);
   const Fit first = fit(a, b);
   EXPECT_EQ(first.path, GABBRO_LSTSQ_SEMINORMAL);

@@ -137,7 +137,7 @@ TEST_F(DenseQrContract, RefusesMisuse) {
   Vector<float> tau(queue, 3);
   Vector<std::int32_t> columns(queue, 6);
   const auto expect_refused = [](std::initializer_list<std::string> words, const std::function<void()>& call) {
-    EXPECT_TRUE(refused(Status::invalid_argument, words, call));
+    EXPECT_TRUE(refused(Status::invalid_argument, words, [&] { call(); }));
   };
   expect_refused({"geqrf", "tau has 2"}, [&] { dense::geqrf(queue, a, tau.view().slice(0, 2)); });
   expect_refused({"gelqf", "overlap"}, [&] { dense::gelqf(queue, a, a.col(1)); });

@@ -1,7 +1,8 @@
 // A matrix of any strides as a kernel's parameters. PASS_STRIDED fills them in on the host.
 #define STRIDED_IN(name) IN(scalar, name) VALUE(i64, name##_down) VALUE(i64, name##_across)
 #define STRIDED_OUT(name) OUT(scalar, name) VALUE(i64, name##_down) VALUE(i64, name##_across)
-#define PASS_STRIDED(name, view) .name = (view).data(), .name##_down = (view).row_stride(), .name##_across = (view).col_stride()
+#define PASS_STRIDED(name, view) \
+  .name = (view).data(), .name##_down = (view).row_stride(), .name##_across = (view).col_stride()
 #define ELEMENT(name, i, j) name[(i) * name##_down + (j) * name##_across]
 
 // Deals the columns to the groups. Where there are more groups than columns, several share each.
