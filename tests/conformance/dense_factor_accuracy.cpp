@@ -100,7 +100,7 @@ TEST_P(DenseFactors, EveryStorageAndOp) {
 }
 
 TEST_P(DenseFactors, HardMatrices) {
-  const Index n = emulated() ? 12 : on_real_gpu() ? 300 : 70;
+  const Index n = size_for_device(12, 70, 300);
   std::vector<Factorizer> all = factorizers();
   all.push_back(band_of(n - 1, n - 1));
   for (const Factorizer& how : all) {
@@ -210,8 +210,7 @@ TEST_P(DenseFactors, PairsCrossPanels) {
 TEST_P(DenseFactors, LargeOrders) {
   if (emulated()) GTEST_SKIP() << "it would take too long";
   std::vector<Index> orders{on_cpu() ? 513 : 257};
-  if (on_real_gpu()) orders = {33, 257, 513, 1000, 2049, 5001};
-  if (on_real_gpu() && !kind.complex) orders.push_back(9000);
+  if (on_real_gpu()) orders = {33, 257, 513, 1000, 2049};
   for (const Index n : orders) {
     for (const Family family : {Family::lu, Family::cholesky}) {
       const Dense given = random_for({family}, n, n);
@@ -224,6 +223,16 @@ TEST_P(DenseFactors, LargeOrders) {
   for (const MatrixStorage storage : both_orders) {
     check_random({Family::lu}, on_real_gpu() ? 40'000 : 1500, 70, storage);
     check_random({Family::lu}, 70, on_real_gpu() ? 3000 : 700, storage);
+  }
+}
+
+// The host's share takes seconds, so the types deal the two storages among them.
+TEST_P(DenseFactors, LargestOrders) {
+  if (!on_real_gpu()) GTEST_SKIP() << "it needs a real GPU";
+  const bool single = kind.eps == eps<float>;
+  for (const Family family : {Family::lu, Family::cholesky}) {
+    check_random({family}, 5001, 5001, both_orders[single == kind.complex ? 1 : 0]);
+    if (!kind.complex) check_random({family}, 9000, 9000, both_orders[single ? 1 : 0]);
   }
 }
 
@@ -318,7 +327,7 @@ TEST_P(DenseFactors, CholeskyNamesTheFirstMinorThatFails) {
 }
 
 TEST_P(DenseFactors, NanReachesTheResult) {
-  const Index n = emulated() ? 36 : on_real_gpu() ? 700 : 70;
+  const Index n = size_for_device(36, 70, 700);
   for (const Factorizer& how : factorizers()) {
     for (const Index k : {Index{0}, n - 2}) {
       SCOPED_TRACE(testing::Message() << how << ", column " << k);

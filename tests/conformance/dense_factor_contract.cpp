@@ -51,7 +51,7 @@ struct Pipeline {
 class DenseFactorContract : public OnFactorizers {
  protected:
   // Beyond the first panel, and on a real device beyond one group.
-  [[nodiscard]] Index order() const { return on_real_gpu() ? 700 : emulated() ? 34 : 140; }
+  [[nodiscard]] static Index order() { return size_for_device(34, 140, 700); }
 
   // The contract is the same code for every type, so a slow device deals the factorizers among them.
   [[nodiscard]] std::vector<Factorizer> share_of_factorizers() const {
@@ -250,7 +250,7 @@ TEST_P(DenseFactorContract, WildPivotsStayInsideTheOperands) {
 }
 
 TEST(DenseFactorArguments, MisuseIsNamed) {
-  const Queue queue = shared_queue();
+  const Queue& queue = shared_queue();
   Matrix<float> a(queue, 4, 4);
   Matrix<float> b(queue, 4, 2);
   Matrix<float> wide(queue, 3, 4);
@@ -259,7 +259,7 @@ TEST(DenseFactorArguments, MisuseIsNamed) {
   int32_t info = 0;
   const BandMatrixView band(a, 1, 1);
   const auto expect = [](std::initializer_list<std::string> words, const std::function<void()>& call) {
-    EXPECT_TRUE(refused(Status::invalid_argument, words, call));
+    EXPECT_TRUE(refused(Status::invalid_argument, words, [&] { call(); }));
   };
   expect({"getrf", "pivots", "needs 4"}, [&] { dense::getrf(queue, a, pivots.view().slice(0, 3), info); });
   expect({"pivots", "contiguous"}, [&] { dense::getrf(queue, a, pivots.view().slice(0, 4, 2), info); });
@@ -287,7 +287,7 @@ TEST(DenseFactorArguments, MisuseIsNamed) {
 
 // [A b] is one matrix. A's determinant is 3, and x is all ones.
 TEST(DenseFactorArguments, TheCppLayer) {
-  const Queue queue = shared_queue();
+  const Queue& queue = shared_queue();
   const std::vector<float> given{2, 1, 1, 2, 3, 3};
   Matrix<float> both(queue, 2, 3);
   Matrix<float> inverse(queue, 2, 2);

@@ -90,6 +90,14 @@ Dense ldlt_times(const Factorizer& how, const Dense& f, const Dense& e, const Pi
   return y;
 }
 
+double largest_row_sum(const Dense& a) {
+  std::vector<double> sums(a.rows);
+  for (Index j = 0; j < a.cols; ++j) {
+    for (Index i = 0; i < a.rows; ++i) sums[i] += a(i, j).imag() == 0 ? std::abs(a(i, j).real()) : std::abs(a(i, j));
+  }
+  return std::ranges::max(sums);
+}
+
 bool is_beyond(Triangle triangle, Index i, Index j) { return triangle == Triangle::lower ? i < j : i > j; }
 
 }  // namespace
@@ -232,14 +240,14 @@ Factored OnFactorizers::factored(const Factorizer& how, const Dense& given, Matr
   return f;
 }
 
-Dense OnFactorizers::expect_factors_of(const Dense& given, const Factored& f) {
-  Dense factors = f.factors();
+void OnFactorizers::expect_factors_of(const Dense& given, const Factored& f) {
+  const Dense factors = f.factors();
   const ProductWith product = f.product(factors);
   const double ratio = given.cols > 100
                            ? probe_ratio(given, product)
                            : test_ratio(kind, given - product(identity(given.cols)), norm1(given), given.cols);
   EXPECT_LT(ratio, most_ratio) << "the factors";
-  if (f.how.has_triangle()) return factors;
+  if (f.how.has_triangle()) return;
 
   // Pivots are the largest by |re| + |im|. OpenCL's division is not rounded correctly.
   const double slack = kind.complex || queue.device().backend == Backend::opencl ? 16 * kind.eps : 0;
@@ -248,7 +256,6 @@ Dense OnFactorizers::expect_factors_of(const Dense& given, const Factored& f) {
     for (Index i = j + 1; i < factors.rows; ++i) largest = std::max(largest, std::norm(factors(i, j)));
   }
   EXPECT_LE(largest, (kind.complex ? 2 : 1) * (1 + slack)) << "the square of the largest multiplier";
-  return factors;
 }
 
 void OnFactorizers::expect_solves(const Dense& given, const Factored& f, Op op, Index sides, MatrixStorage storage) {
@@ -258,7 +265,7 @@ void OnFactorizers::expect_solves(const Dense& given, const Factored& f, Op op, 
   f.solve(op, stored.c_view());
   const Dense x = stored.download();
   const Dense residual = times(x) - b;
-  const double norm = op == Op::none ? norm1(given) : norm1(apply(op, given));
+  const double norm = op == Op::none ? norm1(given) : largest_row_sum(given);
   for (Index j = 0; j < sides; ++j) {
     // The quotient comes first, because the product of the norms may overflow.
     const Dense relative = (1 / norm1(x.block(0, j, x.rows, 1))) * residual.block(0, j, x.rows, 1);

@@ -8,6 +8,7 @@
 #include <gabbro/dense_ldlt.hpp>
 #include <gabbro/dense_lu.hpp>
 #include <limits>
+#include <utility>
 
 #include "support/matrices.hpp"
 
@@ -35,6 +36,11 @@ struct Factorizer {
 };
 
 inline Factorizer band_of(Index lower, Index upper) { return {Family::band, Triangle::lower, lower, upper}; }
+
+inline Index size_for_device(Index if_emulated, Index otherwise, Index on_gpu) {
+  if (emulated()) return if_emulated;
+  return on_real_gpu() ? on_gpu : otherwise;
+}
 
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
@@ -101,8 +107,8 @@ class OnFactorizers : public OnMatrices {
   [[nodiscard]] Factored factored(const Factorizer& how, const Dense& given,
                                   MatrixStorage storage = MatrixStorage::by_columns) const;
 
-  // The ratios are LAPACK's. This returns the factors.
-  Dense expect_factors_of(const Dense& given, const Factored& f);
+  // The ratios are LAPACK's.
+  void expect_factors_of(const Dense& given, const Factored& f);
   void expect_solves(const Dense& given, const Factored& f, Op op, Index sides,
                      MatrixStorage storage = MatrixStorage::by_columns);
   void expect_inverts(const Dense& given, const Factored& f, MatrixStorage storage = MatrixStorage::by_columns);
