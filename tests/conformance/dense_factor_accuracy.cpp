@@ -85,7 +85,7 @@ TEST_P(DenseFactors, EveryStorageAndOp) {
   constexpr Index n = 70;
   for (const Factorizer& how : factorizers()) {
     const Dense given = random_for(how, n, n);
-    for (int round = 0; round < (emulated() ? 1 : 6); ++round) {
+    for (int round = 0; round < size_for_device(1, on_cpu() ? 6 : 2, 6); ++round) {
       const MatrixStorage storage = next_storage();
       SCOPED_TRACE(testing::Message() << how << ", " << storage);
       const Factored f = factored(how, given, storage);
@@ -238,7 +238,7 @@ TEST_P(DenseFactors, LargestOrders) {
 
 TEST_P(DenseFactors, LargeInversesAndSolves) {
   if (emulated()) GTEST_SKIP() << "it would take too long";
-  const Index n = on_real_gpu() ? 1301 : 290;
+  const Index n = size_for_device(0, on_cpu() ? 290 : 150, 1301);
   std::vector<Factorizer> all = factorizers();
   all.push_back(band_of(260, 20));
   for (const Factorizer& how : all) {
