@@ -69,15 +69,21 @@ TEST_P(DenseSolve, EstimatesTheCondition) {
 }
 
 TEST_P(DenseSolve, SolvesAtBothEndsOfTheRange) {
+  // OpenCL lets a device read denormal floats as zero.
+  const bool may_flush = single() && queue.device().backend == Backend::opencl;
+  const double tiny = kind.least_normal * (may_flush ? 1 / kind.eps : 256);
   for (const Index cols : {12, 7}) {
     const Dense a = with_condition(12, cols, 10);
     const Dense b = random_matrix(12, 1);
     const Solved plain = solve(a, b);
-    for (const double scale : {std::ldexp(1.0, std::ilogb(kind.largest) - 2), 256 * kind.least_normal}) {
+    for (const double scale : {std::ldexp(1.0, std::ilogb(kind.largest) - 2), tiny}) {
       const Solved solved = solve(scale * a, scale * b);
       EXPECT_TRUE(solved.converged() && !solved.singular) << solved.message;
       EXPECT_NEAR(solved.condition, plain.condition, 0.01 * plain.condition);
     }
+  }
+  if (single()) {
+    EXPECT_TRUE(solve(4 * identity(9), Dense(9, 1, kind.largest)).converged()) << "b's norm overflows";
   }
   const Dense one = identity(1);
   EXPECT_EQ(solve(kind.least_normal * one, 1024 * one).outcome, Outcome::not_finite);

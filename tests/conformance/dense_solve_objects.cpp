@@ -66,7 +66,7 @@ class FactorObjects : public OnMatrices {
     return estimate;
   }
 
-  std::vector<std::int32_t> pivots(const Object& f) const {
+  [[nodiscard]] std::vector<std::int32_t> pivots(const Object& f) const {
     const gabbro_vector_view view = info_of(f).pivots;
     return to_host(queue, VectorView(Pointer<const std::int32_t>(view.data), view.size));
   }
@@ -229,7 +229,7 @@ TEST_P(FactorObjects, RefusesMisuse) {
   const Object qr = factor(GABBRO_FACTOR_QR, wide);
   const Object lu = factor(GABBRO_FACTOR_LU, identity(3));
   const auto misuse = [](std::initializer_list<std::string> words, const std::function<void()>& body) {
-    return refused(Status::invalid_argument, words, body);
+    return refused(Status::invalid_argument, words, std::cref(body));
   };
   EXPECT_TRUE(misuse({"lu", "2 x 4", "square"}, [&] { factor(GABBRO_FACTOR_LU, wide); }));
   EXPECT_TRUE(misuse({"kind 0"}, [&] { factor(0, wide); }));

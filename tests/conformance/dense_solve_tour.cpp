@@ -126,6 +126,16 @@ TEST_F(DenseTour, ASparseMatrixIsMadeDenseIfItFits) {
       refused(Status::invalid_argument, {"matrix-free"}, [&] { const Solver solver(free, {.method = Method::lu}); }));
 }
 
+TEST_F(DenseTour, ALargeBIsTakenInPanels) {
+  if (emulated()) GTEST_SKIP() << "too slow on this device";
+  constexpr Index rows = Index{1} << 20;
+  Matrix<float> sides(queue, rows, 17, 3);
+  copy(queue, Vector<float>(queue, rows, 5), sides.col(16));
+  Values wanted(17, 3);
+  wanted.back() = 5;
+  expect_near(solve(Matrix<float>(queue, rows, 1, 1), sides).x().to_host(), wanted);
+}
+
 TEST_F(DenseTour, AMonitorCanCancel) {
   const auto cancel = [](const Progress& /*now*/) { return Verdict::cancel; };
   EXPECT_EQ(solve(a, Values{0.1F, 3.3F}, {.tolerance = 1e-30}, {.monitor = cancel}).outcome, Outcome::cancelled);

@@ -56,11 +56,12 @@ class OnDenseSolver : public OnMatrices {
     Solved solved{detail::from_c(report), stored_x.download(), {}};
     EXPECT_TRUE(identical(stored_a.download(), rounded(kind, a)) && identical(stored_b.download(), rounded(kind, b)));
     EXPECT_TRUE(all_finite(solved.x));
+    const double usual = single() ? 1e-5 : 1e-8;
+    const double tolerance = options.tolerance > 0 ? options.tolerance : usual;
     for (Index j = 0; j < b.cols; ++j) {
       detail::check(gabbro_solver_describe_column(solver, j, &report));
       solved.columns.push_back(detail::from_c(report));
       if (report.outcome == GABBRO_NOT_FINITE) continue;
-      const double tolerance = options.tolerance > 0 ? options.tolerance : (single() ? 1e-5 : 1e-8);
       expect_truth(solved.columns.back(), rounded(kind, a), solved.x.block(0, j, a.cols, 1),
                    rounded(kind, b.block(0, j, b.rows, 1)), tolerance);
     }

@@ -27,15 +27,17 @@ Panel::Panel(Queue& queue, const ScaledMatrix& a, const AnyView& b, const Limits
       columns_(static_cast<std::size_t>(b.cols)) {
   copy_elements(queue, b, b_);
   const std::vector<double> given = column_norms(queue, b_);
+  // A norm can overflow though all elements are finite.
+  const double largest = dense::is_single(b.type) ? largest_of<float> : largest_of<double>;
   for (Index j = 0; j < width(); ++j) {
-    columns_[j].finite = std::isfinite(given[j]);
-    if (columns_[j].finite && given[j] > 0) columns_[j].exponent = a.half() - std::ilogb(given[j]);
+    if (given[j] > 0) columns_[j].exponent = a.half() - std::ilogb(std::min(given[j], largest));
   }
   weigh_columns(queue, b_, scales(), b_);
   const std::vector<double> scaled = column_norms(queue, b_);
   for (Index j = 0; j < width(); ++j) {
     Column& column = columns_[j];
     column.b_norm = scaled[j];
+    column.finite = std::isfinite(column.b_norm);
     // The margin covers the rounding of the norms themselves.
     column.goal = std::max(limits.tolerance * column.b_norm, std::ldexp(limits.absolute_tolerance, column.exponent)) *
                   (1 - 16 * a.eps());
