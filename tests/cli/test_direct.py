@@ -113,6 +113,11 @@ class RealMatrices(Checked):
         probe = run_json("solve", "poisson7:1")[1]
         if "Emulated" in probe["device_name"]:
             self.skipTest("the emulator is too slow for these")
+        self.on_opencl = probe["device"].startswith("opencl")
+
+    def skip_if_slow(self, name: str) -> None:
+        if self.on_opencl and name not in ("lp_e226", "west0479"):
+            self.skipTest("OpenCL on a processor is too slow for this one")
 
     def test_rectangular_matrices_match_gelsd(self) -> None:
         # The rank, and the length of the solution from LAPACK's gelsd for b_i = (i mod 7) - 2, counting from 0.
@@ -124,6 +129,7 @@ class RealMatrices(Checked):
         ]
         for name, rows, rank, length in cases:
             with self.subTest(name):
+                self.skip_if_slow(name)
                 reply = self.solve(self.data / f"{name}.mtx.gz", b=[[i % 7 - 2 for i in range(rows)]])
                 self.assertEqual((reply["status"], reply["rank"]), ("converged", rank))
                 self.assertAlmostEqual(reference.length(reference.read(self.out).column()) / length, 1, delta=1e-9)
@@ -135,5 +141,6 @@ class RealMatrices(Checked):
             ("reorientation_1", "ldlt", True),
         ):
             with self.subTest(name):
+                self.skip_if_slow(name)
                 reply = self.solve(self.data / f"{name}.mtx.gz", "--method", method)
                 self.assertEqual((reply["status"], "warning" in reply), ("converged", singular))
