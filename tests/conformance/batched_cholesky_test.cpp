@@ -92,6 +92,21 @@ TEST_P(BatchedCholesky, ReportsTheFirstMinorThatIsNotPositive) {
   }
 }
 
+TEST_P(BatchedCholesky, FactorsAFewLargeMatricesAsItDoesMany) {
+  if (emulated() && kind.type != GABBRO_DOUBLE) GTEST_SKIP() << "it would take too long";
+  Matrices a{definite_matrix(390), definite_matrix(270)};
+  a[1](200, 200) = -1;
+  Matrices b{random_matrix(390, 1), random_matrix(270, 1)};
+  const Outcome few = solve(true, Triangle::lower, a, b, BatchStorage::variable);
+  ASSERT_EQ(few.info, (Infos{0, 201}));
+  expect_factored(Triangle::lower, {a[0]}, few.factors);
+  a.resize(200, identity(2));
+  b.resize(200, Dense(2, 1));
+  if (!emulated()) {
+    EXPECT_TRUE(identical(solve(true, Triangle::lower, a, b, BatchStorage::variable).factors[0], few.factors[0]));
+  }
+}
+
 TEST_P(BatchedCholesky, IgnoresImaginaryPartsOnTheDiagonal) {
   if (!kind.complex) GTEST_SKIP() << "the type has none";
   for (const Index n : {3, 20, 50}) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "batched/shape.h"
+#include "blas/tuned/blocking.hpp"
 #include "runtime/cuda/geometry.hpp"
 
 namespace gabbro::impl {
@@ -48,6 +49,19 @@ struct BinArguments {
   i32* order;
 };
 
+inline constexpr int tiny_threads = 256;
+
+template <class T>
+struct TinyArguments {
+  T* a;
+  i64 stride;
+  void* values;  // The pivots, or tau.
+  i64 values_stride;
+  i64 count;
+  i32* info;
+  const i32* active;
+};
+
 // Kernels for small matrices give each a team of lanes within a warp.
 inline constexpr int small_threads = 128;
 
@@ -61,22 +75,6 @@ GABBRO_INLINE constexpr int line_length(int order) {
 
 // Kernels for larger matrices give each a group, which factors narrow panels in registers.
 inline constexpr int large_threads = 512;
-
-// Both are multiples of 16.
-struct Blocking {
-  i32 depth;  // Columns that are factored before the rest of the matrix is updated.
-  i32 span;   // Columns that an update takes at a time.
-
-  // Shared memory starts with a block of depth x span, and a triangle of that depth. Floats may be widened there.
-  template <class T>
-  [[nodiscard]] GABBRO_INLINE constexpr int block_bytes() const {
-    return depth * span * (has_imaginary<T> ? 16 : 8);
-  }
-  template <class T>
-  [[nodiscard]] GABBRO_INLINE constexpr int bytes() const {
-    return block_bytes<T>() + depth * (depth + 8) / 2 * (has_imaginary<T> ? 16 : 8);
-  }
-};
 
 template <class T>
 GABBRO_INLINE constexpr int panel_width(int rows_per_thread) {
@@ -131,6 +129,9 @@ struct CholeskyArguments {
   Share share;
   RawBatch<T> a;  // Its lower triangle.
   Blocking blocking;
+  // A launch factors the columns from `first` up to `end`, or subtracts their product from all later ones.
+  i32 first;
+  i32 end;
 };
 
 inline constexpr int qr_rows_per_thread = 2;

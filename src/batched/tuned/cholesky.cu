@@ -1,6 +1,7 @@
 // Cholesky above order 32: a group for each matrix, in panels and blocks as in lu.cu.
 #include "batched/tuned/cholesky.cuh"
-#include "batched/tuned/update.cuh"
+#include "batched/tuned/problem.cuh"
+#include "blas/tuned/update.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {
@@ -37,13 +38,13 @@ __device__ __forceinline__ void factor_panel(CholeskyShared<T>& shared, Strided<
   }
 }
 
-// Subtracts the product of the factored columns from `first` up to `end` from the columns from there up to `last`.
+// Subtracts the product of the factored columns from `first` up to `end` from those from `next` up to `last`.
 template <class T>
-__device__ __forceinline__ void update(Blocking blocking, Strided<T> a, int n, int first, int end, int last) {
+__device__ __forceinline__ void update(Blocking blocking, Strided<T> a, int n, int first, int end, int next, int last) {
   const UpdateRoom<T> room(blocking);
   const int depth = end - first;
   GABBRO_ROLLED
-  for (int corner = end + last_span(last - end, room.span); corner >= end; corner -= room.span) {
+  for (int corner = next + last_span(last - next, room.span); corner >= next; corner -= room.span) {
     const int columns = smaller(last - corner, room.span);
     copy_in<T>(
         columns, depth, [&](int j) { return a.from(corner + j, first); }, [&](int /*j*/) { return depth; },
@@ -55,10 +56,10 @@ __device__ __forceinline__ void update(Blocking blocking, Strided<T> a, int n, i
 }
 
 template <class T>
-__device__ __forceinline__ int factor(Strided<T> a, int n, const Blocking& blocking) {
+__device__ __forceinline__ int factor(Strided<T> a, int n, const Blocking& blocking, int first, int end) {
   auto& shared = *reinterpret_cast<CholeskyShared<T>*>(shared_memory() + blocking.block_bytes<T>());
   const int depth = blocking.depth;
-  for (int block = 0; block < n; block += depth) {
+  for (int block = first; block < end; block += depth) {
     const int block_end = smaller(block + depth, n);
     for (int panel = block; panel < block_end; panel += width) {
       const int panel_end = smaller(panel + width, block_end);
@@ -66,7 +67,7 @@ __device__ __forceinline__ int factor(Strided<T> a, int n, const Blocking& block
       __syncthreads();
       if (shared.failed != 0) return shared.failed;
       const bool whole_block = panel_end == block_end;
-      update(blocking, a, n, whole_block ? block : panel, panel_end, whole_block ? n : block_end);
+      update(blocking, a, n, whole_block ? block : panel, panel_end, panel_end, whole_block ? end : block_end);
     }
   }
   return 0;
@@ -77,14 +78,31 @@ __device__ __forceinline__ void factor_each(const CholeskyArguments<T>& x) {
   for_each_by_group(x.share, 1, [&](i64 problem, int /*part*/) {
     const Located at = locate(x.a, problem);
     const int n = smaller(at.rows, at.cols);
+    if (x.first > 0 && (x.first >= n || x.share.info[problem] != 0)) return;
     int info = misfit(at, n, n);
-    if (info == 0) info = factor(matrix_at(x.a, at), n, x.blocking);
+    if (info == 0) info = factor(matrix_at(x.a, at), n, x.blocking, x.first, smaller(x.end, n));
     if (THREAD_ID == 0) x.share.info[problem] = info;
   });
+}
+
+// A group for each span of each matrix, the tallest spans first.
+template <class T>
+__device__ __forceinline__ void update_each(const CholeskyArguments<T>& x) {
+  const i64 count = problem_count(x.share);
+  const int span = x.blocking.span;
+  for (i64 item = GROUP_ID; item < count * pieces(x.a.shape.cols - x.end, span); item += GROUP_COUNT) {
+    const i64 problem = problem_at(x.share, item % count);
+    if (!is_active(x.share.active, problem) || x.share.info[problem] != 0) continue;
+    const Located at = locate(x.a, problem);
+    const int n = smaller(at.rows, at.cols);
+    const int next = x.end + static_cast<int>(item / count) * span;
+    if (next < n) update(x.blocking, matrix_at(x.a, at), n, x.first, x.end, next, smaller(next + span, n));
+  }
 }
 
 }  // namespace
 
 GABBRO_TUNED_KERNEL(tuned_cholesky, large, CholeskyArguments, large_threads, 1, factor_each(arguments))
+GABBRO_TUNED_KERNEL(tuned_cholesky, update, CholeskyArguments, large_threads, 1, update_each(arguments))
 
 }  // namespace gabbro::impl::cuda

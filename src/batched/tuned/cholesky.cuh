@@ -1,7 +1,7 @@
 // A step of Cholesky's factorization on a row in registers.
 #pragma once
 
-#include "batched/tuned/arithmetic.cuh"
+#include "blas/tuned/arithmetic.cuh"
 
 namespace gabbro::impl::cuda {
 

@@ -69,6 +69,9 @@ class Call {
   // Whether tuned kernels may run, and can address the operands, whose strides and sizes they hold in fewer bits.
   [[nodiscard]] bool possible() const { return possible_; }
 
+  // Whether no operand has a table.
+  [[nodiscard]] bool regular() const { return regular_; }
+
   // Calls body for each class that may hold some of the matrices, the largest first. Where their sizes vary, they are
   // sorted on the device, and only it knows how many each class has.
   void for_each_class(const gabbro_batch_view& matrices, const std::function<void(const SizeClass&)>& body) const;

@@ -5,6 +5,7 @@
 
 namespace gabbro::impl {
 
+GABBRO_DECLARE_FAMILY(tuned_tiny);
 GABBRO_DECLARE_FAMILY(tuned_small_lu);
 GABBRO_DECLARE_FAMILY(tuned_lu);
 GABBRO_DECLARE_FAMILY(tuned_small_cholesky);
@@ -24,6 +25,43 @@ int threads_for(const Queue& queue, const SizeClass& sized, const Tuning& tuning
   const Index spare = std::min(large_threads / per_unit, 2 * std::min<Index>(cols, sized.limit)) / cuda::warp_size;
   return std::max({tuning.threads, threads_for_rows(std::min<Index>(rows, sized.limit), tuning.rows_per_thread),
                    static_cast<int>(spare) * cuda::warp_size});
+}
+
+template <class T, class Value>
+void launch_tiny(Queue& queue, const KernelId& kernel, const Problems& problems, BatchView<T> a,
+                 BatchView<Value> values) {
+  launch_tuned(queue, kernel, {.groups = (problems.count + tiny_threads - 1) / tiny_threads, .threads = tiny_threads},
+               TinyArguments<T>{a.data().raw(), a.c_view().stride, values.data().raw(), values.c_view().stride,
+                                problems.count, problems.info.raw(), problems.active.raw()});
+}
+
+// Whether each matrix is pairs of elements that one instruction can load, with no gap between them.
+template <class T>
+bool is_in_pairs(BatchView<T> batch) {
+  const gabbro_batch_view& view = batch.c_view();
+  return sizeof(T) < 16 && view.row_stride == 1 && (view.cols == 1 || view.col_stride == 2) && view.stride % 2 == 0 &&
+         reinterpret_cast<std::uintptr_t>(batch.data().raw()) % (2 * sizeof(T)) == 0;
+}
+
+template <class T>
+void large_cholesky(Queue& queue, const SizeClass& sized, const Tuning& tuning, Index order,
+                    CholeskyArguments<T> arguments) {
+  static constexpr KernelId factor{&tuned_cholesky_family, "large", variant_of<T>, true};
+  static constexpr KernelId update{&tuned_cholesky_family, "update", variant_of<T>, true};
+  const Grid grid{.shared_bytes = tuning.blocking.block_bytes<T>() + Index{sizeof(CholeskyShared<T>)},
+                  .threads = threads_for(queue, sized, tuning, 0, order)};
+  if (order <= 384 || sized.limit <= 256 || 2 * sized.length > queue.traits().compute_units) {
+    return sized.launch_groups(queue, factor, grid, 1, arguments);
+  }
+  // A few large matrices would leave most units idle, so each update is dealt to many groups. That changes no bit.
+  arguments.blocking.span = std::min(arguments.blocking.span, 64);
+  const Grid for_spans{.shared_bytes = arguments.blocking.template block_bytes<T>(), .threads = large_threads / 2};
+  for (; arguments.first < order; arguments.first = arguments.end) {
+    arguments.end = arguments.first + arguments.blocking.depth;
+    sized.launch_groups(queue, factor, grid, 1, arguments);
+    const Index spans = (order - arguments.end + arguments.blocking.span - 1) / arguments.blocking.span;
+    if (spans > 0) sized.launch_groups(queue, update, for_spans, spans, arguments);
+  }
 }
 
 template <class T>
@@ -64,8 +102,15 @@ void large_lu(Queue& queue, const SizeClass& sized, int threads, const LuArgumen
 
 template <class T>
 bool getrf(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<T> a, BatchView<i32> pivots) {
+  static constexpr std::array tiny{KernelId{&tuned_tiny_family, "lu_1", variant_of<T>, true},
+                                   KernelId{&tuned_tiny_family, "lu_2", variant_of<T>, true}};
   const Call call(queue, problems, {a.c_view(), pivots.c_view()});
   if (!call.possible() || a.rows() > most_panel_rows) return false;
+  if (call.regular() && pivoting == Pivoting::partial && a.rows() == a.cols() &&
+      (a.rows() == 1 || (a.rows() == 2 && is_in_pairs(a) && is_in_pairs(pivots)))) {
+    launch_tiny(queue, tiny.at(a.rows() - 1), problems, a, pivots);
+    return true;
+  }
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     if (sized.small()) return small_lu<T>(queue, sized, pivoting, {.source = a, .factors = a, .pivots = pivots});
     const Tuning tuning = tuning_for<T>(real_lu, complex_lu, sized.limit, queue.traits().shared_bytes);
@@ -91,16 +136,13 @@ bool fused_lu(Queue& queue, const Problems& problems, Pivoting pivoting, const F
 
 template <class T>
 bool potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
-  static constexpr KernelId kernel{&tuned_cholesky_family, "large", variant_of<T>, true};
   const Call call(queue, problems, {a.c_view()});
   if (!call.possible()) return false;
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     const Tuning tuning = tuning_for<T>(real_cholesky, complex_cholesky, sized.limit, queue.traits().shared_bytes);
-    const CholeskyArguments<T> arguments{sized.share, sized.raw(a), tuning.blocking};
+    const CholeskyArguments<T> arguments{sized.share, sized.raw(a), tuning.blocking, 0, static_cast<i32>(a.cols())};
     if (sized.small()) return sized.launch_small<&tuned_small_cholesky_family, T>(queue, 2, 1, arguments);
-    const Grid grid{.shared_bytes = tuning.blocking.block_bytes<T>() + Index{sizeof(CholeskyShared<T>)},
-                    .threads = threads_for(queue, sized, tuning, 0, a.cols())};
-    sized.launch_groups(queue, kernel, grid, 1, arguments);
+    large_cholesky(queue, sized, tuning, a.cols(), arguments);
   });
   return true;
 }
@@ -108,8 +150,13 @@ bool potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
 template <class T>
 bool geqrf(Queue& queue, const Problems& problems, BatchView<T> a, BatchView<T> tau) {
   static constexpr KernelId kernel{&tuned_qr_family, "large", variant_of<T>, true};
+  static constexpr KernelId tiny{&tuned_tiny_family, "qr_1", variant_of<T>, true};
   const Call call(queue, problems, {a.c_view(), tau.c_view()});
   if (!call.possible() || a.rows() > most_panel_rows) return false;
+  if (call.regular() && a.rows() == 1 && a.cols() == 1) {
+    launch_tiny(queue, tiny, problems, a, tau);
+    return true;
+  }
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     const Tuning tuning = tuning_for<T>(real_qr, complex_qr, sized.limit, queue.traits().shared_bytes);
     const QrArguments<T> arguments{sized.share, sized.raw(a), sized.raw(tau), tuning.blocking};

@@ -3,7 +3,8 @@
 // An update gathers its rows from where they were, so the interchanges to its right cost no pass of their own.
 #include "batched/tuned/permute.cuh"
 #include "batched/tuned/pivot.cuh"
-#include "batched/tuned/update.cuh"
+#include "batched/tuned/problem.cuh"
+#include "blas/tuned/update.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {

@@ -1,7 +1,7 @@
 // Partial pivoting among the lanes of a team.
 #pragma once
 
-#include "batched/tuned/arithmetic.cuh"
+#include "blas/tuned/arithmetic.cuh"
 
 namespace gabbro::impl::cuda {
 

@@ -1,8 +1,9 @@
 // QR above order 32: a group for each matrix, in panels and blocks as in lu.cu. The triangular factor of a block of
 // reflectors is never formed. Its inverse is the reflectors' Gram matrix with 1 / tau on the diagonal, so applying it
 // is a forward substitution.
+#include "batched/tuned/problem.cuh"
 #include "batched/tuned/qr_panel.cuh"
-#include "batched/tuned/update.cuh"
+#include "blas/tuned/update.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {

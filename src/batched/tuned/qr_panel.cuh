@@ -3,8 +3,9 @@
 // The columns rotate through the registers, so the loop over them need not be unrolled.
 #pragma once
 
+#include "batched/tuned/problem.cuh"
 #include "batched/tuned/reflector.cuh"
-#include "batched/tuned/tiles.cuh"
+#include "blas/tuned/tiles.cuh"
 
 namespace gabbro::impl::cuda {
 

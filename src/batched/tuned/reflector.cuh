@@ -2,7 +2,7 @@
 // entry near 1. That changes no reflector, and no sum of squares can then overflow.
 #pragma once
 
-#include "batched/tuned/arithmetic.cuh"
+#include "blas/tuned/arithmetic.cuh"
 
 namespace gabbro::impl::cuda {
 

@@ -2,8 +2,9 @@
 // factors bounds it. For many, it works in blocks on the tensor cores. A backward sweep is a forward one on reversed
 // views.
 #include "batched/tuned/permute.cuh"
+#include "batched/tuned/problem.cuh"
 #include "batched/tuned/solve.cuh"
-#include "batched/tuned/update.cuh"
+#include "blas/tuned/update.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {

@@ -43,7 +43,7 @@ inline constexpr Tunings complex_cholesky{{
     {128, 1, 128, {32, 48}},
     {256, 1, 256, {64, 64}},
     {512, 1, 256, {64, 64}},
-    {0, 1, 512, {64, 128}},
+    {0, 1, 512, {48, 128}},
 }};
 inline constexpr Tunings real_qr{{
     {64, 2, 32, {16, 48}},

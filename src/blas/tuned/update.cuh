@@ -3,7 +3,8 @@
 // The matrices here are a Strided, or read like one. The whole group calls each function.
 #pragma once
 
-#include "batched/tuned/tiles.cuh"
+#include "blas/tuned/blocking.hpp"
+#include "blas/tuned/tiles.cuh"
 
 namespace gabbro::impl::cuda {
 
@@ -114,13 +115,19 @@ class Band {
   // Half r of the lane's elements: of a row from the lane's first column, those within `length`.
   __device__ __forceinline__ void load(int r, Strided<T> row, int length) {
     for_row(r, row,
-            [&](int j, S& value, const T& element) { value = j < length ? convert<S>(load_parts(element)) : S{}; });
+            [&](int j, S& value, Strided<T> place) { value = j < length ? convert<S>(load_parts(*place)) : S{}; });
   }
   template <bool Done>
   __device__ __forceinline__ void store(int r, Strided<T> row, int length) {
-    for_row(r, row, [&](int j, const S& value, T& element) {
-      if (j < length) put<Done>(element, convert<T>(value));
+    for_row(r, row, [&](int j, const S& value, Strided<T> place) {
+      if (j < length) put<Done>(*place, convert<T>(value));
     });
+  }
+
+  // Calls body(j, value) for the same elements, with j from the lane's first column.
+  template <class Body>
+  __device__ __forceinline__ void for_each(int r, const Body& body) {
+    for_row(r, {}, [&](int j, const S& value, Strided<T> /*place*/) { body(j, convert<T>(value)); });
   }
 
   template <class Left>
@@ -159,7 +166,7 @@ class Band {
     GABBRO_UNROLL
     for (int e = 0; e < 2 * tiles; ++e) {
       if (e > 0 && e % 4 == 0 && 4 * e >= columns_) break;
-      body(e / 2 * 8 + e % 2, sums_[e / 2].at[r][e % 2], *row);
+      body(e / 2 * 8 + e % 2, sums_[e / 2].at[r][e % 2], row);
       row.next_column(e % 2 == 0 ? 1 : 7);
     }
   }

@@ -1,7 +1,7 @@
 // Small matrices in shared memory, as tiles of 8 x 8 that are laid out for the tensor cores.
 #pragma once
 
-#include "batched/tuned/problem.cuh"
+#include "blas/tuned/strided.cuh"
 #include "runtime/cuda/mma.cuh"
 
 namespace gabbro::impl::cuda {
