@@ -2,6 +2,7 @@
 #include "blas/cpu/cpu.hpp"
 #include "blas/elements.hpp"
 #include "blas/products.hpp"
+#include "blas/tuned/tuned.hpp"
 #include "blas/vendor/vendor.hpp"
 
 namespace gabbro::impl {
@@ -30,6 +31,7 @@ void gemm(Queue& queue, Like<Factor<T>> alpha, Like<Input<T>> a, Like<Input<T>> 
   // The first that takes it: a vendor's library, the kernel for vectors, a tuned kernel, the portable ones.
   if (vendor::gemm<T>(queue, alpha, a, b, beta, c, mode)) return;
   if (shorter_side <= thin_columns) return multiply_along_longer_side(queue, a, b, result);
+  if (tuned::gemm<T>(queue, alpha, a, b, beta, c, mode)) return;
   if (cpu::gemm<T>(queue, alpha, a, b, beta, c, mode)) return;
 
   if (shorter_side > most_for_thin && multiply_tiled(queue, a, b, result)) return;

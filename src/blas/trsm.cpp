@@ -2,6 +2,7 @@
 #include "blas/cpu/cpu.hpp"
 #include "blas/level3.hpp"
 #include "blas/triangle.hpp"
+#include "blas/tuned/tuned.hpp"
 #include "blas/vendor/vendor.hpp"
 
 namespace gabbro::impl {
@@ -11,6 +12,7 @@ void solve_from_left(Queue& queue, Like<Triangular<T>> a, MatrixView<T> b, Arith
   if (b.rows() == 0 || b.cols() == 0) return;
   // The first that takes it: a vendor's library, a tuned kernel, the portable one.
   if (vendor::solve_from_left<T>(queue, a, b) || cpu::solve_from_left<T>(queue, a, b)) return;
+  if (tuned::solve_from_left<T>(queue, a, b, arithmetic)) return;
 
   const Index leaf = small_triangle_order<T>(queue);
   if (a.order() <= leaf) return apply_small_triangle(queue, TriangleTask::solve, a, b);

@@ -1,0 +1,105 @@
+// Launches the triangular solves. The kernels know only lower triangles: an upper one is read backwards.
+#include "blas/scratch.hpp"
+#include "blas/triangle.hpp"
+#include "blas/tuned/arguments.hpp"
+#include "blas/tuned/tuned.hpp"
+#include "runtime/launch.hpp"
+
+namespace gabbro::impl {
+
+GABBRO_DECLARE_FAMILY(tuned_trsv);
+GABBRO_DECLARE_FAMILY(tuned_trsm);
+
+namespace tuned {
+namespace {
+
+// With more, blocks on the tensor cores cost less than reading the triangle for each.
+constexpr Index most_single_columns = 8;
+constexpr Index leaf_order = 256;
+
+template <class T>
+MatrixView<T> upside_down(MatrixView<T> a) {
+  return {a.data() + (a.rows() - 1) * a.row_stride(), a.rows(), a.cols(), -a.row_stride(), a.col_stride()};
+}
+
+template <class T>
+bool solve_columns(Queue& queue, const Triangular<T>& l, MatrixView<T> b) {
+  static constexpr KernelId kernel{&tuned_trsv_family, "columns", variant_of<T>, true};
+  const Index count = b.rows() * b.cols();
+  const auto letters = scratch_if_available<Letter<T>>(queue, count + 1);
+  if (letters.size() == 0) return false;
+  const MatrixView<const T> a = l.matrix.view;
+  queue.zero(letters.data(), count + 1);
+  launch_tuned(queue, kernel,
+               {.groups = divide_up(b.rows(), trsv_rows) * b.cols(),
+                .shared_bytes = sizeof(TrsvShared<T>),
+                .threads = trsv_threads},
+               TrsvArguments<T>{.a = a.data().raw(),
+                                .row_stride = a.row_stride(),
+                                .col_stride = a.col_stride(),
+                                .b = b.data().raw(),
+                                .b_row_stride = b.row_stride(),
+                                .b_col_stride = b.col_stride(),
+                                .order = static_cast<i32>(b.rows()),
+                                .columns = static_cast<i32>(b.cols()),
+                                .tickets = reinterpret<i32>(letters.data() + count).raw(),
+                                .letters = letters.data().raw(),
+                                .along_rows = std::abs(a.col_stride()) < std::abs(a.row_stride()),
+                                .conjugated = l.matrix.conjugated,
+                                .unit = l.diagonal == Diagonal::unit});
+  return true;
+}
+
+template <class T>
+void solve_spans(Queue& queue, const Triangular<T>& l, MatrixView<T> b) {
+  static constexpr KernelId kernel{&tuned_trsm_family, "spans", variant_of<T>, true};
+  const Index widest = has_imaginary<T> ? 32 : 64;
+  const Index span = std::min(widest, 16 * divide_up(b.cols(), 32 * queue.traits().compute_units));
+  const Blocking blocking{has_imaginary<T> ? 32 : 64, static_cast<i32>(span)};
+  const MatrixView<const T> a = l.matrix.view;
+  launch_tuned(queue, kernel,
+               {.groups = divide_up(b.cols(), span),
+                .shared_bytes = blocking.bytes<T>() + 2 * Index{sizeof(T)} * l.order(),
+                .threads = trsm_threads},
+               TrsmArguments<T>{.a = a.data().raw(),
+                                .b = b.data().raw(),
+                                .row_stride = static_cast<i32>(a.row_stride()),
+                                .col_stride = static_cast<i32>(a.col_stride()),
+                                .b_row_stride = static_cast<i32>(b.row_stride()),
+                                .b_col_stride = static_cast<i32>(b.col_stride()),
+                                .order = static_cast<i32>(b.rows()),
+                                .columns = static_cast<i32>(b.cols()),
+                                .blocking = blocking,
+                                .conjugated = l.matrix.conjugated,
+                                .unit = l.diagonal == Diagonal::unit});
+}
+
+}  // namespace
+
+template <class T>
+bool solve_from_left(Queue& queue, Triangular<T> a, MatrixView<T> b, Arithmetic arithmetic) {
+  constexpr Index most_shared_bytes = std::max<Index>(sizeof(TrsvShared<T>), 60 << 10);
+  if (!queue.tuned_for(Backend::cuda) || queue.traits().shared_bytes < most_shared_bytes ||
+      !addressable(a.matrix.view) || !addressable(b)) {
+    return false;
+  }
+  if (b.cols() > most_single_columns && a.order() > leaf_order) {
+    const Halves<T> half = halves(a, b, leaf_order);
+    tuned::solve_from_left(queue, half.first, half.first_rows, arithmetic);
+    subtract_product(queue, half.coupling, half.first_rows, half.second_rows, {.arithmetic = arithmetic});
+    return tuned::solve_from_left(queue, half.second, half.second_rows, arithmetic);
+  }
+  if (a.triangle == Triangle::upper) {
+    a.matrix.view = upside_down(upside_down(a.matrix.view).transposed()).transposed();
+    b = upside_down(b);
+  }
+  if (b.cols() <= most_single_columns) return solve_columns(queue, a, b);
+  solve_spans(queue, a, b);
+  return true;
+}
+
+#define GABBRO_INSTANTIATE(T) template bool solve_from_left(Queue&, Triangular<T>, MatrixView<T>, Arithmetic);
+GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
+
+}  // namespace tuned
+}  // namespace gabbro::impl
