@@ -3,6 +3,7 @@
 #include "dense/cholesky/cholesky.hpp"
 #include "dense/cpu/lapack.hpp"
 #include "dense/staging.hpp"
+#include "dense/tuned/tuned.hpp"
 #include "runtime/launch.hpp"
 
 namespace gabbro::impl {
@@ -44,6 +45,7 @@ template <class T>
 void potrf_lower(Queue& queue, MatrixView<T> a, Pointer<i32> info, Arithmetic arithmetic) {
   if (potrf_by_lapack(queue, a, info)) return;
   vendor::prepare<T>(queue, a.rows() / 2, a.rows() / 2, a.rows());
+  if (tuned::potrf_lower(queue, a, info, arithmetic)) return;
   queue.zero(info, 1);
   if (a.rows() > 0) factor(queue, a, 0, info, arithmetic);
 }

@@ -4,6 +4,7 @@
 #include "dense/cpu/lapack.hpp"
 #include "dense/lu/lu.hpp"
 #include "dense/lu/panel.hpp"
+#include "dense/tuned/tuned.hpp"
 
 namespace gabbro::impl::dense {
 namespace {
@@ -49,6 +50,7 @@ void getrf(Queue& queue, MatrixView<T> a, Pointer<i32> pivots, Pointer<i32> info
   if (steps == 0) return queue.zero(info, 1);
   if (getrf_by_lapack(queue, a, pivots, info)) return;
   vendor::prepare<T>(queue, a.rows() - steps / 2, a.cols() - steps / 2, steps);
+  if (tuned::getrf(queue, a, pivots, info, arithmetic)) return;
   const Elimination<T> elimination{queue, a, pivots, info, arithmetic, {queue, a.rows()}};
   queue.zero(info, 1);
   elimination.factor(0, steps);

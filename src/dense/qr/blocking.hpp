@@ -12,7 +12,7 @@ struct QrBlocking {
   Index buffer_bytes;       // The most for a copy of V, or for V^H C.
 };
 
-inline constexpr QrBlocking gpu_qr_blocking{256, 256, Index{40} << 20, Index{64} << 20};
+inline constexpr QrBlocking gpu_qr_blocking{256, 256, Index{16} << 20, Index{64} << 20};
 inline constexpr QrBlocking processor_qr_blocking{128, 32, Index{128} << 10, Index{4} << 20};
 
 inline const QrBlocking& qr_blocking(const Queue& queue) {

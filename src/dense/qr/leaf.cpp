@@ -29,6 +29,7 @@ QrLeaf<T>::QrLeaf(Queue& queue, Index most_rows)
 
 template <class T>
 void QrLeaf<T>::operator()(MatrixView<T> panel, Pointer<T> tau, MatrixView<T> v, MatrixView<T> t) const {
+  if (tuned_(panel, tau, v, t)) return;
   const Index groups = std::min(most_groups_, groups_for_panel<T>(queue_, panel.rows()));
   const auto cols = static_cast<i32>(panel.cols());
   const Index shared = qr_leaf_width + std::max<Index>(qr_leaf_width, queue_.traits().group_size);

@@ -3,6 +3,7 @@
 
 #include "blas/operand.hpp"
 #include "dense/qr/leaf_shape.h"
+#include "dense/tuned/tuned.hpp"
 #include "runtime/queue.hpp"
 
 namespace gabbro::impl::dense {
@@ -25,6 +26,7 @@ class QrLeaf {
   Queue& queue_;
   Index most_groups_;
   Array<T> records_;
+  tuned::QrPanels<T> tuned_{queue_};
 };
 
 }  // namespace gabbro::impl::dense

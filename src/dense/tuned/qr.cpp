@@ -1,0 +1,65 @@
+// Shares a panel of QR out among groups.
+#include "blas/region.hpp"
+#include "dense/tuned/arguments.hpp"
+#include "dense/tuned/tuned.hpp"
+#include "runtime/launch.hpp"
+
+namespace gabbro::impl {
+
+GABBRO_DECLARE_FAMILY(tuned_qr_panel);
+
+namespace dense::tuned {
+
+template <class T>
+QrPanels<T>::QrPanels(Queue& queue) : queue_(queue) {
+  if (!queue.tuned_for(Backend::cuda) || !queue.traits().cooperative) return;
+  letters_ =
+      Array<u64>(queue, Index{sizeof(Letter<T>) / sizeof(u64)} * 2 * cuda::warp_size * queue.traits().compute_units);
+  queue.zero(letters_.data(), letters_.size());
+}
+
+template <class T>
+bool QrPanels<T>::operator()(MatrixView<T> panel, Pointer<T> tau, MatrixView<T> v, MatrixView<T> t) const {
+  static constexpr KernelId kernel{&tuned_qr_panel_family, "panel", variant_of<T>, true};
+  constexpr Index common_bytes = sizeof(QrPanelShared<T>);
+  constexpr Index warp_bytes = sizeof(typename QrPanelShared<T>::OfWarp);
+  const DeviceTraits& device = queue_.traits();
+  const Index most_warps = std::min<Index>(qr_panel_warps - 1, (device.shared_bytes - common_bytes) / warp_bytes);
+  const Index all_warps = std::max<Index>(1, divide_up(panel.rows() - cuda::warp_size, qr_warp_rows<T>));
+  if (letters_.size() == 0 || all_warps > most_warps * device.compute_units) return false;
+
+  // Small groups are quick with their own work, and few with their exchange.
+  constexpr Index least_warps = 4;
+  constexpr Index most_warps_alone = 8;
+  constexpr Index most_groups = 32;
+  const Index shared_out =
+      std::max(least_warps, divide_up(all_warps, std::min<Index>(most_groups, device.compute_units)));
+  const Index warps = std::min(most_warps, all_warps <= most_warps_alone ? all_warps : shared_out);
+  const Index groups = divide_up(all_warps, warps);
+  const Grid grid{.groups = groups,
+                  .shared_bytes = common_bytes + warps * warp_bytes,
+                  .threads = static_cast<int>(warps + 1) * cuda::warp_size,
+                  .cooperative = groups > 1};
+  launch_tuned(queue_, kernel, grid,
+               QrPanelArguments<T>{.a = panel.data().raw(),
+                                   .row_stride = panel.row_stride(),
+                                   .col_stride = panel.col_stride(),
+                                   .rows = static_cast<i32>(panel.rows()),
+                                   .cols = static_cast<i32>(panel.cols()),
+                                   .tau = tau.raw(),
+                                   .v = v.data().raw(),
+                                   .v_leading = v.col_stride(),
+                                   .v_rows = static_cast<i32>(v.rows()),
+                                   .t = t.data().raw(),
+                                   .t_leading = t.col_stride(),
+                                   .letters = reinterpret<Letter<T>>(letters_.data()).raw(),
+                                   .stamp = next_stamp_});
+  next_stamp_ += static_cast<u32>(panel.cols() + 1);
+  return true;
+}
+
+#define GABBRO_INSTANTIATE(T) template class QrPanels<T>;
+GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
+
+}  // namespace dense::tuned
+}  // namespace gabbro::impl
