@@ -5,6 +5,7 @@
 #include <gabbro/base.h>
 #include <gabbro/batched.h>
 #include <gabbro/blas.h>
+#include <gabbro/dense.h>
 #include <gabbro/device.h>
 #include <gabbro/doctor.h>
 #include <gabbro/io.h>

@@ -3,6 +3,7 @@
 
 #include <gabbro/batched.hpp>
 #include <gabbro/blas.hpp>
+#include <gabbro/dense.hpp>
 #include <gabbro/device.hpp>
 #include <gabbro/doctor.hpp>
 #include <gabbro/error.hpp>

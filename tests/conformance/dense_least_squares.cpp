@@ -1,7 +1,6 @@
 // Least squares of any shape and rank, and the claim that the fast path is as accurate as Householder's QR.
 #include <algorithm>
 #include <cfloat>
-#include <gabbro/least_squares.hpp>
 
 #include "support/least_squares.hpp"
 

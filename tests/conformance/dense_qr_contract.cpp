@@ -1,6 +1,4 @@
 // What the QR routines and lstsq promise besides their numbers: refusals, the same bits, no transfers, little memory.
-#include <gabbro/dense_qr.hpp>
-#include <gabbro/least_squares.hpp>
 
 #include "support/matrices.hpp"
 

@@ -1,5 +1,4 @@
 // QR, LQ and pivoted QR of one matrix, checked against the definition of their reflectors.
-#include <gabbro/dense_qr.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,4 @@
 // Factorization objects, through the C API.
-#include <gabbro/factorization.h>
 
 #include "support/dense_solves.hpp"
 

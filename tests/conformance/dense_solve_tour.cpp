@@ -1,5 +1,4 @@
 // The C++ layer of the factorization objects and the dense solver, and what a solver keeps between solves.
-#include <gabbro/factorization.hpp>
 
 #include "support/fixture.hpp"
 

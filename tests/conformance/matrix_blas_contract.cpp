@@ -1,9 +1,5 @@
 // The C++ layer of the matrix routines, their refusals, their memory, and offsets beyond 32 bits.
 #include <functional>
-#include <gabbro/blas2.hpp>
-#include <gabbro/blas3.hpp>
-#include <gabbro/elementwise.hpp>
-#include <gabbro/norm.hpp>
 #include <numeric>
 
 #include "support/batches.hpp"

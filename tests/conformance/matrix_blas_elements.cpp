@@ -1,6 +1,4 @@
 // Transposes, copies of triangles, row interchanges, random elements and norms.
-#include <gabbro/elementwise.hpp>
-#include <gabbro/norm.hpp>
 
 #include "support/whole_numbers.hpp"
 

@@ -5,11 +5,6 @@
 TEST(MatrixBlasGraphs, NeedTheToolkit) { GTEST_SKIP() << "built without cuda.h and dlopen"; }
 #else
 
-#include <gabbro/blas2.hpp>
-#include <gabbro/blas3.hpp>
-#include <gabbro/elementwise.hpp>
-#include <gabbro/norm.hpp>
-
 #include "support/cuda_fixture.hpp"
 
 namespace gabbro::test {

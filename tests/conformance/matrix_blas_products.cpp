@@ -1,7 +1,5 @@
 // Levels 2 and 3. The operands are whole numbers, so results are exact, and each is checked by its product with a
 // column.
-#include <gabbro/blas2.h>
-#include <gabbro/blas3.h>
 
 #include <optional>
 

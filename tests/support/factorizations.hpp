@@ -3,10 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <gabbro/dense_band.hpp>
-#include <gabbro/dense_cholesky.hpp>
-#include <gabbro/dense_ldlt.hpp>
-#include <gabbro/dense_lu.hpp>
 #include <limits>
 #include <utility>
 
