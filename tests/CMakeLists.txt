@@ -29,7 +29,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "GABBRO_DEVICE=cpu;GABBRO_${setting}")
   endforeach()
   add_test(NAME conformance.cpu-builtin COMMAND gabbro-conformance
-                                        --gtest_filter=Dense*:*/Dense*:*MatrixBlas*:*FactorObjects*)
+                                        --gtest_filter=Dense*:Matrix*:MixedSolve.*:FactorObjects.*)
   set_tests_properties(conformance.cpu-builtin PROPERTIES ENVIRONMENT "GABBRO_DEVICE=cpu;GABBRO_BLAS=builtin")
 endif()
 

@@ -3,7 +3,13 @@
 #include <thread>
 
 #include "blas/samples.hpp"
+#include "blas/vendor/cublas_api.hpp"
+#include "blas/vendor/discovery.hpp"
 #include "runtime/system.hpp"
+
+#ifdef __ELF__
+#include <dlfcn.h>
+#endif
 
 namespace gabbro::impl {
 namespace {
@@ -69,6 +75,31 @@ TEST(BlasChoice, ALibraryGetsTheQueuesThreadsAndThenItsOwnAgain) {
   for (const auto& queue : queues) callers.emplace_back([&queue] { square(*queue, 130); });
   for (std::thread& caller : callers) caller.join();
   EXPECT_EQ(ask("openblas_get_num_threads64_"), 7);
+}
+
+#ifdef __ELF__
+// In a process of its own, since the search is made once.
+TEST(BlasChoice, OpenBlasIsNotMixedWithTheProgramsOwnBlas) {
+  if (!SharedLibrary(nullptr, {"libopenblas.so.0"})) GTEST_SKIP() << "OpenBLAS is not installed";
+  if (vendor::linked_function("dgemm") != nullptr) GTEST_SKIP() << "a BLAS is linked";
+  testing::FLAGS_gtest_death_test_style = "threadsafe";
+  const auto search = [] {
+    dlopen(MOCK_BLAS_32, RTLD_NOW | RTLD_GLOBAL);
+    std::_Exit(has(finding_with("auto").detail, "OpenBLAS") ? 1 : 0);
+  };
+  EXPECT_EXIT(search(), testing::ExitedWithCode(0), "");
+}
+#endif
+
+// It opens without a card.
+TEST(BlasChoice, CublasHasEveryFunctionThatIsCalled) {
+  const SharedLibrary installed("GABBRO_CUBLAS", {"libcublas.so.13", "libcublas.so.12"});
+  if (!installed) GTEST_SKIP() << installed.failure();
+  const test::ScopedVariable systems_driver("GABBRO_CUDA_DRIVER", "");
+  const vendor::cublas::Api& api = vendor::cublas::api(13000);
+  ASSERT_EQ(api.survey.fault, "");
+  EXPECT_PRED2(has, api.survey.description, "cuBLAS 1");
+  EXPECT_STREQ(api.result_name(vendor::cublas::Result::alloc_failed), "CUBLAS_STATUS_ALLOC_FAILED");
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ class Lapack : public testing::TestWithParam<const char*> {
   void SetUp() override {
     const vendor::FoundBlas& found = vendor::find_blas(queue->named_blas());
     if (!found.routines) GTEST_SKIP() << found.survey.fault;
+    if (found.survey.named && vendor::linked_function("dgemm") != nullptr) GTEST_SKIP() << "another BLAS is linked";
     ASSERT_TRUE(found.routines->has_lapack()) << found.survey.description;
   }
 
