@@ -12,6 +12,11 @@ namespace {
 constexpr double dense_budget = 0.6;
 constexpr double dense_peer_budget = 0.3;
 
+const Queue& queue_for(Run& run, const DenseWork& work) {
+  if (work.routine == DenseRoutine::gemm_opencl) return run.opencl_queue();
+  return work.routine == DenseRoutine::gemm ? run.builtin_queue() : run.queue();
+}
+
 // The operands are finished with on their own queue, so another of their device may take them.
 double time_runs(const Queue& queue, const DenseOperands& operands, const DenseWork& work, double budget,
                  const std::function<void()>& call) {
@@ -50,9 +55,7 @@ void measure_peer(Run& run, const DenseWork& work, const DenseOperands& operands
 
 void measure_dense(Run& run, const std::string& argument, Record& record) {
   const DenseWork work = DenseWork::parse(argument).value();
-  const Queue& queue = work.routine == DenseRoutine::gemm_opencl ? run.opencl_queue()
-                       : work.routine == DenseRoutine::gemm      ? run.builtin_queue()
-                                                                 : run.queue();
+  const Queue& queue = queue_for(run, work);
   record["blas"] = work.multiplies() ? "builtin" : run.blas();
   PanelReader& reader = run.panel_reader(queue);
   const DenseOperands operands(queue, work);

@@ -24,7 +24,7 @@ class DenseOperands {
   void finish() const { queue_.finish(); }
 
   // For a solve, it returns the way that the library took.
-  std::string run_library() const;
+  [[nodiscard]] std::string run_library() const;
 
  private:
   gabbro_vector_view vector(gabbro_type type, Index element_bytes, Index size);

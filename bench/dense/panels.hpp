@@ -85,7 +85,8 @@ class Panel {
 
  private:
   [[nodiscard]] static Index top(Region region, Index j) {
-    return region == Region::lower ? j : region == Region::below_diagonal ? j + 1 : 0;
+    if (region == Region::below_diagonal) return j + 1;
+    return region == Region::lower ? j : 0;
   }
   [[nodiscard]] Index bottom(Region region, Index j) const { return region == Region::upper ? j + 1 : rows_; }
 

@@ -96,21 +96,21 @@ class CudaDense final : public DensePeer {
     auto* const solver = solver_.get();
     constexpr auto lower = CUBLAS_FILL_MODE_LOWER;
     int size = 0;
-    check(work.routine == DenseRoutine::getrf   ? Of::getrf_room(solver, m, n, a, m, &size)
-          : work.routine == DenseRoutine::potrf ? Of::potrf_room(solver, lower, n, a, m, &size)
-                                                : Of::geqrf_room(solver, m, n, a, m, &size),
-          "the workspace's size");
+    if (work.routine == DenseRoutine::getrf) check(Of::getrf_room(solver, m, n, a, m, &size), "getrf_bufferSize");
+    if (work.routine == DenseRoutine::potrf) check(Of::potrf_room(solver, lower, n, a, m, &size), "potrf_bufferSize");
+    if (work.routine == DenseRoutine::geqrf) check(Of::geqrf_room(solver, m, n, a, m, &size), "geqrf_bufferSize");
     const auto room =
         std::make_shared<Vector<float>>(Vector<float>::uninitialized(queue_, size * Index{sizeof(T) / 4}));
     return [=] {
       T* const scratch = raw<T>(room->data().address());
       int* const info = raw<int>(arrays.info.data);
-      check(work.routine == DenseRoutine::getrf
-                ? Of::getrf(solver, m, n, a, m, scratch, raw<int>(arrays.pivots.data), info)
-            : work.routine == DenseRoutine::potrf
-                ? Of::potrf(solver, lower, n, a, m, scratch, size, info)
-                : Of::geqrf(solver, m, n, a, m, raw<T>(arrays.tau.data), scratch, size, info),
-            "the factorization");
+      if (work.routine == DenseRoutine::getrf) {
+        check(Of::getrf(solver, m, n, a, m, scratch, raw<int>(arrays.pivots.data), info), "getrf");
+      } else if (work.routine == DenseRoutine::potrf) {
+        check(Of::potrf(solver, lower, n, a, m, scratch, size, info), "potrf");
+      } else {
+        check(Of::geqrf(solver, m, n, a, m, raw<T>(arrays.tau.data), scratch, size, info), "geqrf");
+      }
     };
   }
 

@@ -19,7 +19,7 @@ class DenseChecks : public testing::Test {
     operands.restore_input();
     operands.spoil_results();
     EXPECT_THROW(check_dense(reader, work, arrays), std::runtime_error) << name << " has not run";
-    operands.run_library();
+    EXPECT_EQ(operands.run_library().empty(), !work.solves());
     for (const Index place : places) {
       ASSERT_LT(check_dense(reader, work, arrays), 1e-14) << name;
       double& value = element((arrays.*result).data, place);

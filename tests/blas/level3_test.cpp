@@ -99,7 +99,7 @@ class Level3 : public testing::Test {
 
   static void expect_library(const std::string& blas, int step) {
     const auto queue = queue_with(blas, 2);
-    EXPECT_GE(expect_products(*queue, {wide + 9, wide, wide - 3}, 0, step), 12 / step);
+    EXPECT_GE(expect_products(*queue, {wide + 9, wide, wide - 3}, 0, step), 14 / step);
     EXPECT_GE(expect_solves(*queue, wide, wide + 5), 10);
   }
 };
@@ -111,7 +111,7 @@ TYPED_TEST(Level3, BuiltInProductsCrossEveryBlocking) {
     EXPECT_EQ(this->expect_products(*queue, {53, 17, 7}), 0);
     int first = threads;
     for (const Shape shape : {Shape{211, 203, 20}, Shape{19, 790, 33}, Shape{101, 50, 270}, Shape{21, 14, 2100}}) {
-      EXPECT_EQ(this->expect_products(*queue, shape, first++ % 5, 5), 0);
+      EXPECT_EQ(this->expect_products(*queue, shape, first++ % 7, 7), 0);
     }
   }
 }
@@ -121,8 +121,8 @@ TYPED_TEST(Level3, BuiltInSolves) {
   for (const Index order : {1, 48, 115}) EXPECT_EQ(this->expect_solves(*queue, order, order == 48 ? 210 : 9), 0);
 }
 
-TYPED_TEST(Level3, ALibraryWith32BitIntegers) { this->expect_library(MOCK_BLAS_32, 5); }
-TYPED_TEST(Level3, ALibraryWith64BitIntegersAndSuffixes) { this->expect_library(MOCK_BLAS_64, 5); }
+TYPED_TEST(Level3, ALibraryWith32BitIntegers) { this->expect_library(MOCK_BLAS_32, 7); }
+TYPED_TEST(Level3, ALibraryWith64BitIntegersAndSuffixes) { this->expect_library(MOCK_BLAS_64, 7); }
 
 TYPED_TEST(Level3, TheSystemsLibrary) {
   if (vendor::system_blas_of(*queue_with("auto", 2)) == nullptr) GTEST_SKIP() << vendor::find_blas("").survey.fault;
@@ -137,7 +137,7 @@ TYPED_TEST(Level3, ASubnormalDiagonalDoesNotOverflow) {
     Sample<T> a(*queue, this->wide, this->wide);
     Sample<T> b(*queue, this->wide, this->wide);
     for (Index k = 0; k < this->wide * this->wide; ++k) {
-      a(k % this->wide, k / this->wide) = make<T>(k == 0 ? tiny : k % (this->wide + 1) == 0 ? 1 : 0);
+      a(k % this->wide, k / this->wide) = make<T>(k % (this->wide + 1) == 0 ? tiny : 0);
       b(k % this->wide, k / this->wide) = make<T>(3 * tiny);
     }
     a.upload(*queue);
@@ -157,7 +157,7 @@ std::string cublas_absence() {
 
 TYPED_TEST(Level3, Cublas) {
   if (const std::string absence = cublas_absence(); !absence.empty()) GTEST_SKIP() << absence;
-  EXPECT_GE(this->expect_products(*queue_with("auto", 0, "cuda"), on_card, 0, 5), 2);
+  EXPECT_GE(this->expect_products(*queue_with("auto", 0, "cuda"), on_card, 0, 7), 2);
   EXPECT_EQ(this->expect_products(*queue_with("builtin", 0, "cuda"), on_card, 0, 48), 0);
 }
 

@@ -70,7 +70,6 @@ void substitute(bool left, bool lower, bool unit, Int m, Int n, Operand<T> a, T*
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T and C are types
 #define RANK_UPDATE(name, T, C, mirror)                                                                                \
   void ROUTINE(name)(Flag part, Flag op, Size n, Size k, const C* alpha, const T* a, Size lda, const C* beta, T* c,    \
                      Size ldc) {                                                                                       \
@@ -88,7 +87,6 @@ void substitute(bool left, bool lower, bool unit, Int m, Int n, Operand<T> a, T*
                         Size lda, T* b, Size ldb) {                                                                 \
     substitute<T>(*side == 'L', (*part == 'L') == (*op == 'N'), *diagonal == 'U', *m, *n, {a, *lda, *op}, b, *ldb); \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
 ROUTINES(s, float)

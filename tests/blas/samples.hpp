@@ -34,9 +34,9 @@ class Sample {
   Sample(Queue& queue, Index rows, Index cols, Order order = Order::columns, unsigned seed = 1)
       : host_(static_cast<std::size_t>((rows + 3) * (cols + 3) * (order == Order::scattered ? 2 : 1))),
         device_(queue, std::ssize(host_)),
-        view_(order == Order::columns ? MatrixView<T>(device_.data() + 1, rows, cols, 1, rows + 3)
-              : order == Order::rows  ? MatrixView<T>(device_.data(), rows, cols, cols + 2, 1)
-                                      : MatrixView<T>(device_.data() + 2 * rows, rows, cols, -2, 2 * rows + 1)) {
+        view_(device_.data() + 1, rows, cols, 1, rows + 3) {
+    if (order == Order::rows) view_ = {device_.data(), rows, cols, cols + 2, 1};
+    if (order == Order::scattered) view_ = {device_.data() + 2 * rows, rows, cols, -2, 2 * rows + 1};
     std::minstd_rand random(seed);
     const auto next = [&] { return static_cast<RealOf<T>>(random() % 7) - 3; };
     for (T& value : host_) {

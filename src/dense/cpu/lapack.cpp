@@ -127,7 +127,7 @@ bool geqrf_by_lapack(Queue& queue, MatrixView<T> a, Pointer<T> tau) {
     };
     T wish{};
     geqrf(&wish, -1);
-    const auto granted = static_cast<Index>(std::min<double>(real_part(wish), most_work_bytes / Index{sizeof(T)}));
+    const auto granted = static_cast<Index>(std::min<double>(real_part(wish), double{most_work_bytes} / sizeof(T)));
     const Array<T> work(queue, std::max(granted, a.cols()));
     geqrf(work.data().raw(), work.size());
   };
