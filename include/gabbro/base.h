@@ -45,7 +45,7 @@ enum {
   GABBRO_CANNOT_WRITE = 7,
   GABBRO_CALLBACK_FAILED = 8, /* One of the caller's functions reported a failure. */
   GABBRO_INTERNAL_ERROR = 9,
-  GABBRO_NOT_SOLVED = 10 /* Only of the C++ API, when the solution of a failed solve is asked for. */
+  GABBRO_NOT_SOLVED = 10 /* A result was asked of a solve or a factorization that failed. */
 };
 
 /* The type of an array's elements. A complex number is its real part followed by its imaginary part. */

@@ -20,9 +20,7 @@ GABBRO_API const char* gabbro_lstsq_path_name(gabbro_lstsq_path path);
 
 typedef struct gabbro_lstsq_options {
   size_t size;
-  /* Singular values below about this fraction of the largest count as zero. Unless it is positive, it is
-   * (min(rows, cols) + 8 sqrt(max(rows, cols))) eps. */
-  double threshold;
+  double rank_threshold;        /* As in gabbro_solver_options. */
   gabbro_lstsq_path first_path; /* The default is the fastest for the shape. */
   int32_t reserved;
 } gabbro_lstsq_options;

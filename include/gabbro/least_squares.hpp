@@ -19,7 +19,7 @@ enum class LstsqPath : gabbro_lstsq_path {
 inline const char* name(LstsqPath path) { return gabbro_lstsq_path_name(static_cast<gabbro_lstsq_path>(path)); }
 
 struct LstsqOptions {
-  double threshold = 0;
+  double rank_threshold = 0;
   LstsqPath first_path = LstsqPath::automatic;
 };
 
@@ -40,7 +40,7 @@ LstsqReport lstsq(const Queue& queue, MatrixView<const detail::ValueOf<X>> a, Ma
                   X&& x, const LstsqOptions& options = {}) {
   const MatrixView<detail::ValueOf<X>> solution = x;
   auto given = detail::sized<gabbro_lstsq_options>();
-  given.threshold = options.threshold;
+  given.rank_threshold = options.rank_threshold;
   given.first_path = static_cast<gabbro_lstsq_path>(options.first_path);
   auto report = detail::sized<gabbro_lstsq_report>();
   detail::check(gabbro_lstsq(queue.handle(), a.c_view(), b.c_view(), solution.c_view(), &given, &report));

@@ -67,11 +67,11 @@ typedef struct gabbro_solver_options {
   double absolute_tolerance;
   int64_t max_iterations; /* The default is 10 times the order, but at least 1000 and at most 100,000. */
   int64_t restart;        /* GMRES's cycle. The default is 30. */
-  /* QR's rank counts the diagonal elements of R, with column pivoting, that exceed this times the first. The default is
-   * (min(rows, cols) + 8 sqrt(max(rows, cols))) eps. */
+  /* For QR, singular values below about this fraction of the largest count as zero. It is at least 0 and below 1. By
+   * default only those count as zero that rounding errors could have made. */
   double rank_threshold;
-  /* LU and Cholesky factor in single precision, on tensor cores with 11 bits where there are some, and refine until the
-   * backward error is that of the matrix's own precision. */
+  /* 0 or 1. With 1, LU and Cholesky factor in single precision, on tensor cores with 11 bits where there are some, and
+   * refine until the backward error is that of the matrix's own precision. */
   int32_t mixed_precision;
   int32_t reserved;
 } gabbro_solver_options;

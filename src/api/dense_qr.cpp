@@ -7,6 +7,7 @@
 #include "api/batch_operands.hpp"
 #include "core/copy.hpp"
 #include "dense/qr/qr.hpp"
+#include "runtime/pool.hpp"
 
 namespace gabbro::impl {
 namespace {
@@ -18,6 +19,7 @@ template <class Body>
 gabbro_status qr_routine(const char* routine, gabbro_queue* queue, const gabbro_matrix_view& a, const Body& body) {
   return guarded(routine, [&] {
     Queue& on = not_null(queue, "queue");
+    const Pool::Reuse reuse(on.pool());
     with_scalar_type(a.type, "a", [&](auto type) { body(on, type); });
   });
 }

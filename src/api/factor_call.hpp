@@ -6,6 +6,7 @@
 #include "api/aliasing.hpp"
 #include "api/boundary.hpp"
 #include "dense/determinant/determinant.hpp"
+#include "runtime/pool.hpp"
 
 namespace gabbro::impl {
 
@@ -99,7 +100,8 @@ template <class Body>
 gabbro_status factor_routine(const char* routine, gabbro_queue* queue, const gabbro_matrix_view& first,
                              const char* name, const Body& body) {
   return guarded(routine, [&] {
-    FactorCall call(not_null(queue, "queue"));
+    const Pool::Reuse reuse(not_null(queue, "queue").pool());
+    FactorCall call(*queue);
     with_scalar_type(first.type, name, [&](auto type) { body(call, type); });
     call.deliver();
   });

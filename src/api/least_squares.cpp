@@ -18,7 +18,8 @@ gabbro_status gabbro_lstsq(gabbro_queue* queue, gabbro_matrix_view a, gabbro_mat
     Queue& on = not_null(queue, "queue");
     gabbro_lstsq_report& destination = output_struct(report, "report");
     const gabbro_lstsq_options given = read_struct(options, "options");
-    require(given.threshold < 1, "threshold is ", given.threshold, ", but must be below 1; 0 stands for the default");
+    require(given.rank_threshold >= 0 && given.rank_threshold < 1, "rank_threshold is ", given.rank_threshold,
+            "; it must be below 1 and not negative");
     require(gabbro_lstsq_path_name(given.first_path) != nullptr, "first_path ", given.first_path,
             " is not one of gabbro_lstsq_path");
     require(!on.stream().capturing(),

@@ -5,13 +5,17 @@
 
 #include "api/aliasing.hpp"
 #include "api/batch_operands.hpp"
+#include "runtime/pool.hpp"
 
 namespace gabbro::impl {
 
 // Runs body(queue) under guard.
 template <class Body>
 gabbro_status on_queue(const char* routine, gabbro_queue* queue, const Body& body) {
-  return guarded(routine, [&] { body(not_null(queue, "queue")); });
+  return guarded(routine, [&] {
+    const Pool::Reuse reuse(not_null(queue, "queue").pool());
+    body(*queue);
+  });
 }
 
 // Refuses an operand unless op of it has this shape, which `other` sets.

@@ -42,6 +42,8 @@ bool goes_direct(const gabbro_solver_options& options, const View& a, bool is_de
     fail(Status::unsupported, "only the solver for batches has ilu0. Use jacobi or none");
   }
   require(options.restart >= 0, "restart is negative: ", options.restart);
+  require(options.mixed_precision == 0 || options.mixed_precision == 1, "mixed_precision is ", options.mixed_precision,
+          "; it must be 0 or 1");
   require(options.rank_threshold >= 0 && options.rank_threshold < 1, "rank_threshold is ", options.rank_threshold,
           "; it must be below 1 and not negative");
   const bool automatic = options.method == GABBRO_METHOD_AUTO;

@@ -20,7 +20,8 @@ struct DeviceTraits {
   std::string name;
   std::string unusable;  // Why no queue can be made on it; empty if one can.
   bool fp64 = true;
-  bool is_processor = false;  // The host's own processor, through whichever back end.
+  bool flushes_floats = false;  // It may read denormal floats as zero.
+  bool is_processor = false;    // The host's own processor, through whichever back end.
   Index memory_bytes = 0;
   Index max_alloc_bytes = 0;
   int compute_units = 1;

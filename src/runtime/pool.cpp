@@ -68,6 +68,7 @@ Pool::Entry Pool::find_or_make(Index bytes) {
   if (!caching_) return take_new(bytes, bytes, Origin::driver);
 
   const Index rounded = std::min(size_class(bytes), device_->traits().max_alloc_bytes);
+  if (const auto fit = for_graph_.lower_bound(bytes); fit != for_graph_.end()) return for_graph_.extract(fit).value();
   // Near the limit a block has its exact size, so any from there up to the size class will do.
   if (const auto fit = cached_.lower_bound(bytes); fit != cached_.end() && (*fit)->second.bytes <= rounded) {
     cached_bytes_ -= (*fit)->second.bytes;
@@ -184,7 +185,9 @@ void Pool::release(gabbro_address address) noexcept {
   }
   const bool captured = stream_->capturing();
   if (origin == Origin::segment && !captured) entry = merge(entry);
-  if ((captured || !caching_ || over_limit(0)) && whole(entry)) {
+  if (captured && reusers_ > 0 && caching_ && whole(entry)) {
+    keep_for_graph(entry);
+  } else if ((captured || !caching_ || over_limit(0)) && whole(entry)) {
     give_back(entry);
   } else if (captured) {
     entry->second.state = State::captured;
@@ -205,6 +208,27 @@ void Pool::make_idle(Entry entry) noexcept {
     // An unlisted piece comes back into use when a neighbour is released.
     if (whole(entry)) give_back(entry);
   }
+}
+
+void Pool::keep_for_graph(Entry entry) noexcept {
+  entry->second.state = State::captured;
+  entry->second.idle_since = ++clock_;
+  try {
+    for_graph_.insert(entry);
+  } catch (const std::bad_alloc&) {
+    give_back(entry);
+  }
+}
+
+Pool::Reuse::Reuse(Pool& pool) : pool_(pool) {
+  const std::scoped_lock lock(pool_.mutex_);
+  ++pool_.reusers_;
+}
+
+Pool::Reuse::~Reuse() {
+  const std::scoped_lock lock(pool_.mutex_);
+  if (--pool_.reusers_ > 0) return;
+  while (!pool_.for_graph_.empty()) pool_.give_back(pool_.for_graph_.extract(pool_.for_graph_.begin()).value());
 }
 
 bool Pool::whole(Entry entry) const {

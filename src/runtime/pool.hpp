@@ -28,6 +28,19 @@ class Pool {
   [[nodiscard]] gabbro_address allocate(Index bytes);
   void release(gabbro_address address) noexcept;
 
+  // A block that is released during a capture goes to the graph. While one of these lives, it is first handed out
+  // again, so a call that takes workspace many times pays for it once. Nothing allocated meanwhile may outlive it.
+  class Reuse {
+   public:
+    explicit Reuse(Pool& pool);
+    Reuse(const Reuse&) = delete;
+    Reuse& operator=(const Reuse&) = delete;
+    ~Reuse();
+
+   private:
+    Pool& pool_;
+  };
+
   void reserve(Index bytes);
   void limit(Index bytes);
   void trim();
@@ -78,6 +91,7 @@ class Pool {
   Entry merge(Entry piece) noexcept;
   Entry take_new(Index bytes, Index preferred_bytes, Origin origin);
   void make_idle(Entry entry) noexcept;
+  void keep_for_graph(Entry entry) noexcept;
   void give_back(Entry entry) noexcept;
   void evict_before_growing(Index bytes);
   void give_back_idle() noexcept;
@@ -95,6 +109,8 @@ class Pool {
   IdleBlocks cached_;
   Index cached_bytes_ = 0;
   IdleBlocks spare_pieces_;
+  IdleBlocks for_graph_;
+  int reusers_ = 0;
   std::optional<gabbro_allocator> allocator_;
   gabbro_pool_usage usage_{};
   Index limit_ = 0;

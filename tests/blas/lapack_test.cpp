@@ -1,6 +1,10 @@
 // The system's LAPACK must give the factors and the status of the built-in routines.
 #include "dense/cpu/lapack.hpp"
 
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
 #include "blas/samples.hpp"
 #include "blas/vendor/system_blas.hpp"
 #include "dense/cholesky/cholesky.hpp"
@@ -71,6 +75,34 @@ TEST_P(Lapack, LuAndQrAreTheBuiltInOnes) {
     EXPECT_EQ(count_differences(qr, a.download(*queue), 1e-10), 0);
     EXPECT_EQ(count_differences(taus, tau.download(*queue), 1e-10), 0);
   }
+}
+
+TEST_P(Lapack, LuNeedsLittleOfTheCallersStack) {
+#ifdef _WIN32
+  GTEST_SKIP() << "it needs POSIX threads";
+#else
+  constexpr Index order = 400;
+  queue = queue_with(GetParam(), 2);
+  const Sample<Z> a = general(order, order, Order::columns);
+  const Array<i32> many_pivots(*queue, order);
+  bool taken = false;
+  std::function<void()> factor = [&] {
+    taken = dense::getrf_by_lapack(*queue, a.view(), many_pivots.data(), status.data());
+  };
+  const auto run = [](void* job) -> void* {
+    (*static_cast<std::function<void()>*>(job))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_t thread{};
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, std::size_t{1} << 20), 0);
+  ASSERT_EQ(pthread_create(&thread, &attributes, run, &factor), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  EXPECT_TRUE(taken);
+  EXPECT_EQ(info(), 0);
+#endif
 }
 
 TEST_P(Lapack, LuNamesTheFirstZeroPivot) {

@@ -172,6 +172,17 @@ TEST_F(CudaGraphs, ASolverNoticesEveryReplayedUpdate) {
   }
 }
 
+TEST_F(CudaGraphs, ACapturedCallTakesItsWorkspaceOnce) {
+  const Queue queue = adopt();
+  if (std::getenv("GABBRO_POOL") != nullptr) GTEST_SKIP() << "the pool may be off";
+  Matrix<double> a(queue, 3000, 2000, 1);
+  Vector<double> tau(queue, a.cols());
+  const Index before = queue.pool_usage().driver_allocations;
+  const CapturedGraph graph(stream, [&] { dense::geqrf(queue, a, tau); });
+  // Dozens of its products are split along their inner dimension, and each of those takes workspace.
+  EXPECT_LT(queue.pool_usage().driver_allocations - before, 12);
+}
+
 }  // namespace
 }  // namespace gabbro::test
 

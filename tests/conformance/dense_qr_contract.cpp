@@ -155,8 +155,8 @@ TEST_F(DenseQrContract, RefusesMisuse) {
   expect_refused({"lstsq", "b has 3 rows"}, [&] { (void)solve(small, small); });
   expect_refused({"lstsq", "must be 3 x 2"}, [&] { (void)solve(beside, small.view().transposed()); });
   expect_refused({"lstsq", "overlap"}, [&] { (void)solve(beside, beside.block(0, 0, 3, 2)); });
-  expect_refused({"threshold"}, [&] { (void)solve(beside, small, {.threshold = NAN}); });
-  expect_refused({"threshold"}, [&] { (void)solve(beside, small, {.threshold = 1}); });
+  expect_refused({"threshold"}, [&] { (void)solve(beside, small, {.rank_threshold = NAN}); });
+  expect_refused({"threshold"}, [&] { (void)solve(beside, small, {.rank_threshold = 1}); });
   expect_refused({"first_path"}, [&] { (void)solve(beside, small, {.first_path = static_cast<LstsqPath>(4)}); });
 
   // Blocks of one matrix are apart.

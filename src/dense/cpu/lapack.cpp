@@ -5,6 +5,7 @@
 #include "blas/vendor/sizes.hpp"
 #include "blas/vendor/system_blas.hpp"
 #include "core/copy.hpp"
+#include "runtime/large_stack.hpp"
 #include "runtime/launch.hpp"
 
 namespace gabbro::impl::dense {
@@ -79,11 +80,17 @@ void refuse_negative(i32 info, const char* routine) {
 template <class T>
 bool getrf_by_lapack(Queue& queue, MatrixView<T> a, Pointer<i32> pivots, Pointer<i32> info) {
   const SystemBlas* lapack = lapack_for(queue, a);
+  bool factored = true;
   const auto factor = [&](const Columns& columns) {
-    refuse_negative(lapack->run([&](const Fortran& routines) { return routines.getrf(columns, pivots.raw()); }),
-                    "getrf");
+    const auto call = [&] {
+      refuse_negative(lapack->run([&](const Fortran& routines) { return routines.getrf(columns, pivots.raw()); }),
+                      "getrf");
+    };
+    if (lapack->threads() == 1) return call();
+    // OpenBLAS's parallel LU takes megabytes of stack.
+    factored = run_on_large_stack(call);
   };
-  if (lapack == nullptr || !by_columns(queue, a, factor)) return false;
+  if (lapack == nullptr || !by_columns(queue, a, factor) || !factored) return false;
 
   // Some libraries cannot divide by a subnormal pivot. Beside moderate entries it is far less than a rounding error.
   *info.raw() = 0;

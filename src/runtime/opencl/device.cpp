@@ -83,6 +83,7 @@ DeviceTraits describe(cl_device_id handle, std::string id) {
   traits.fp64 = text_property(handle, CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") != std::string::npos;
   // A simulator claims to be of every type.
   traits.is_processor = (property<cl_device_type>(handle, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+  traits.flushes_floats = (property<cl_device_fp_config>(handle, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) == 0;
   traits.integrated = property<cl_bool>(handle, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
   traits.memory_bytes = static_cast<Index>(property<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_SIZE));
   traits.max_alloc_bytes = static_cast<Index>(property<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
