@@ -241,10 +241,20 @@ TEST_P(MixedSolve, RefinesToDoublePrecision) {
   }
 }
 
+// Even the emulated card gives this order's largest product to the TF32 kernel, which only real types have.
+TEST_P(MixedSolve, RefinesFactorsOfTf32) {
+  if (kind.complex || queue.device().backend != Backend::cuda) GTEST_SKIP() << "it needs CUDA and a real type";
+  const Solved solved = solve_mixed(with_condition(260, 260, 3), random_matrix(260, 1));
+  expect_accurate(solved);
+  EXPECT_EQ(solved.mixed, Mixed::refined);
+}
+
 TEST_P(MixedSolve, TurnsToGmresForAFewSmallSingularValues) {
   const Index n = on_real_gpu() ? 600 : 40;
+  // Below the rounding errors of the factors' own solves nothing converges, and those of complex numbers are larger.
+  const double small = on_real_gpu() && kind.complex ? 6e-7 : 1.5e-7;
   std::vector<double> values(static_cast<std::size_t>(n), 1);
-  std::fill_n(values.begin(), 6, 1.5e-7);
+  std::fill_n(values.begin(), 6, small);
   const Dense a = with_singular_values(n, n, values);
   const Solved solved = solve(a, random_matrix(n, 2), {.tolerance = 1e-7, .mixed_precision = true});
   expect_accurate(solved);
@@ -266,6 +276,17 @@ TEST_P(MixedSolve, GmresRemovesAnErrorOfLowRank) {
   }
 }
 
+// Cholesky sees the identity. On this Jordan block the residual stands still until the last step.
+TEST_P(MixedSolve, GmresOutlastsAPlateau) {
+  constexpr Index length = 15;
+  Dense a = identity(30);
+  for (Index k = 1; k < length; ++k) a(k - 1, k) = 2;
+  const Dense b = identity(30).block(0, length - 1, 30, 1);
+  const Solved solved = solve(a, b, {.method = Method::cholesky, .mixed_precision = true});
+  expect_accurate(solved);
+  EXPECT_EQ(solved.mixed, Mixed::gmres);
+}
+
 TEST_P(MixedSolve, FallsBack) {
   const Index n = 40;
   Dense beyond_float = identity(n);
@@ -283,6 +304,17 @@ TEST_P(MixedSolve, FallsBack) {
       solve(with_singular_values(n, n, values), random_matrix(n, 12), {.tolerance = 1e-4, .mixed_precision = true});
   expect_accurate(many);
   EXPECT_EQ(many.mixed, Mixed::fell_back);
+}
+
+// The factors' own solution is stable, but at this order its backward error is above eps.
+TEST_P(MixedSolve, RefinesAsFarAfterFallingBack) {
+  const Index n = emulated() ? 40 : 300;
+  Dense a = random_matrix(n, n);
+  for (Index i = 0; i < n; ++i) a(i, n - 1) = a(i, 0) + 1e-12 * a(i, n - 1);
+  const Solved solved = solve_mixed(a, a * random_matrix(n, 2));
+  expect_accurate(solved);
+  EXPECT_EQ(solved.mixed, Mixed::fell_back);
+  EXPECT_LE(solved.backward_error, kind.eps);
 }
 
 // Rounded to single precision it is regular, and refinement converges on this b.

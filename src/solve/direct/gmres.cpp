@@ -68,9 +68,11 @@ Column orthogonalize(Queue& queue, const AnyView& basis, const AnyView& w) {
   return h;
 }
 
-// GMRES often starts slowly, so the digits that it must have gained grow as the square of the steps.
+// Each singular value that the factors miss holds the residual still for two or three steps, and then it drops at once.
+// After such a plateau, the digits that GMRES must have gained grow as the square of the steps.
 bool on_schedule(double fall, double reduction, Index steps, Index budget) {
-  const double spent = static_cast<double>(steps) / static_cast<double>(budget);
+  constexpr Index plateau = 16;
+  const double spent = static_cast<double>(steps - plateau) / static_cast<double>(budget - plateau);
   return spent < 0.25 || fall <= std::pow(reduction, spent * spent);
 }
 

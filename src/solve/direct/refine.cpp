@@ -16,8 +16,8 @@ constexpr Index most_for_gmres = 8;
 
 class Refinement {
  public:
-  Refinement(Panel& panel, const Factors& factors, Journal& journal)
-      : panel_(panel), queue_(panel.queue()), a_(panel.a()), factors_(factors), journal_(journal) {
+  Refinement(Panel& panel, const Factors& factors, double aim, Journal& journal)
+      : panel_(panel), queue_(panel.queue()), a_(panel.a()), factors_(factors), aim_(aim), journal_(journal) {
     best_.x = {queue_, a_.view().type, a_.view().cols, panel.width()};
     best_.x.zero(queue_);
     best_.measures = panel.measure_zero();
@@ -85,9 +85,7 @@ class Refinement {
     }
   }
 
-  [[nodiscard]] bool accurate(const Measure& m) const {
-    return !a_.square() || m.backward_error <= (factors_.low() ? a_.eps() : stable_error(a_));
-  }
+  [[nodiscard]] bool accurate(const Measure& m) const { return !a_.square() || m.backward_error <= aim_; }
 
   // The first solution is kept however poor it is: after pivot growth, one more step often mends it.
   void keep_better(const AnyView& trial, bool first) {
@@ -145,6 +143,7 @@ class Refinement {
   Queue& queue_;
   const ScaledMatrix& a_;
   const Factors& factors_;
+  double aim_;
   Journal& journal_;
   Attempt best_;
   std::vector<bool> active_;
@@ -165,8 +164,8 @@ double stable_error(const ScaledMatrix& a) {
   return std::sqrt(static_cast<double>(std::max({a.view().rows, a.view().cols, Index{16}}))) * a.eps();
 }
 
-Attempt refine(Panel& panel, const Factors& factors, Journal& journal) {
-  return Refinement(panel, factors, journal).run();
+Attempt refine(Panel& panel, const Factors& factors, double aim, Journal& journal) {
+  return Refinement(panel, factors, aim, journal).run();
 }
 
 }  // namespace gabbro::impl::direct

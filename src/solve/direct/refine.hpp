@@ -36,6 +36,7 @@ struct Attempt {
   bool used_gmres = false;
 };
 
-Attempt refine(Panel& panel, const Factors& factors, Journal& journal);
+// A square system is refined until its backward error is down to `aim`, or stops falling.
+Attempt refine(Panel& panel, const Factors& factors, double aim, Journal& journal);
 
 }  // namespace gabbro::impl::direct

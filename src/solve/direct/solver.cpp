@@ -104,7 +104,7 @@ bool Solver::prepare_rescue() {
 // It leaves X and the measures of whichever factors did better, column by column.
 void Solver::rescue(Panel& panel, Journal& journal, Result& result) {
   Attempt& best = result.best;
-  const Attempt second = refine(panel, *rescue_, journal);
+  const Attempt second = refine(panel, *rescue_, aim(), journal);
   std::vector<Weight> choice(best.measures.size(), left_alone);
   for (Index j = 0; j < panel.width(); ++j) {
     if (!(second.measures[j].residual < best.measures[j].residual)) continue;
@@ -118,7 +118,7 @@ void Solver::rescue(Panel& panel, Journal& journal, Result& result) {
 }
 
 Solver::Result Solver::solve_panel(Panel& panel, Journal& journal) {
-  Result result{.best = refine(panel, *primary_, journal)};
+  Result result{.best = refine(panel, *primary_, aim(), journal)};
   const auto any_column = [&](const auto& holds) {
     bool found = false;
     for (Index j = 0; j < panel.width(); ++j) found = found || (!panel.capped(j) && holds(result.best.measures[j]));
@@ -126,7 +126,7 @@ Solver::Result Solver::solve_panel(Panel& panel, Journal& journal) {
   };
   if (primary_->low() && any_column([&](const Measure& m) { return m.backward_error > 4 * a_.eps(); })) {
     factor_in_full();
-    result.best = refine(panel, *primary_, journal);
+    result.best = refine(panel, *primary_, aim(), journal);
   }
   result.methods.assign(result.best.measures.size(), primary_->method());
   // Pivot growth spoils the solves behind the condition estimate too.

@@ -42,6 +42,8 @@ class Solver {
   const Structure& structure();
   [[nodiscard]] bool lacks_symmetry();
   [[nodiscard]] bool needs_rescue(const Measure& m, bool misled) const;
+  // Mixed precision promises the same backward error whichever factors serve in the end.
+  [[nodiscard]] double aim() const { return tried_low_ ? a_.eps() : stable_error(a_); }
   bool prepare_rescue();
   void rescue(Panel& panel, Journal& journal, Result& result);
   Result solve_panel(Panel& panel, Journal& journal);
