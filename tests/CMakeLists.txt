@@ -14,7 +14,8 @@ target_link_libraries(gabbro-conformance PRIVATE gabbro::gabbro GTest::gtest)
 if(NOT MSVC)
   # The time goes into compiling the tests, not into their own code.
   target_compile_options(gabbro-conformance PRIVATE ${GABBRO_CONFORMANCE_FLAGS})
-  set_source_files_properties(support/batches.cpp support/dense.cpp support/matrices.cpp PROPERTIES COMPILE_OPTIONS -O3)
+  set_source_files_properties(support/batches.cpp support/dense.cpp support/matrices.cpp support/factorizations.cpp
+                              PROPERTIES COMPILE_OPTIONS -O3)
 endif()
 
 add_test(NAME conformance.cpu COMMAND gabbro-conformance)

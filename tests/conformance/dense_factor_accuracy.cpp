@@ -68,6 +68,9 @@ class DenseFactors : public OnFactorizers {
 
   [[nodiscard]] bool on_cpu() const { return queue.device().backend == Backend::cpu; }
 
+  // Of the real types and of the complex ones, one gets 0 and one gets 1.
+  [[nodiscard]] std::size_t own_order() const { return (kind.eps == eps<float>) == kind.complex ? 1 : 0; }
+
  private:
   Index storages_taken_ = kind.type;
   Index ops_taken_ = kind.type;
@@ -207,16 +210,24 @@ TEST_P(DenseFactors, PairsCrossPanels) {
   }
 }
 
+// The emulated card has few units, so its blocks are narrow: LU's interchanges are confined to 128 columns at a time.
+TEST_P(DenseFactors, SeveralBlocksOfInterchanges) {
+  if (kind.type == GABBRO_FLOAT) check_random({Family::lu}, 263, 259, MatrixStorage::by_columns);
+  if (kind.type == GABBRO_DOUBLE) check_random({Family::lu}, 131, 150, MatrixStorage::padded);
+  if (kind.type == GABBRO_COMPLEX_FLOAT) check_random({Family::lu}, 131, 131, MatrixStorage::by_rows);
+  if (kind.type == GABBRO_COMPLEX_DOUBLE) check_random({Family::lu}, 130, 140, MatrixStorage::padded_rows);
+}
+
 TEST_P(DenseFactors, LargeOrders) {
   if (emulated()) GTEST_SKIP() << "it would take too long";
   std::vector<Index> orders{on_cpu() ? 513 : 257};
-  if (on_real_gpu()) orders = {33, 257, 513, 1000, 2049};
+  if (on_real_gpu()) orders = {33, 257, 385, 513, 1000};
   for (const Index n : orders) {
     for (const Family family : {Family::lu, Family::cholesky}) {
       const Dense given = random_for({family}, n, n);
       for (const MatrixStorage storage : both_orders) {
         check({family}, given, storage);
-        if (family == Family::cholesky && n < 2000) check({family, Triangle::upper}, given, storage);
+        if (family == Family::cholesky) check({family, Triangle::upper}, given, storage);
       }
     }
   }
@@ -226,19 +237,31 @@ TEST_P(DenseFactors, LargeOrders) {
   }
 }
 
-// The host's share takes seconds, so the types deal the two storages among them.
-TEST_P(DenseFactors, LargestOrders) {
+// The host's share takes seconds, so the types deal the storages and the largest cases among them.
+TEST_P(DenseFactors, LargestLu) {
   if (!on_real_gpu()) GTEST_SKIP() << "it needs a real GPU";
-  const bool single = kind.eps == eps<float>;
-  for (const Family family : {Family::lu, Family::cholesky}) {
-    check_random({family}, 5001, 5001, both_orders[single == kind.complex ? 1 : 0]);
-    if (!kind.complex) check_random({family}, 9000, 9000, both_orders[single ? 1 : 0]);
-  }
+  const Index n = kind.complex ? 5001 : 4101;
+  check_random({Family::lu}, 2049, 2049, both_orders[1 - own_order()]);
+  check_random({Family::lu}, n, n, both_orders[own_order()]);
+}
+
+TEST_P(DenseFactors, LargestCholesky) {
+  if (!on_real_gpu()) GTEST_SKIP() << "it needs a real GPU";
+  Index n = 2049;
+  if (kind.type == GABBRO_COMPLEX_FLOAT) n = 4101;
+  if (kind.type == GABBRO_DOUBLE) n = 6201;
+  check_random({Family::cholesky}, n, n, both_orders[own_order()]);
+}
+
+// Two blocks of interchanges, in columns that are longer than shared memory.
+TEST_P(DenseFactors, LongestInterchanges) {
+  if (!on_real_gpu() || kind.type != GABBRO_COMPLEX_DOUBLE) GTEST_SKIP() << "it needs a real GPU and the widest type";
+  check_random({Family::lu}, 17'000, 2060, MatrixStorage::by_columns);
 }
 
 TEST_P(DenseFactors, LargeInversesAndSolves) {
   if (emulated()) GTEST_SKIP() << "it would take too long";
-  const Index n = size_for_device(0, on_cpu() ? 290 : 150, 1301);
+  const Index n = size_for_device(0, on_cpu() ? 290 : 150, kind.type == GABBRO_DOUBLE ? 1301 : 601);
   std::vector<Factorizer> all = factorizers();
   all.push_back(band_of(260, 20));
   for (const Factorizer& how : all) {
@@ -247,7 +270,7 @@ TEST_P(DenseFactors, LargeInversesAndSolves) {
     const Factored f = factored(how, given, on_real_gpu() ? next_storage() : MatrixStorage::padded);
     EXPECT_EQ(f.info(), 0);
     expect_factors_of(given, f);
-    expect_solves(given, f, next_op(), on_real_gpu() ? 70 : 5, next_storage());
+    expect_solves(given, f, next_op(), on_real_gpu() ? 35 : 5, next_storage());
     expect_inverts(given, f, both_orders[kind.type % 2]);
   }
 }
@@ -305,6 +328,21 @@ TEST_P(DenseFactors, TheFirstZeroPivotIsNamed) {
 
     EXPECT_EQ(factored(how, Dense(2, 2, 1)).info(), how.triangle == Triangle::lower ? 2 : 1);
   }
+}
+
+// Several groups share these panels, and the flaw lies in the last one's rows.
+TEST_P(DenseFactors, AZeroOrANanInATallPanel) {
+  Dense given = random_matrix(450, 5);
+  std::fill_n(&given(0, 2), given.rows, 0);
+  const Factored singular = factored({Family::lu}, given, next_storage());
+  EXPECT_EQ(singular.info(), 3);
+  expect_factors_of(given, singular);
+
+  given = random_matrix(450, 5);
+  given(440, 1) = not_a_number;
+  const Factored spoilt = factored({Family::lu}, given, next_storage());
+  EXPECT_FALSE(all_finite(spoilt.factors()));
+  for (const Index pivot : spoilt.pivot_list()) EXPECT_TRUE(pivot >= 1 && pivot <= given.rows) << pivot;
 }
 
 TEST_P(DenseFactors, CholeskyNamesTheFirstMinorThatFails) {

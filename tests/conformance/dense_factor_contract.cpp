@@ -145,7 +145,8 @@ TEST_P(DenseFactorContract, RunningOutOfMemoryLeavesTheOperandsAndTheQueue) {
   for (const Factorizer& how : share_of_factorizers()) {
     SCOPED_TRACE(how);
     queue = caching_queue();
-    const Dense given = random_for(how, order(), order());
+    const Index n = std::min<Index>(order(), 390);  // Each refusal costs a download of everything.
+    const Dense given = random_for(how, n, n);
     const Pipeline pipeline(queue, kind, how, given);
     // The room for a band's fill is no input, and neither is an info.
     const auto inputs = [&] {

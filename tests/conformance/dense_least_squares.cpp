@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cfloat>
 
+#include "support/environment.hpp"
 #include "support/least_squares.hpp"
 
 #if __has_include(<dlfcn.h>)
@@ -84,7 +85,10 @@ TEST_P(DenseLeastSquares, FindsTheShortestSolutionAndTheRank) {
   std::vector<std::array<Index, 3>> cases{{1, 1, 1},  {9, 1, 1},  {1, 9, 1},  {6, 6, 6}, {20, 7, 7},
                                           {7, 20, 7}, {20, 7, 3}, {7, 20, 3}, {8, 8, 1}};
   if (!emulated()) cases.insert(cases.end(), {{300, 70, 70}, {70, 300, 70}, {150, 140, 100}, {140, 150, 139}});
-  if (on_real_gpu()) cases.insert(cases.end(), {{40000, 70, 70}, {70, 3000, 33}, {2500, 1100, 1100}, {700, 600, 300}});
+  if (on_real_gpu()) cases.insert(cases.end(), {{70, 3000, 33}, {700, 600, 300}});
+  if (on_real_gpu())
+    cases.push_back((kind.eps == eps<float>) == kind.complex ? std::array<Index, 3>{2500, 1100, 1100}
+                                                             : std::array<Index, 3>{40000, 70, 70});
   for (const auto& [rows, cols, rank] : cases) {
     SCOPED_TRACE(testing::Message() << rows << " x " << cols << " of rank " << rank);
     // Two equal halves, whose difference is in the null space of A^H.
@@ -292,7 +296,8 @@ TEST_F(DenseLeastSquaresCorpus, MatchesGelsd) {
   if (emulated()) GTEST_SKIP() << "too slow on the emulator";
   std::vector<std::string> names{"lp_e226", "illc1033"};
   if (on_real_gpu() || queue.device().backend == Backend::cpu) names.insert(names.end(), {"lp_ship04l", "well1850"});
-  if (on_real_gpu()) names.emplace_back("gemat1_from_hb");
+  // dgelsd is slow on this one.
+  if (!variable("GABBRO_TEST_SLOW").empty()) names.emplace_back("gemat1_from_hb");
   for (const std::string& name : names) {
     SCOPED_TRACE(name);
     const Matrix<double> a = read_matrix<double>(queue, test_data("matrices/" + name + ".mtx.gz"));

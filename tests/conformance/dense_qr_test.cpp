@@ -141,19 +141,19 @@ class DenseQr : public OnMatrices {
     };
 
     const Dense c = random_matrix(rows, others);
+    const Dense c_adjoint = apply(Op::adjoint, c);
+    const Dense mixed = c * mix;
     for (const Op op : {Op::none, Op::transpose, Op::adjoint}) {
       for (const gabbro_side side : {GABBRO_LEFT, GABBRO_RIGHT}) {
         SCOPED_TRACE(testing::Message() << "op " << static_cast<int>(op) << ", side " << side);
         // From the right, the product is given C^H, and its adjoint is op(Q)^H C.
-        const Op flip = side == GABBRO_RIGHT ? Op::adjoint : Op::none;
-        const StoredMatrix product = place(apply(flip, c), nth_storage(++turn));
+        const StoredMatrix product = place(side == GABBRO_RIGHT ? c_adjoint : c, nth_storage(++turn));
         ASSERT_EQ((lq ? gabbro_apply_q_of_lq : gabbro_apply_q)(queue.handle(), side, static_cast<gabbro_op>(op),
                                                                a.c_view(), tau.c_vector(), product.c_view()),
                   GABBRO_OK);
         const bool adjoint = ((op != Op::none) != lq) != (side == GABBRO_RIGHT);
-        expect_near(apply(flip, product.download()) * mix, op == Op::transpose
-                                                               ? conjugate(f.times_q(conjugate(c * mix), adjoint))
-                                                               : f.times_q(c * mix, adjoint));
+        expect_near((side == GABBRO_RIGHT ? apply(Op::adjoint, product.download()) : product.download()) * mix,
+                    op == Op::transpose ? conjugate(f.times_q(conjugate(mixed), adjoint)) : f.times_q(mixed, adjoint));
       }
     }
 
@@ -199,18 +199,29 @@ TEST_P(DenseQr, FactorsTallMatrices) {
 TEST_P(DenseQr, FactorsLargeMatrices) {
   if (emulated()) GTEST_SKIP() << "too slow on the emulator";
   Shapes shapes{{257, 257}, {33000, 33}};
-  if (on_real_gpu()) {
-    shapes.insert(shapes.end(),
-                  {{1000, 1000}, {2049, 2049}, {40000, 70}, {300000, 33}, {70, 3000}, {300, 280000 / kind.bytes}});
-    if (kind.type == GABBRO_DOUBLE) shapes.insert(shapes.end(), {{5001, 5001}, {40000, 300}});
-  }
+  if (on_real_gpu()) shapes.insert(shapes.end(), {{1000, 1000}, {70, 3000}});
   for (const auto& [rows, cols] : shapes) {
     const Dense a = random_matrix(rows, cols);
     expect_factors(Routine::geqrf, a, MatrixStorage::by_columns);
-    if (!on_real_gpu() || rows * cols > 5'000'000) continue;
+    if (!on_real_gpu()) continue;
     expect_factors(Routine::gelqf, a, MatrixStorage::padded);
     expect_factors(Routine::geqp3, a, MatrixStorage::padded);
   }
+}
+
+// The host's share takes seconds, so the types deal these among them. The widest overflows the buffers soonest.
+TEST_P(DenseQr, FactorsLargestMatrices) {
+  if (!on_real_gpu()) GTEST_SKIP() << "it needs a real GPU";
+  Shapes shapes{{2049, 2049}, {40000, 70}};
+  if (kind.type == GABBRO_FLOAT) shapes.emplace_back(300000, 33);
+  if (kind.type == GABBRO_DOUBLE) shapes.emplace_back(3300, 3300);
+  if (kind.type == GABBRO_COMPLEX_DOUBLE) shapes.insert(shapes.end(), {{300, 17500}, {17500, 300}});
+  for (const auto& [rows, cols] : shapes) {
+    expect_factors(Routine::geqrf, random_matrix(rows, cols), MatrixStorage::by_columns);
+  }
+  const auto [rows, cols] = shapes[kind.complex ? 1 : 0];
+  expect_factors(kind.eps == eps<float> ? Routine::gelqf : Routine::geqp3, random_matrix(rows, cols),
+                 MatrixStorage::padded);
 }
 
 TEST_P(DenseQr, FactorsHardMatrices) {

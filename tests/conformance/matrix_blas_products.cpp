@@ -62,17 +62,22 @@ class MatrixBlas : public OnWholeNumbers {
     return half + apply(mirror, half);
   }
 
+  // What op turns into x. It is NaN if its factor is 0.
+  StoredMatrix operand(const Number& factor, Op op, const Dense& x) {
+    const MatrixStorage storage =
+        only_blas_storages ? nth_storage(static_cast<Index>(rng() % 4)) : any_of(matrix_storages);
+    if (factor.value == 0.0) return place(apply(op, Dense(x.rows, x.cols, not_a_number)), storage);
+    return op == Op::none ? place(x, storage) : place(apply(op, x), storage);
+  }
+
   void check_gemm(const Sizes& size, Op op_a, Op op_b, Number alpha, Number beta, bool as_gemv = false) {
     SCOPED_TRACE(testing::Message() << size << ", ops " << raw(op_a) << raw(op_b));
     const Dense a = whole(size.m, size.k);
     const Dense b = whole(size.k, size.n);
     const Dense c = whole(size.m, size.n);
-    const auto unless_unread = [](const Number& factor, const Dense& x) {
-      return factor.value == 0.0 ? Dense(x.rows, x.cols, not_a_number) : x;
-    };
-    const StoredMatrix on_a = anywhere(unless_unread(alpha, apply(op_a, a)));
-    const StoredMatrix on_b = anywhere(unless_unread(alpha, apply(op_b, b)));
-    const StoredMatrix on_c = anywhere(unless_unread(beta, c));
+    const StoredMatrix on_a = operand(alpha, op_a, a);
+    const StoredMatrix on_b = operand(alpha, op_b, b);
+    const StoredMatrix on_c = operand(beta, Op::none, c);
     ASSERT_TRUE(succeeds(
         as_gemv ? gabbro_gemv(queue.handle(), raw(op_a), alpha, on_a.c_view(), on_b.c_vector(), beta, on_c.c_vector())
                 : gabbro_gemm(queue.handle(), raw(op_a), raw(op_b), alpha, on_a.c_view(), on_b.c_view(), beta,
@@ -173,6 +178,8 @@ class MatrixBlas : public OnWholeNumbers {
     ASSERT_TRUE(run(gabbro_trsv, gabbro_trsm));
     EXPECT_TRUE(same(on_b.download(), alpha.value * alpha.value * b));
   }
+
+  bool only_blas_storages = false;
 };
 GABBRO_FOR_EACH_KIND(MatrixBlas);
 
@@ -189,15 +196,27 @@ TEST_P(MatrixBlas, GemmTakesEveryOpAndStorage) {
 }
 
 TEST_P(MatrixBlas, GemmTakesEveryShape) {
-  const std::vector<Sizes> small{{0, 5, 3},      {5, 0, 3},      {20, 17, 0},  {64, 64, 8},
-                                 {251, 255, 50}, {14, 15, 1100}, {2, 3, 3000}, {1100, 14, 2}};
-  const std::vector<Sizes> large{{1024, 1024, 512},  {1501, 1409, 333}, {2200, 2050, 64},
-                                 {128, 128, 20'000}, {33, 65, 30'001},  {40'001, 32, 32},
-                                 {31, 40'000, 17},   {1500, 4, 1501},   {11, 1500, 1501}};
+  const Index depth = kind.complex ? 50 : 100;  // Enough for the large tile on the emulated card.
+  const std::vector<Sizes> small{{0, 5, 3},         {5, 0, 3},      {20, 17, 0},  {64, 64, 8},
+                                 {251, 255, depth}, {14, 15, 1100}, {2, 3, 3000}, {1100, 14, 2}};
+  const std::vector<Sizes> large{{1024, 1024, 512}, {1501, 1409, 100}, {128, 128, 20'000}, {33, 65, 30'001},
+                                 {40'001, 32, 32},  {31, 40'000, 17},  {1500, 4, 1501},    {11, 1500, 1501}};
   for (const Sizes& size : sizes(small, large)) {
-    for (int trial = 0; trial < (on_real_gpu() ? 4 : 1); ++trial) {
+    const bool is_large = size.m * size.n + (size.m + size.n) * size.k > 1'000'000;
+    const int trials = is_large ? 2 : 4;
+    for (int trial = 0; trial < (on_real_gpu() ? trials : 1); ++trial) {
       check_gemm(size, any_of(all_ops), any_of(all_ops), number({2, -1}), number(trial == 1 ? 0 : Wide(-1, 3)));
     }
+  }
+}
+
+// A vendor's library takes this, unless a coefficient is on the device.
+TEST_P(MatrixBlas, GemmTakesALargeProductEitherWay) {
+  if (!affords_large()) GTEST_SKIP() << "too slow on this device";
+  only_blas_storages = true;
+  for (const bool on_device : {false, true}) {
+    check_gemm({1501, 1409, 481}, any_of(all_ops), any_of(all_ops), {queue, kind, {2, -1}, on_device},
+               {queue, kind, {-1, 3}, false});
   }
 }
 
@@ -294,8 +313,8 @@ TEST_P(MatrixBlas, SymmetricProductsReadOneTriangle) {
   if (!affords_large()) return;
   for (const Triangle triangle : all_triangles) {
     check_symm(1300, 1, any_of(mirrors), Side::left, triangle, number({2, -1}));
-    check_symm(2100, 70, any_of(mirrors), any_of(sides), triangle, number({2, -1}));
   }
+  check_symm(2100, 70, any_of(mirrors), any_of(sides), any_of(all_triangles), number({2, -1}));
 }
 
 TEST_P(MatrixBlas, UpdatesWriteOneTriangle) {

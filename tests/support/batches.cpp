@@ -206,10 +206,10 @@ Matrices StoredBatch::download() const {
 
 void OnBatches::SetUp() {
 #ifdef __GLIBC__
-  // With a GPU's large cases, a fifth of the time would go into taking back pages that were just given up.
+  // With a GPU's large cases, much of the time would go into taking back pages that were just given up.
   if (on_real_gpu()) {
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);  // NOLINT(concurrency-mt-unsafe): between tests
-    mallopt(M_TRIM_THRESHOLD, 1 << 30);   // NOLINT(concurrency-mt-unsafe)
+    mallopt(M_MMAP_MAX, 0);         // NOLINT(concurrency-mt-unsafe): between tests
+    mallopt(M_TRIM_THRESHOLD, -1);  // NOLINT(concurrency-mt-unsafe)
   }
 #endif
   if (kind.eps < eps<float> && !queue.device().fp64) GTEST_SKIP() << "the device has no double precision";
@@ -217,8 +217,8 @@ void OnBatches::SetUp() {
 
 Dense OnBatches::random_matrix(Index rows, Index cols) {
   Dense a(rows, cols);
-  for (Wide& value : a.values) value = random_number<Wide>(rng);
-  return rounded(kind, std::move(a));
+  for (Wide& value : a.values) value = kind.round(random_number<Wide>(rng));
+  return a;
 }
 
 Matrices OnBatches::random_matrices(Index count, Index rows, Index cols) {

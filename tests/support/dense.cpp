@@ -141,8 +141,13 @@ Dense operator-(Dense a, const Dense& b) {
 Dense apply(Op op, const Dense& a) {
   if (op == Op::none) return a;
   Dense turned(a.cols, a.rows);
-  for (Index j = 0; j < a.cols; ++j) {
-    for (Index i = 0; i < a.rows; ++i) turned(j, i) = op == Op::adjoint ? std::conj(a(i, j)) : a(i, j);
+  constexpr Index tile = 16;
+  for (Index left = 0; left < a.cols; left += tile) {
+    for (Index i = 0; i < a.rows; ++i) {
+      for (Index j = left; j < std::min(a.cols, left + tile); ++j) {
+        turned(j, i) = op == Op::adjoint ? std::conj(a(i, j)) : a(i, j);
+      }
+    }
   }
   return turned;
 }

@@ -19,13 +19,18 @@ Dense triangle_times(const Dense& f, Index rows, Index cols, Triangle triangle, 
     return Wide(u.real() * v.real() - u.imag() * v.imag(), u.real() * v.imag() + u.imag() * v.real());
   };
   for (Index j = 0; j < cols; ++j) {
-    const Index first = triangle == Triangle::lower ? j : 0;
-    const Index end = triangle == Triangle::lower ? rows : std::min(rows, j + 1);
+    const Index skipped = diagonal == Diagonal::unit && j < rows ? 1 : 0;
+    const Index first = triangle == Triangle::lower ? j + skipped : 0;
+    const Index end = triangle == Triangle::lower ? rows : std::min(rows, j + 1) - skipped;
     for (Index c = 0; c < x.cols; ++c) {
-      for (Index i = first; i < end; ++i) {
-        const Wide t = i == j && diagonal == Diagonal::unit ? 1 : f(i, j);
-        if (op == Op::none) y(i, c) += times(t, x(j, c));
-        if (op != Op::none) y(j, c) += times(op == Op::adjoint ? conj(t) : t, x(i, c));
+      if (skipped == 1) y(j, c) += x(j, c);
+      if (op == Op::none) {
+        const Wide weight = x(j, c);
+        for (Index i = first; i < end; ++i) y(i, c) += times(f(i, j), weight);
+      } else {
+        Wide sum = 0;
+        for (Index i = first; i < end; ++i) sum += times(op == Op::adjoint ? conj(f(i, j)) : f(i, j), x(i, c));
+        y(j, c) += sum;
       }
     }
   }
@@ -88,14 +93,6 @@ Dense ldlt_times(const Factorizer& how, const Dense& f, const Dense& e, const Pi
   y = triangle_times(f, n, n, how.triangle, Diagonal::unit, Op::none, y);
   for (Index step = n - 1; step >= 0; --step) exchange(y, nth(step), pivots[nth(step)]);
   return y;
-}
-
-double largest_row_sum(const Dense& a) {
-  std::vector<double> sums(a.rows);
-  for (Index j = 0; j < a.cols; ++j) {
-    for (Index i = 0; i < a.rows; ++i) sums[i] += a(i, j).imag() == 0 ? std::abs(a(i, j).real()) : std::abs(a(i, j));
-  }
-  return std::ranges::max(sums);
 }
 
 bool is_beyond(Triangle triangle, Index i, Index j) { return triangle == Triangle::lower ? i < j : i > j; }
@@ -259,13 +256,15 @@ void OnFactorizers::expect_factors_of(const Dense& given, const Factored& f) {
 }
 
 void OnFactorizers::expect_solves(const Dense& given, const Factored& f, Op op, Index sides, MatrixStorage storage) {
-  const auto times = [&](const Dense& x) { return op == Op::none ? given * x : apply(op, apply(op, x) * given); };
-  const Dense b = rounded(kind, times(random_matrix(given.rows, sides)));
+  const bool turns = op != Op::none && (!f.how.has_triangle() || op != f.how.mirror());
+  const Dense turned = turns ? apply(op, given) : Dense();
+  const Dense& a = turns ? turned : given;
+  const Dense b = rounded(kind, a * random_matrix(given.rows, sides));
   const StoredMatrix stored = place(b, storage);
   f.solve(op, stored.c_view());
   const Dense x = stored.download();
-  const Dense residual = times(x) - b;
-  const double norm = op == Op::none ? norm1(given) : largest_row_sum(given);
+  const Dense residual = a * x - b;
+  const double norm = norm1(a);
   for (Index j = 0; j < sides; ++j) {
     // The quotient comes first, because the product of the norms may overflow.
     const Dense relative = (1 / norm1(x.block(0, j, x.rows, 1))) * residual.block(0, j, x.rows, 1);

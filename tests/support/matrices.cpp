@@ -22,17 +22,25 @@ void with_part(const Kind& kind, const Body& body) {
   body(float{});
 }
 
-// Calls body(i, j, the element's first word), in tiles that suit either order.
+// A strip of this many columns is quick to read both by columns and by rows.
+constexpr Index strip_width = 16;
+
 template <class Body>
-void for_each_element(const gabbro_matrix_view& view, std::int32_t* first, Index words, const Body& body) {
-  constexpr Index tile = 64;
-  for (Index top = 0; top < view.rows; top += tile) {
-    for (Index j = 0; j < view.cols; ++j) {
-      for (Index i = top; i < std::min(view.rows, top + tile); ++i) {
-        body(i, j, first + (i * view.row_stride + j * view.col_stride) * words);
-      }
+void in_strips(Index rows, Index cols, Index width, const Body& body) {
+  for (Index left = 0; left < cols; left += width) {
+    const Index right = std::min(cols, left + width);
+    for (Index i = 0; i < rows; ++i) {
+      for (Index j = left; j < right; ++j) body(i, j);
     }
   }
+}
+
+// Calls body(i, j, the element's first word).
+template <class Body>
+void for_each_element(const gabbro_matrix_view& view, std::int32_t* first, Index words, const Body& body) {
+  const Index width = std::abs(view.row_stride) <= std::abs(view.col_stride) ? 1 : strip_width;
+  in_strips(view.rows, view.cols, width,
+            [&](Index i, Index j) { body(i, j, first + (i * view.row_stride + j * view.col_stride) * words); });
 }
 
 // A Q for a random unitary Q, which the generator's state and the width decide: rounds of rotations of random pairs.
@@ -151,14 +159,13 @@ Dense near_underflow(const Kind& kind, Dense a) {
 }
 
 Dense mirrored(Dense a, Triangle triangle, Op op) {
-  for (Index j = 0; j < a.cols; ++j) {
-    if (op == Op::adjoint) a(j, j) = a(j, j).real();
-    for (Index i = j + 1; i < a.rows; ++i) {
-      const Wide given = triangle == Triangle::lower ? a(i, j) : a(j, i);
-      // A real number keeps its imaginary part of +0.
-      (triangle == Triangle::lower ? a(j, i) : a(i, j)) = op == Op::adjoint && given.imag() != 0 ? conj(given) : given;
-    }
-  }
+  in_strips(a.rows, a.cols, strip_width, [&](Index i, Index j) {
+    if (i == j && op == Op::adjoint) a(j, j) = a(j, j).real();
+    if (i <= j) return;
+    const Wide given = triangle == Triangle::lower ? a(i, j) : a(j, i);
+    // A real number keeps its imaginary part of +0.
+    (triangle == Triangle::lower ? a(j, i) : a(i, j)) = op == Op::adjoint && given.imag() != 0 ? conj(given) : given;
+  });
   return a;
 }
 

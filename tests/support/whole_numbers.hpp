@@ -35,7 +35,7 @@ class OnWholeNumbers : public OnMatrices {
   Dense whole(Index rows, Index cols, int most = 3) {
     Dense a(rows, cols);
     const auto part = [&](std::uint64_t bits) {
-      return static_cast<double>((bits & 0xFFFFFF) % (2 * most + 1)) - most;
+      return static_cast<double>(static_cast<int>((bits & 0xFFFFFF) * (2 * most + 1) >> 24) - most);
     };
     for (Wide& value : a.values) {
       const std::uint64_t bits = rng();
