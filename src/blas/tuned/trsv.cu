@@ -40,8 +40,11 @@ class Substitution {
       const u32 pause = smaller(block_ - earlier - 1, 16) * 32;
       if (threadIdx.x < trsv_rows) known[threadIdx.x] = receive(letters(earlier) + threadIdx.x, 1, pause);
       __syncthreads();
+      // A sum of its own for each block: one long chain would round every term at the size of the whole.
+      T share{};
       GABBRO_UNROLL
-      for (int k = 0; k < each; ++k) sum = minus_product(sum, part[k], known[quarter_ + quarters * k]);
+      for (int k = 0; k < each; ++k) share = minus_product(share, part[k], known[quarter_ + quarters * k]);
+      sum += share;
     }
     shared_.sums[quarter_ * trsv_rows + row_] = sum;
     __syncthreads();
