@@ -134,7 +134,7 @@ CLI::App* declare_solve(CLI::App& app, SolveCommand& solve) {
   options.count("--max-iters", most_iterations, "The most iterations for each column of b",
                 solve.solver.max_iterations);
   options.count("--restart", most_iterations, "The length of GMRES's cycle", solve.solver.restart);
-  options.positive("--rank-tol", "qr drops what lies below this fraction of the largest pivot",
+  options.positive("--rank-tol", "qr drops the singular values below this fraction of the largest",
                    solve.solver.rank_threshold);
   command
       ->add_flag("--mixed-precision", solve.solver.mixed_precision,

@@ -60,8 +60,10 @@ std::string describe_direct(const gabbro_report& report, bool double_precision) 
       return text(method, " reached its cap at ", standing, ". Allow more iterations.");
     case GABBRO_STAGNATED:
       return text(method, " stagnated at ", standing, ", with a backward error of ", report.backward_error, ". ",
-                  report.method == GABBRO_METHOD_QR ? "x may underflow: scale the system."
-                                                    : "The pivots may have grown: use qr.");
+                  "x or the entries may underflow: scale the system.",
+                  report.method == GABBRO_METHOD_LU || report.method == GABBRO_METHOD_LDLT
+                      ? " Or the pivots may have grown: use qr."
+                      : "");
     default:
       return text(method, " was cancelled at ", standing, ".");
   }

@@ -45,6 +45,18 @@ void smoke_dense_qr(const Queue& queue) {
   expect_all(x, T(1));
   EXPECT_EQ(dense::lstsq(queue, Matrix<T>(queue, n, n, T(1)), Matrix<T>(queue, n, n, huge), x).rank, 1);
   expect_all(x, huge / T(n));
+
+  // Kahan's matrix shows its rank only to the second pivoting.
+  constexpr Index order = n + 1;
+  std::vector<T> kahan(order * order);
+  for (Index j = 0; j < order; ++j) {
+    for (Index i = 0; i <= j; ++i) {
+      kahan[i + j * order] = T(static_cast<Real<T>>((i == j ? 1 : -0.5) * std::pow(0.866, i) * std::pow(0.99, j)));
+    }
+  }
+  const Matrix<T> hiding(queue, {Pointer(kahan.data()), order, order});
+  Matrix<T> y(queue, order, 1);
+  EXPECT_EQ(dense::lstsq(queue, hiding, Matrix<T>(queue, order, 1, T(1)), y, {.rank_threshold = 1e-3}).rank, n);
 }
 
 }  // namespace gabbro::test

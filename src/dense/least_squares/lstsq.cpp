@@ -5,13 +5,6 @@
 namespace gabbro::impl::dense {
 namespace {
 
-// Above what rounding leaves of a dependent column. max(rows, cols) eps would be 0.1 for a million rows of floats.
-template <class T>
-double default_threshold(Index rows, Index cols) {
-  const auto [least, most] = std::minmax(rows, cols);
-  return (static_cast<double>(least) + 8 * std::sqrt(static_cast<double>(most))) * epsilon_of<T>;
-}
-
 // The Gram matrix has half the work of a QR factorization, but each right-hand side takes more.
 gabbro_lstsq_path fastest_path(Index rows, Index cols, Index sides) {
   return rows >= 2 * cols && sides <= std::max<Index>(cols, 16) ? GABBRO_LSTSQ_SEMINORMAL : GABBRO_LSTSQ_HOUSEHOLDER;
@@ -27,8 +20,8 @@ gabbro_lstsq_report lstsq(Queue& queue, Like<MatrixView<const T>> a, Like<Matrix
     const bool finite = all_finite(Columnwise<T>::lengths(queue, b));
     return report_of(finite ? GABBRO_CONVERGED : GABBRO_NOT_FINITE, GABBRO_LSTSQ_HOUSEHOLDER);
   }
-  const double threshold = options.threshold > 0 ? options.threshold : default_threshold<T>(a.rows(), a.cols());
-  const LeastSquaresProblem<T> problem{a, b, x, threshold};
+  const RankRule rule = RankRule::of(options.rank_threshold, std::max(a.rows(), a.cols()), epsilon_of<T>);
+  const LeastSquaresProblem<T> problem{a, b, x, rule};
   const gabbro_lstsq_path path =
       options.first_path == GABBRO_LSTSQ_AUTO ? fastest_path(a.rows(), a.cols(), b.cols()) : options.first_path;
   if (path == GABBRO_LSTSQ_SEMINORMAL && a.rows() >= a.cols()) {

@@ -1,10 +1,11 @@
-// The ways to solve a least-squares problem. A is not empty, and `threshold` is positive.
+// The ways to solve a least-squares problem. A is not empty.
 #pragma once
 
 #include <optional>
 
 #include "blas/elements.hpp"
 #include "dense/least_squares/least_squares.hpp"
+#include "dense/least_squares/rank.hpp"
 
 namespace gabbro::impl::dense {
 
@@ -13,7 +14,7 @@ struct LeastSquaresProblem {
   MatrixView<const T> a;
   MatrixView<const T> b;
   MatrixView<T> x;
-  double threshold = 0;
+  RankRule rule;
 };
 
 inline gabbro_lstsq_report report_of(gabbro_outcome outcome, gabbro_lstsq_path path, Index rank = 0, double rcond = 0,

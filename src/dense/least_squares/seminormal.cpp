@@ -140,7 +140,7 @@ Lengths scaled_inverse_rows(const TriangleSizes& r) {
 
 template <class T>
 std::optional<gabbro_lstsq_report> solve_seminormal(Queue& queue, const LeastSquaresProblem<T>& problem) {
-  const auto& [a, b, x, threshold] = problem;
+  const auto& [a, b, x, rule] = problem;
   if (!std::ranges::all_of(Columnwise<T>::lengths(queue, b), is_safe_length<T>)) return {};
 
   const Workspace<T> gram(queue, a.cols(), a.cols());
@@ -156,8 +156,8 @@ std::optional<gabbro_lstsq_report> solve_seminormal(Queue& queue, const LeastSqu
   const double mu = std::sqrt(std::inner_product(inverse_rows.begin(), inverse_rows.end(), inverse_rows.begin(), 0.0));
   const double expected_contraction = epsilon_of<T> * mu * mu;
   if (!std::ranges::all_of(r.columns, is_safe_length<T>) || !(expected_contraction <= 1.0 / 16)) return {};
-  // Where the rounds contract, A's singular values are within a factor of 2 of R's.
-  if (!r.all_singular_values_exceed(2 * threshold * r.norm)) return {};
+  // Where the rounds contract, A's singular values are within a factor of 2 of R's, and no work of rounding.
+  if (!r.all_singular_values_exceed(2 * rule.floor * r.norm)) return {};
 
   // The errors of the long sums in A^H r meet R^-1 twice, and those in Householder's Q^H b only once.
   const bool accurate_sums = std::ranges::max(inverse_rows) > 2;

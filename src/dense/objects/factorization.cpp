@@ -15,11 +15,6 @@ const char* kind_name(gabbro_factor_kind kind) {
   return kind >= 0 && kind < std::ssize(names) ? names.at(kind) : nullptr;
 }
 
-double default_rank_threshold(const AnyView& a) {
-  const auto [shorter, longer] = std::minmax(a.rows, a.cols);
-  return (static_cast<double>(shorter) + 8 * std::sqrt(static_cast<double>(longer))) * epsilon(a.type);
-}
-
 std::unique_ptr<Factorization> Factorization::of(Queue& queue, gabbro_factor_kind kind, const AnyView& a,
                                                  const gabbro_factor_options& options, Arithmetic arithmetic) {
   auto made = (is_orthogonal(kind) ? make_orthogonal : make_square)(queue, kind, a, options);

@@ -16,8 +16,6 @@ namespace gabbro::impl::dense {
 // As the C++ function that makes the kind is called; null for a number that is none.
 const char* kind_name(gabbro_factor_kind kind);
 
-double default_rank_threshold(const AnyView& a);
-
 class Factorization {
  public:
   // Overwrites A, or a band's storage, which is zero outside the band. Both it and the queue outlive the object.

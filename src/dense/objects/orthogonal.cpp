@@ -1,11 +1,13 @@
 // The factorization objects that solve least-squares problems: QR, LQ, and QR with column pivoting.
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "blas/elements.hpp"
 #include "blas/interchange.hpp"
 #include "blas/norms.hpp"
 #include "core/copy.hpp"
+#include "dense/least_squares/truncation.hpp"
 #include "dense/objects/factorization.hpp"
 #include "dense/qr/qr.hpp"
 #include "dense/workspace.hpp"
@@ -118,8 +120,7 @@ class QrObject : public Factorization {
   }
 };
 
-// A P = Q R, where the rows of R beyond the rank count as zero. If that leaves a wide trapezoid, its LQ factorization
-// gives the shortest solutions.
+// A P = Q R. Unless R is a regular triangle, its truncation gives the rank and the shortest solutions.
 template <class T>
 class PivotedObject final : public QrObject<T> {
  public:
@@ -135,6 +136,8 @@ class PivotedObject final : public QrObject<T> {
 
   void factor(Arithmetic /*arithmetic*/) override {
     const Pointer<i32> columns(info_.pivots.data);
+    const RankRule usual = RankRule::of(this->options_.rank_threshold, a_.rows, epsilon_of<T>);
+    RoundingProbe<T> probe(queue_, this->a(), Columnwise<T>::lengths(queue_, this->a()), usual);
     geqp3(queue_, this->a(), columns, this->tau());
     this->judge(this->diagonal(), 0);
     if (!this->ok()) return;
@@ -143,50 +146,41 @@ class PivotedObject final : public QrObject<T> {
     queue_.download(columns, order.data(), a_.cols);
     queue_.upload(interchanges_for(order).data(), interchanges_.data(), a_.cols);
 
-    const double given = this->options_.rank_threshold;
-    const double threshold = given > 0 ? given : default_rank_threshold(a_);
-    const auto pivots = download_column(queue_, this->diagonal());
-    const auto counts = [&](std::complex<double> pivot) { return std::abs(pivot) > threshold * std::abs(pivots[0]); };
-    info_.rank = std::ranges::find_if_not(pivots, counts) - pivots.begin();
-    if (info_.rank > 0 && info_.rank < a_.cols) factor_trapezoid();
+    info_.rank = this->order();
+    if (info_.rank == 0) return;
+    const Workspace<T> r = upper_of(queue_, this->a());
+    const RankRule rule = probe.fitted_rule(this->a(), this->tau(), r.view(), columns);
+    if (a_.rows >= a_.cols && rule.proves_full_rank(examine_triangle<T>(queue_, r.view()))) return;
+    info_.rank = truncation_.emplace(queue_, r.view(), rule).rank();
+    if (truncation_->regular()) return truncation_.reset();
+    if (info_.rank > 0) this->judge(as_column(truncation_->triangle().diagonal()).c_view(), 0);
   }
 
-  void factor_trapezoid() {
-    trapezoid_room_ = {queue_, a_.type, a_.cols, info_.rank};
-    trapezoid_room_.zero(queue_);
-    const AnyView trapezoid = transpose_of(trapezoid_room_);
-    copy_part<T>(queue_, Part::upper, top(this->a(), info_.rank), typed<T>(trapezoid));
-    trapezoid_ = Factorization::of(queue_, GABBRO_FACTOR_LQ, trapezoid, {});
-  }
-
-  // Between the first `rank` rows of Y, and all of them.
-  void solve_reduced(Op op, MatrixView<T> y) const {
-    if (!trapezoid_) return solve_from_left(queue_, this->r().with(op), y);
-    const MatrixView<T> from = op == Op::none ? top(y, info_.rank) : y;
-    const Workspace<T> given(queue_, from.rows(), from.cols());
-    copy(queue_, from, given.view());
-    trapezoid_->solve(op, given.view().c_view(), (op == Op::none ? y : top(y, info_.rank)).c_view());
+  // Between the first rows of Y, one for each of R's, and all of them.
+  void solve_reduced(bool adjoint, MatrixView<T> y) const {
+    if (truncation_) return truncation_->solve(adjoint, y);
+    solve_from_left(queue_, adjoint ? this->r().adjoint() : this->r(), y);
   }
 
   void solve_tall(bool adjoint, Input<T> b, MatrixView<T> x) const override {
     if (info_.rank == 0) return set_part(queue_, Part::all, T{}, T{}, x);
+    const Index order = this->order();
     if (adjoint) {
       const Workspace<T> y(queue_, b.rows(), b.cols());
       copy_part(queue_, Part::all, b, y.view());
       interchange_rows(queue_, y.view(), interchanges_.data(), 0, a_.cols);
-      solve_reduced(Op::adjoint, y.view());
-      copy(queue_, top(y.view(), info_.rank), top(x, info_.rank));
-      this->expand(x, info_.rank);
+      solve_reduced(true, y.view());
+      copy(queue_, top(y.view(), order), top(x, order));
+      this->expand(x, order);
     } else {
-      this->project(b, top(x, info_.rank));
-      solve_reduced(Op::none, x);
+      this->project(b, top(x, order));
+      solve_reduced(false, x);
       interchange_rows(queue_, x, interchanges_.data(), 0, a_.cols, Direction::backwards);
     }
   }
 
   Array<i32> interchanges_;
-  AnyMatrix trapezoid_room_;
-  std::unique_ptr<Factorization> trapezoid_;
+  std::optional<Truncation<T>> truncation_;
 };
 
 }  // namespace

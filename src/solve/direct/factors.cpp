@@ -36,8 +36,7 @@ Factors::Factors(Queue& queue, ScaledMatrix& a, gabbro_factor_kind kind, const g
   if (low) hardest_ = {queue, type, copy_.rows, 1};
   // Each round costs two solves, which low-precision factors are too rough to repay.
   condition_ = 1 / (low ? factors_->rcond(1, &hardest_) : factors_->rcond());
-  const bool deficient = info().rank >= 0 && info().rank < std::min(info().rows, info().cols);
-  singular_ = deficient || condition_ * a.eps() > 1;
+  singular_ = truncated() || condition_ * a.eps() > 1;
 }
 
 gabbro_method Factors::method() const {

@@ -1,6 +1,7 @@
 // The factors of a scaled copy of the matrix, in its own precision or in a low one.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 
 #include "dense/objects/factorization.hpp"
@@ -47,6 +48,7 @@ class Factors {
   [[nodiscard]] double condition() const { return condition_; }
   [[nodiscard]] bool singular() const { return singular_; }
   [[nodiscard]] Index rank() const;
+  [[nodiscard]] bool truncated() const { return info().rank >= 0 && info().rank < std::min(info().rows, info().cols); }
 
   // Of low-precision factors: whether they are worth refining on, and A is far from singular. It solves a probe.
   bool vouch(const ScaledMatrix& a);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/copy.hpp"
+#include "dense/least_squares/columns.hpp"
 
 namespace gabbro::impl::direct {
 namespace {
@@ -16,6 +17,21 @@ constexpr Index few_columns = 4;
 
 double ratio(double part, double whole) { return part == 0 ? 0 : part / whole; }
 
+// A bound on the norm of what the device reads as zero. Where the worst case would matter, the host looks.
+double flushed_norm(Queue& queue, const AnyView& a, double norm) {
+  if (!dense::is_single(a.type) || !queue.traits().flushes_floats || dense::is_empty(a)) return 0;
+  constexpr double least = std::numeric_limits<float>::min();
+  const double worst = least * std::sqrt(2 * static_cast<double>(a.rows) * static_cast<double>(a.cols));
+  if (!(worst > epsilon_of<float> * epsilon_of<float> * norm)) return worst;
+  double found = 0;
+  for (Index j = 0; j < a.cols; ++j) {
+    for (const std::complex<double> value : dense::download_column(queue, columns_of(a, j, 1))) {
+      for (const double part : {value.real(), value.imag()}) found += std::abs(part) < least ? part * part : 0;
+    }
+  }
+  return std::sqrt(found);
+}
+
 }  // namespace
 
 Panel::Panel(Queue& queue, const ScaledMatrix& a, const AnyView& b, const Limits& limits)
@@ -24,7 +40,8 @@ Panel::Panel(Queue& queue, const ScaledMatrix& a, const AnyView& b, const Limits
       limits_(limits),
       b_(queue, b.type, b.rows, b.cols),
       r_(queue, b.type, b.rows, b.cols),
-      columns_(static_cast<std::size_t>(b.cols)) {
+      columns_(static_cast<std::size_t>(b.cols)),
+      unseen_of_a_(flushed_norm(queue, a.view(), std::ldexp(a.norm(), 2 * a.half()))) {
   copy_elements(queue, b, b_);
   const std::vector<double> given = column_norms(queue, b_);
   // A norm can overflow though all elements are finite.
@@ -38,6 +55,7 @@ Panel::Panel(Queue& queue, const ScaledMatrix& a, const AnyView& b, const Limits
     Column& column = columns_[j];
     column.b_norm = scaled[j];
     column.finite = std::isfinite(column.b_norm);
+    column.unseen = std::ldexp(flushed_norm(queue, columns_of(b, j, 1), given[j]), column.exponent);
     // The margin covers the rounding of the norms themselves.
     column.goal = std::max(limits.tolerance * column.b_norm, std::ldexp(limits.absolute_tolerance, column.exponent)) *
                   (1 - 16 * a.eps());
@@ -52,15 +70,29 @@ std::vector<Weight> Panel::scales() const {
   return weights;
 }
 
+double Panel::size_of_terms(Index j, const AnyView& x) {
+  if (lengths_.empty()) {
+    lengths_ = dense::with_type_of(
+        x, [&]<class T>(T) { return dense::Columnwise<T>::lengths(queue_, dense::typed<T>(a_.view())); });
+  }
+  const auto values = dense::download_column(queue_, columns_of(x, j, 1));
+  double size = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    size = std::hypot(size, lengths_[i] * std::ldexp(std::abs(values[i]), columns_[j].exponent));
+  }
+  return size / columns_[j].b_norm;
+}
+
 std::vector<Measure> Panel::measure_zero() {
   copy_elements(queue_, b_, r_);
   std::vector<Measure> measures;
   for (const Column& column : columns_) {
     Measure zero{.r_norm = column.b_norm, .size = column.b_norm};
-    zero.residual = column.finite ? ratio(column.b_norm, column.b_norm) : std::numeric_limits<double>::quiet_NaN();
+    const double most = column.b_norm + column.unseen;
+    zero.residual = column.finite ? ratio(most, most) : std::numeric_limits<double>::quiet_NaN();
     zero.backward_error = zero.residual;
     if (zero.residual == 0 && !a_.square()) zero.normal_residual = 0;
-    zero.converged = column.finite && a_.finite() && column.b_norm <= column.goal;
+    zero.converged = column.finite && a_.finite() && most <= column.goal;
     measures.push_back(zero);
   }
   return measures;
@@ -122,13 +154,15 @@ std::vector<Measure> Panel::judge(const std::vector<double>& x_norms, const std:
     m.size = std::ldexp(x_norms[j], 2 * a_.half()) * a_.norm() + columns_[j].b_norm;
     if (!std::isfinite(m.size)) m.r_norm = m.size;
     m.residual = ratio(m.r_norm, columns_[j].b_norm);
-    m.backward_error = ratio(m.r_norm, m.size);
-    const double doubt = doubts[j] * m.size;
+    const double unseen = unseen_of_a_ * x_norms[j] + columns_[j].unseen;
+    m.backward_error = ratio(m.r_norm + unseen, m.size);
+    const double doubt = doubts[j] * m.size + unseen;
     m.converged = m.r_norm + doubt <= columns_[j].goal;
     if (a_.square() || !std::isfinite(m.r_norm)) continue;
     m.normal_residual = normal[j];
-    m.backward_error = std::min(m.backward_error, normal[j]);
-    m.converged = m.converged || normal[j] + ratio(doubt, m.r_norm) + a_.eps() <= limits_.tolerance;
+    const double most_normal = normal[j] + ratio(unseen_of_a_, std::ldexp(a_.norm(), 2 * a_.half()));
+    m.backward_error = std::min(m.backward_error, most_normal + ratio(unseen, m.size));
+    m.converged = m.converged || most_normal + ratio(doubt, m.r_norm) + a_.eps() <= limits_.tolerance;
   }
   return measures;
 }

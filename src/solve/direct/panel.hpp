@@ -26,6 +26,7 @@ class Panel {
     int exponent = 0;  // b, x and r are scaled by this power of two.
     double b_norm = 0;
     double goal = 0;
+    double unseen = 0;  // The most that the device may have flushed of b.
     Index solves = 0;
   };
 
@@ -37,6 +38,11 @@ class Panel {
   [[nodiscard]] Index width() const { return b_.cols; }
   [[nodiscard]] Column& column(Index j) { return columns_[j]; }
   [[nodiscard]] bool capped(Index j) const { return columns_[j].solves > limits_.max_iterations; }
+  // Converged by the residual itself, and not only by the normal one.
+  [[nodiscard]] bool meets_goal(Index j, const Measure& m) const { return m.converged && m.r_norm <= columns_[j].goal; }
+
+  // The norm of x's elements, each times the length of its column of A, over that of b. It reads A.
+  [[nodiscard]] double size_of_terms(Index j, const AnyView& x);
 
   // The scaled residuals of the X measured last.
   [[nodiscard]] const AnyView& r() const { return r_; }
@@ -58,6 +64,8 @@ class Panel {
   AnyMatrix b_;
   AnyMatrix r_;
   std::vector<Column> columns_;
+  double unseen_of_a_ = 0;
+  std::vector<double> lengths_;  // Of A's columns, once they are needed.
 };
 
 }  // namespace gabbro::impl::direct

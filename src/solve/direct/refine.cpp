@@ -23,7 +23,7 @@ class Refinement {
     best_.measures = panel.measure_zero();
     best_.overflowed.resize(best_.measures.size());
     for (const Measure& zero : best_.measures) {
-      active_.push_back(zero.residual > 0 && a_.finite() && factors.ok() && !journal.cancelled());
+      active_.push_back(zero.residual > 0 && zero.r_norm > 0 && a_.finite() && factors.ok() && !journal.cancelled());
     }
   }
 

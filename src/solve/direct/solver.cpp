@@ -3,9 +3,23 @@
 #include <algorithm>
 
 #include "core/copy.hpp"
+#include "dense/least_squares/rank.hpp"
 #include "solve/report.hpp"
 
 namespace gabbro::impl::direct {
+namespace {
+
+// Whether a column's answer from all of A beats the truncated one. A huge x lowers the residual by fitting the rounding
+// errors in A's columns, but by no more than they come to.
+bool beats_truncated(Panel& panel, Index j, const Attempt& whole, const Measure& truncated) {
+  const Measure& m = whole.measures[j];
+  if (panel.meets_goal(j, truncated)) return false;
+  if (panel.meets_goal(j, m)) return true;
+  const double gain = 0.99 * truncated.residual - m.residual;
+  return !panel.a().square() && gain > 0 && gain > 8 * panel.a().eps() * panel.size_of_terms(j, whole.x);
+}
+
+}  // namespace
 
 Solver::Solver(Queue& queue, std::unique_ptr<Source> source, const gabbro_solver_options& options)
     : queue_(queue), source_(std::move(source)), options_(options) {
@@ -55,12 +69,16 @@ std::unique_ptr<Factors> Solver::factor_square(bool low) {
   return factor(GABBRO_FACTOR_LU, low);
 }
 
+std::unique_ptr<Factors> Solver::factor_plainly() {
+  return factor(a_.view().rows >= a_.view().cols ? GABBRO_FACTOR_QR : GABBRO_FACTOR_LQ);
+}
+
 // Column pivoting is slow, so it waits until the plain triangle's condition casts doubt on the rank.
 std::unique_ptr<Factors> Solver::factor_any_rank() {
   const AnyView& a = a_.view();
-  double doubtful = 10 * options_.rank_threshold;
-  if (doubtful == 0) doubtful = a_.square() ? a_.eps() : 10 * dense::default_rank_threshold(a);
-  auto plain = factor(a.rows >= a.cols ? GABBRO_FACTOR_QR : GABBRO_FACTOR_LQ);
+  const double threshold = dense::RankRule::of(options_.rank_threshold, std::max(a.rows, a.cols), a_.eps()).threshold;
+  const double doubtful = a_.square() && options_.rank_threshold == 0 ? 8 * a_.eps() : 10 * threshold;
+  auto plain = factor_plainly();
   if (!(plain->condition() * doubtful > 1)) return plain;
   plain = nullptr;
   return factor(GABBRO_FACTOR_PIVOTED_QR);
@@ -77,10 +95,12 @@ bool Solver::lacks_symmetry() {
   return options_.method == GABBRO_METHOD_LDLT && !structure().hermitian && !structure().symmetric;
 }
 
-bool Solver::needs_rescue(const Measure& m, bool misled) const {
-  if (!a_.square() || !a_.finite() || !(m.residual > 0)) return false;
+bool Solver::needs_rescue(const Panel& panel, Index j, const Measure& m, bool misled) const {
+  if (!a_.finite() || !(m.residual > 0)) return false;
   // A matrix that is only badly scaled is better solved without dropping columns.
-  if (options_.method == GABBRO_METHOD_QR) return !m.converged && primary_->info().kind == GABBRO_FACTOR_PIVOTED_QR;
+  if (primary_->method() == GABBRO_METHOD_QR) {
+    return primary_->truncated() && options_.rank_threshold == 0 && !panel.meets_goal(j, m);
+  }
   if (options_.method != GABBRO_METHOD_AUTO) return false;
   return misled || m.backward_error > stable_error(a_) || (primary_->singular() && !m.converged);
 }
@@ -89,8 +109,8 @@ bool Solver::needs_rescue(const Measure& m, bool misled) const {
 bool Solver::prepare_rescue() {
   try {
     if (rescue_) return true;
-    if (options_.method == GABBRO_METHOD_QR) {
-      rescue_ = factor(GABBRO_FACTOR_QR);
+    if (primary_->truncated()) {
+      rescue_ = factor_plainly();
     } else {
       rescue_ = primary_->singular() ? factor(GABBRO_FACTOR_PIVOTED_QR) : factor_any_rank();
     }
@@ -107,32 +127,40 @@ void Solver::rescue(Panel& panel, Journal& journal, Result& result) {
   const Attempt second = refine(panel, *rescue_, aim(), journal);
   std::vector<Weight> choice(best.measures.size(), left_alone);
   for (Index j = 0; j < panel.width(); ++j) {
-    if (!(second.measures[j].residual < best.measures[j].residual)) continue;
+    bool wins = second.measures[j].residual < best.measures[j].residual;
+    if (primary_->truncated()) {
+      wins = beats_truncated(panel, j, second, best.measures[j]);
+    } else if (rescue_->truncated() && !second.overflowed[j] && !journal.cancelled()) {
+      wins = !beats_truncated(panel, j, best, second.measures[j]);
+    }
+    // A truncated rank is reported only with the x that it gave.
+    result.witnesses[j] = wins || !(primary_->truncated() || rescue_->truncated()) ? rescue_.get() : primary_.get();
+    if (!wins) continue;
     choice[j] = {};
     best.measures[j] = second.measures[j];
     best.overflowed[j] = false;
     result.methods[j] = GABBRO_METHOD_QR;
   }
   weigh_columns(queue_, second.x, choice, best.x);
-  if (options_.method == GABBRO_METHOD_AUTO) result.witness = rescue_.get();
 }
 
 Solver::Result Solver::solve_panel(Panel& panel, Journal& journal) {
   Result result{.best = refine(panel, *primary_, aim(), journal)};
   const auto any_column = [&](const auto& holds) {
     bool found = false;
-    for (Index j = 0; j < panel.width(); ++j) found = found || (!panel.capped(j) && holds(result.best.measures[j]));
+    for (Index j = 0; j < panel.width(); ++j) found = found || (!panel.capped(j) && holds(j));
     return found && !journal.cancelled();
   };
-  if (primary_->low() && any_column([&](const Measure& m) { return m.backward_error > 4 * a_.eps(); })) {
+  if (primary_->low() && any_column([&](Index j) { return result.best.measures[j].backward_error > 4 * a_.eps(); })) {
     factor_in_full();
     result.best = refine(panel, *primary_, aim(), journal);
   }
   result.methods.assign(result.best.measures.size(), primary_->method());
   // Pivot growth spoils the solves behind the condition estimate too.
   const bool misled = primary_->singular() && result.best.began_unstable && primary_->method() != GABBRO_METHOD_QR;
-  result.witness = misled ? nullptr : primary_.get();
-  if (any_column([&](const Measure& m) { return needs_rescue(m, misled); }) && prepare_rescue()) {
+  result.witnesses.assign(result.best.measures.size(), misled ? nullptr : primary_.get());
+  if (any_column([&](Index j) { return needs_rescue(panel, j, result.best.measures[j], misled); }) &&
+      prepare_rescue()) {
     rescue(panel, journal, result);
   }
   return result;
@@ -141,8 +169,9 @@ Solver::Result Solver::solve_panel(Panel& panel, Journal& journal) {
 gabbro_outcome Solver::failure(const Result& result, Index j, bool capped) {
   const bool stable = result.best.measures[j].backward_error <= stable_error(a_);
   if (!stable && lacks_symmetry()) return GABBRO_NOT_SYMMETRIC;
-  if (result.witness != nullptr && !result.witness->ok()) return result.witness->info().outcome;
-  if (result.witness != nullptr && result.witness->singular()) return GABBRO_SINGULAR;
+  const Factors* const witness = result.witnesses[j];
+  if (witness != nullptr && !witness->ok()) return witness->info().outcome;
+  if (witness != nullptr && witness->singular()) return GABBRO_SINGULAR;
   if (result.best.overflowed[j]) return GABBRO_NOT_FINITE;
   if (capped) return GABBRO_NOT_CONVERGED;
   return stable ? GABBRO_PRECISION_LIMIT : GABBRO_STAGNATED;
@@ -167,7 +196,8 @@ gabbro_report Solver::report_on(const Result& result, Panel& panel, Index j, boo
   report.backward_error = m.backward_error;
   if (tried_low_) report.mixed = GABBRO_MIXED_FELL_BACK;
   if (primary_->low()) report.mixed = result.best.used_gmres ? GABBRO_MIXED_GMRES : GABBRO_MIXED_REFINED;
-  if (const Factors* const witness = result.witness; witness != nullptr && report.outcome != GABBRO_NOT_SYMMETRIC) {
+  if (const Factors* const witness = result.witnesses[j];
+      witness != nullptr && report.outcome != GABBRO_NOT_SYMMETRIC) {
     report.row = report.outcome == witness->info().outcome ? witness->info().position : -1;
     report.condition = witness->condition();
     report.rank = witness->rank();

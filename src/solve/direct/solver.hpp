@@ -31,17 +31,18 @@ class Solver {
   struct Result {
     Attempt best;
     std::vector<gabbro_method> methods{};
-    const Factors* witness = nullptr;  // Those that are believed about the condition and the rank, if any.
+    std::vector<const Factors*> witnesses{};  // Those that are believed about the condition and the rank, if any.
   };
 
   void set_up();
   void factor_in_full();
   [[nodiscard]] std::unique_ptr<Factors> factor(gabbro_factor_kind kind, bool low = false);
   [[nodiscard]] std::unique_ptr<Factors> factor_square(bool low);
+  [[nodiscard]] std::unique_ptr<Factors> factor_plainly();
   [[nodiscard]] std::unique_ptr<Factors> factor_any_rank();
   const Structure& structure();
   [[nodiscard]] bool lacks_symmetry();
-  [[nodiscard]] bool needs_rescue(const Measure& m, bool misled) const;
+  [[nodiscard]] bool needs_rescue(const Panel& panel, Index j, const Measure& m, bool misled) const;
   // Mixed precision promises the same backward error whichever factors serve in the end.
   [[nodiscard]] double aim() const { return tried_low_ ? a_.eps() : stable_error(a_); }
   bool prepare_rescue();
