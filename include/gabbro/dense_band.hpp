@@ -20,7 +20,8 @@ class BandMatrixView {
   BandMatrixView(MatrixView<T> storage, Index lower, Index upper)
       : storage_(storage), rows_(storage.cols()), lower_(lower), upper_(upper) {}
   template <class U>
-  requires std::is_same_v<const U, T> BandMatrixView(const BandMatrixView<U>& other)
+    requires std::is_same_v<const U, T>
+  BandMatrixView(const BandMatrixView<U>& other)
       : storage_(other.storage()), rows_(other.rows()), lower_(other.lower()), upper_(other.upper()) {}
 
   [[nodiscard]] BandMatrixView with_rows(Index rows) const {

@@ -28,7 +28,7 @@ typedef struct gabbro_lstsq_options {
 typedef struct gabbro_lstsq_report {
   size_t size;
   /* GABBRO_CONVERGED; or GABBRO_NOT_FINITE if A, B or X holds a NaN or an infinity. Columns of X that are finite are
-   * solutions even then. */
+   * solutions even then. GABBRO_STAGNATED if a column of X underflows. */
   gabbro_outcome outcome;
   gabbro_lstsq_path path; /* The one that gave X, never auto. */
   int64_t rank;

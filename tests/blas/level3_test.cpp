@@ -157,7 +157,9 @@ std::string cublas_absence() {
 
 TYPED_TEST(Level3, Cublas) {
   if (const std::string absence = cublas_absence(); !absence.empty()) GTEST_SKIP() << absence;
-  EXPECT_GE(this->expect_products(*queue_with("auto", 0, "cuda"), on_card, 0, 7), 2);
+  // A triangle's diagonal blocks are always ours.
+  const auto queue = queue_with("auto", 0, "cuda");
+  EXPECT_GE(this->expect_products(*queue, on_card, 0, 7) + this->expect_products(*queue, on_card, 18, 48), 2);
   EXPECT_EQ(this->expect_products(*queue_with("builtin", 0, "cuda"), on_card, 0, 48), 0);
 }
 

@@ -9,9 +9,26 @@ using Shapes = std::vector<std::pair<Index, Index>>;
 
 constexpr std::array all_norms{Norm::one, Norm::infinity, Norm::frobenius, Norm::largest};
 
+// Compensated, since a plain sum of 30,000 terms is off by more than the test allows.
+double largest_column_sum(const Dense& a) {
+  double largest = 0;
+  for (Index j = 0; j < a.cols; ++j) {
+    double sum = 0;
+    double lost = 0;
+    for (Index i = 0; i < a.rows; ++i) {
+      const double term = std::abs(a(i, j)) - lost;
+      const double next = sum + term;
+      lost = (next - sum) - term;
+      sum = next;
+    }
+    largest = std::max(largest, sum);
+  }
+  return largest;
+}
+
 double reference_norm(Norm norm, const Dense& a) {
-  if (norm == Norm::one) return norm1(a);
-  if (norm == Norm::infinity) return norm1(apply(Op::transpose, a));
+  if (norm == Norm::one) return largest_column_sum(a);
+  if (norm == Norm::infinity) return largest_column_sum(apply(Op::transpose, a));
   double most = 0;
   double squares = 0;
   for (const Wide value : a.values) {

@@ -1,6 +1,7 @@
 // Launches the tuned solves and products.
 #include "batched/tuned/classes.hpp"
 #include "batched/tuned/tuned.hpp"
+#include "blas/region.hpp"
 
 namespace gabbro::impl {
 
@@ -13,8 +14,6 @@ namespace {
 
 // With more right-hand sides, blocks on the tensor cores cost less than reading the factors for each.
 constexpr Index most_single_columns = 3;
-
-Index pieces(Index size, Index unit) { return (size + unit - 1) / unit; }
 
 Sweeps sweeps_of(Factors factors, bool has_pivots) {
   const bool unit = factors.diagonal == Diagonal::unit;
@@ -31,7 +30,7 @@ Sweeps sweeps_of(Factors factors, bool has_pivots) {
 
 // Into how many parts, of at least `least` columns, to cut each problem so that the chip has work for all its threads.
 i32 parts_for(const Queue& queue, Index problems, Index threads_each, Index columns, Index least) {
-  const Index wanted = pieces(Index{1024} * queue.traits().compute_units, problems * threads_each);
+  const Index wanted = divide_up(Index{1024} * queue.traits().compute_units, problems * threads_each);
   return static_cast<i32>(std::max<Index>(1, std::min(wanted, columns / least)));
 }
 
@@ -46,7 +45,7 @@ struct LargeSolve {
     const int rows_per_thread = by_blocks ? 2 : 1;
     grid.threads = threads_for_rows(order, rows_per_thread);
     const Index widest = grid.threads < 128 ? 32 : 64;
-    if (by_blocks) blocking = {.depth = 32, .span = static_cast<i32>(std::min(pieces(columns, 16) * 16, widest))};
+    if (by_blocks) blocking = {.depth = 32, .span = static_cast<i32>(std::min(divide_up(columns, 16) * 16, widest))};
     grid.shared_bytes =
         blocking.bytes<T>() + Index{2 * sizeof(T) + sizeof(i32)} * rows_per_thread * grid.threads + Index{sizeof(u32)};
   }
@@ -98,14 +97,14 @@ bool multiply(Queue& queue, const Problems& problems, Product product, Factor<T>
   // Below this nearly all of a tile would be padding.
   constexpr Index least_side = 8;
   constexpr Index most_tiles = Index{1} << 30;
-  const Index down = pieces(c.rows(), product_tile_rows);
-  const Index across = pieces(c.cols(), product_tile_cols<T>);
+  const Index down = divide_up(c.rows(), product_tile_rows);
+  const Index across = divide_up(c.cols(), product_tile_cols<T>);
   const Call call(queue, problems, {a.c_view(), b.c_view(), c.c_view()});
   if (!call.possible() || std::min(c.rows(), c.cols()) <= least_side || down * across > most_tiles) {
     return false;
   }
   call.for_each_slice(0, most_tiles / (down * across), [&](const SizeClass& all) {
-    const Grid grid{.groups = pieces(all.length * down * across, small_threads / cuda::warp_size),
+    const Grid grid{.groups = divide_up(all.length * down * across, small_threads / cuda::warp_size),
                     .threads = small_threads};
     launch_tuned(queue, kernel, grid,
                  ProductArguments<T>{.share = all.share,

@@ -112,7 +112,8 @@ bool gemm(Queue& queue, Factor<T> alpha, Input<T> a, Input<T> b, Factor<T> beta,
                                    .lower = mode.part != Part::upper,
                                    .upper = mode.part != Part::lower,
                                    .real_diagonal = mode.real_diagonal};
-  launch_tuned(queue, !plan.large ? small : reduces ? reduced : large, plan.grid, arguments);
+  const KernelId& for_large = reduces ? reduced : large;
+  launch_tuned(queue, plan.large ? for_large : small, plan.grid, arguments);
   if (plan.shares > 1) {
     const Grid grid{.groups = divide_up(c.rows() * c.cols(), cuda::warp_size),
                     .shared_bytes = gemm_total_threads * Index{sizeof(T)},
