@@ -26,7 +26,7 @@ template <class T>
 __device__ __forceinline__ void lu_of_order_2(const TinyArguments<T>& x) {
   with_own_matrix(x, [&](T* first, i64 problem) {
     using Column = Pack<T, 2>;
-    Column* const a = reinterpret_cast<Column*>(first);
+    auto* const a = reinterpret_cast<Column*>(first);
     const Column left = a[0];
     const Column right = a[1];
     const bool swaps = beats(claim_of(left.at[1], 1, true), claim_of(left.at[0], 0, true));
@@ -40,7 +40,8 @@ __device__ __forceinline__ void lu_of_order_2(const TinyArguments<T>& x) {
     a[0] = {{u11, l21}};
     a[1] = {{u12, u22}};
     *reinterpret_cast<Pack<i32, 2>*>(static_cast<i32*>(x.values) + problem * x.values_stride) = {{swaps ? 2 : 1, 2}};
-    return is_zero(u11) ? 1 : is_zero(u22) ? 2 : 0;
+    if (is_zero(u11)) return 1;
+    return is_zero(u22) ? 2 : 0;
   });
 }
 

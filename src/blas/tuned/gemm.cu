@@ -230,7 +230,8 @@ class Product {
         for (int h = 0; h < 2; ++h) {
           const int j = opaque(left) + h;
           const int first = (x_.upper ? 0 : j) - top;
-          const int end = (j >= x_.cols ? 0 : x_.lower ? x_.rows : smaller(x_.rows, j + 1)) - top;
+          const int bottom = x_.lower ? x_.rows : smaller(x_.rows, j + 1);
+          const int end = (j < x_.cols ? bottom : 0) - top;
           i64 place = top * row_stride + j * col_stride;
           GABBRO_UNROLL
           for (int e = 0; e < height; ++e, place += 8 * row_stride) {

@@ -12,7 +12,7 @@ __device__ __forceinline__ void solve_span(const TrsmArguments<T>& x) {
   const Conjugated<const T> l{{x.a, x.row_stride, x.col_stride}, x.conjugated};
   const int left = static_cast<int>(blockIdx.x) * blocking.span;
   const Strided<T> b = Strided<T>{x.b, x.b_row_stride, x.b_col_stride}.from(0, left);
-  Divisor<T>* const divisors = reinterpret_cast<Divisor<T>*>(shared_memory() + blocking.bytes<T>());
+  auto* const divisors = reinterpret_cast<Divisor<T>*>(shared_memory() + blocking.bytes<T>());
   for (int i = THREAD_ID; i < x.order; i += trsm_threads) divisors[i] = x.unit ? Divisor<T>() : Divisor<T>(l(i, i));
   GABBRO_ROLLED
   for (int first = 0; first < x.order; first += blocking.depth) {

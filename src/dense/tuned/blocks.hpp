@@ -1,6 +1,9 @@
 // The order in which LU and Cholesky take their columns.
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 #include "blas/tuned/tuned.hpp"
 #include "dense/tuned/arguments.hpp"
 
@@ -17,6 +20,20 @@ struct Blocks {
 // A width that was measured on an H100, for a card that updates more or less in a panel's time.
 inline Index scaled_width(const DeviceTraits& device, Index width) {
   return std::min(width, divide_up(width * device.compute_units, Index{132} * 64) * 64);
+}
+
+struct BlocksUpTo {
+  Index rows;  // The last of a table serves all larger matrices too.
+  Blocks blocks;
+};
+
+// A wider inner block needs more time for its update than a panel takes.
+using BlockTable = std::array<BlocksUpTo, 3>;
+
+inline Blocks blocks_for(const DeviceTraits& device, const BlockTable& table, Index rows) {
+  const auto fits = [rows](const BlocksUpTo& row) { return rows <= row.rows; };
+  const Blocks blocks = std::find_if(table.begin(), table.end() - 1, fits)->blocks;
+  return {scaled_width(device, blocks.inner), scaled_width(device, blocks.outer)};
 }
 
 // Calls factor(first, end) for each inner block, and update(first, middle, end) to take the factored columns up to

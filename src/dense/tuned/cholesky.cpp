@@ -10,12 +10,8 @@ GABBRO_DECLARE_FAMILY(tuned_cholesky_step);
 namespace dense::tuned {
 namespace {
 
-// A wider inner block needs more time for its update than a panel takes.
-template <class T>
-Blocks blocks_for(const DeviceTraits& device, Index order) {
-  const Index inner = order <= 6144 ? 512 : 256;
-  return {scaled_width(device, has_imaginary<T> ? inner / 2 : inner), order <= 6144 ? 512 : 1024};
-}
+constexpr BlockTable real_blocks{{{6144, {512, 512}}, {24576, {256, 1024}}, {0, {128, 2048}}}};
+constexpr BlockTable complex_blocks{{{6144, {256, 512}}, {24576, {128, 1024}}, {0, {128, 2048}}}};
 
 template <class T>
 void take_step(Queue& queue, Step<T> step, Index largest_group, Pointer<u32> readers) {
@@ -55,7 +51,8 @@ bool potrf_lower(Queue& queue, MatrixView<T> a, Pointer<i32> info, Arithmetic ar
     subtract_product(queue, l21, adjoint(l21.block(0, 0, a22.cols(), l21.cols())), a22,
                      {.part = Part::lower, .real_diagonal = true, .arithmetic = arithmetic});
   };
-  in_blocks(blocks_for<T>(queue.traits(), a.rows()), 0, a.rows(), factor_block, update);
+  const Blocks blocks = blocks_for(queue.traits(), has_imaginary<T> ? complex_blocks : real_blocks, a.rows());
+  in_blocks(blocks, 0, a.rows(), factor_block, update);
   return true;
 }
 

@@ -11,14 +11,10 @@ GABBRO_DECLARE_FAMILY(tuned_lu_step);
 namespace dense::tuned {
 namespace {
 
-// A wider inner block needs more time for its update than a panel takes.
-template <class T>
-Blocks blocks_for(const DeviceTraits& device, Index rows) {
-  const Index inner = rows <= 2048 ? 2048 : rows <= 12288 ? 1024 : 512;
-  return {scaled_width(device, has_imaginary<T> ? inner / 4 : inner), scaled_width(device, 1024)};
-}
+constexpr BlockTable real_blocks{{{2048, {2048, 1024}}, {12288, {1024, 1024}}, {0, {512, 1024}}}};
+constexpr BlockTable complex_blocks{{{2048, {512, 1024}}, {12288, {256, 1024}}, {0, {128, 1024}}}};
 
-// The same holds for the interchanges in this many columns. Fewer would mean more passes over the others.
+// A step has time for the interchanges in this many columns. Fewer would mean more passes over the others.
 Index confinement_for(const DeviceTraits& device, Index rows) {
   return scaled_width(device, rows <= 4096 || rows > 24576 ? 4096 : 2048);
 }
@@ -108,14 +104,13 @@ bool getrf(Queue& queue, MatrixView<T> a, Pointer<i32> pivots, Pointer<i32> info
     subtract_product(queue, l21, a12, a22, {.arithmetic = arithmetic});
   };
   const Index width = confinement_for(queue.traits(), a.rows());
+  const Blocks blocks = blocks_for(queue.traits(), has_imaginary<T> ? complex_blocks : real_blocks, a.rows());
   const BlockInterchanges<T> interchanges(queue, a, pivots, width);
   Steps<T> steps(queue, a, pivots, info);
   for (Index first = 0; first < order; first += width) {
     const Index end = std::min(order, first + width);
     steps.confine_to(first, end);
-    in_blocks(
-        blocks_for<T>(queue.traits(), a.rows()), first, end,
-        [&](Index from, Index to) { steps.factor_block(from, to); }, update);
+    in_blocks(blocks, first, end, [&](Index from, Index to) { steps.factor_block(from, to); }, update);
     interchanges.apply_to_the_right(first, end);
     update(first, end, a.cols());
   }

@@ -24,6 +24,7 @@ __device__ __forceinline__ u32 winning_lane(Claim claim) {
   return winners<warp_size>(claim);
 }
 
+__device__ __forceinline__ bool in_every_lane(bool holds) { return __all_sync(all_lanes, holds ? 1 : 0) != 0; }
 __device__ __forceinline__ bool is_own_lane(u32 lanes) { return (lanes >> lane_id() & 1) != 0; }
 
 template <class T>
@@ -145,10 +146,10 @@ class PanelLead {
       __syncthreads();
 
       if (lane_id() == k - step.first) own_pivot = shared_.pivot.position;
-      if (__any_sync(all_lanes, zero && is_own_lane(winner)) && singular == 0) singular = k + 1;
+      if ((__ballot_sync(all_lanes, zero ? 1 : 0) & winner) != 0 && singular == 0) singular = k + 1;
       T value = shared_.offered_row[lane_id() % width];
       if constexpr (Shares > 0) {
-        while (!__all_sync(all_lanes, open(fetched, k + 1, value))) fetched = load_letter(row);
+        while (!in_every_lane(open(fetched, k + 1, value))) fetched = load_letter(row);
       }
       // The columns that have rotated to the end are finished.
       if (lane_id() < width) shared_.pivot_row[lane_id()] = lane_id() < width - (k - step.first) ? value : T{};
@@ -183,7 +184,7 @@ class PanelLead {
   __device__ __forceinline__ Claim collect(Candidate& best, int k) const {
     const u32 stamp = k + 1;
     Candidate all[Shares];
-    for (bool arrived = false; !arrived; arrived = __all_sync(all_lanes, arrived)) {
+    for (bool arrived = false; !arrived; arrived = in_every_lane(arrived)) {
       Letter<Values> letters[Shares];
       GABBRO_UNROLL
       for (int h = 0; h < Shares; ++h) {

@@ -122,7 +122,7 @@ class BodyWarp : PanelWarp<T> {
     });
   }
 
-  __device__ __forceinline__ T product_with(int k) const {
+  [[nodiscard]] __device__ __forceinline__ T product_with(int k) const {
     if (lane_ == k) store_line(own_.column, a_, 0);
     __syncwarp();
     T sums[4] = {};
@@ -268,7 +268,8 @@ class TopWarp : PanelWarp<T> {
     for (int j = 0; j < k; ++j) {
       if (j >= lane_) sum = minus_product(sum, shared_.t[lane_][j], shared_.products[j]);
     }
-    shared_.t[lane_][k] = lane_ < k ? mul(tau_, sum) : lane_ == k ? tau_ : shared_.top[k][lane_] - weight_;
+    const T of_t = lane_ < k ? mul(tau_, sum) : tau_;
+    shared_.t[lane_][k] = lane_ <= k ? of_t : shared_.top[k][lane_] - weight_;
   }
 
   // With a row for each lane.

@@ -108,7 +108,8 @@ __device__ __forceinline__ void update_rest_of_block(const Step<T>& step) {
       const auto row_of = [&](int r) {
         const int i = top + 16 * (before + down) + opaque(lane_id()) / 4 + 8 * r;
         const int row = smaller(i, step.rows - 1);
-        return UpdatedRow{row, row, i > row ? 0 : Hermitian ? smaller(columns, i - left + 1) : columns};
+        const int length = Hermitian ? smaller(columns, i - left + 1) : columns;
+        return UpdatedRow{row, row, i > row ? 0 : length};
       };
       Band<T> band(columns);
       update_band(band, step, left, row_of);
