@@ -81,7 +81,7 @@ TEST_P(Lapack, LuNeedsLittleOfTheCallersStack) {
 #ifdef _WIN32
   GTEST_SKIP() << "it needs POSIX threads";
 #else
-  constexpr Index order = 400;
+  constexpr Index order = 800;
   queue = queue_with(GetParam(), 2);
   const Sample<Z> a = general(order, order, Order::columns);
   const Array<i32> many_pivots(*queue, order);

@@ -251,8 +251,9 @@ TEST_P(MixedSolve, RefinesFactorsOfTf32) {
 
 TEST_P(MixedSolve, TurnsToGmresForAFewSmallSingularValues) {
   const Index n = on_real_gpu() ? 600 : 40;
-  // Below the rounding errors of the factors' own solves nothing converges, and those of complex numbers are larger.
-  const double small = on_real_gpu() && kind.complex ? 6e-7 : 1.5e-7;
+  // Below the rounding errors of the factors' own solves nothing converges. They grow with the order.
+  const double for_large_order = kind.complex ? 6e-7 : 3e-7;
+  const double small = on_real_gpu() ? for_large_order : 1.5e-7;
   std::vector<double> values(static_cast<std::size_t>(n), 1);
   std::fill_n(values.begin(), 6, small);
   const Dense a = with_singular_values(n, n, values);

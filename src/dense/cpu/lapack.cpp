@@ -80,6 +80,9 @@ void refuse_negative(i32 info, const char* routine) {
 template <class T>
 bool getrf_by_lapack(Queue& queue, MatrixView<T> a, Pointer<i32> pivots, Pointer<i32> info) {
   const SystemBlas* lapack = lapack_for(queue, a);
+  // Starting the thread below would take a large part of a smaller factorization's time.
+  constexpr Index least_for_threads = 800;
+  if (lapack == nullptr || (lapack->threads() > 1 && std::min(a.rows(), a.cols()) < least_for_threads)) return false;
   bool factored = true;
   const auto factor = [&](const Columns& columns) {
     const auto call = [&] {
@@ -90,7 +93,7 @@ bool getrf_by_lapack(Queue& queue, MatrixView<T> a, Pointer<i32> pivots, Pointer
     // OpenBLAS's parallel LU takes megabytes of stack.
     factored = run_on_large_stack(call);
   };
-  if (lapack == nullptr || !by_columns(queue, a, factor) || !factored) return false;
+  if (!by_columns(queue, a, factor) || !factored) return false;
 
   // Some libraries cannot divide by a subnormal pivot. Beside moderate entries it is far less than a rounding error.
   *info.raw() = 0;
