@@ -4,6 +4,7 @@
 #include <gabbro/operator.h>
 
 #include <exception>
+#include <functional>
 #include <gabbro/sparse.hpp>
 #include <optional>
 #include <utility>
@@ -27,8 +28,13 @@ std::int32_t run_callback(Body body) noexcept {
   }
 }
 
-inline void rethrow_parked() {
+// As check, for a call that may run callbacks.
+template <class Call>
+void check_callbacks(Call call) {
+  parked_exception() = nullptr;  // A call through the C API may have left one.
+  const gabbro_status status = call();
   if (auto exception = std::exchange(parked_exception(), nullptr)) std::rethrow_exception(exception);
+  check(status);
 }
 
 }  // namespace detail
@@ -37,6 +43,7 @@ template <class T>
 struct MatrixFreeOptions {
   bool hermitian = false;                         // A promise that lets the automatic choice try CG.
   std::optional<VectorView<const T>> diagonal{};  // For Jacobi. It is copied.
+  std::function<void(const Queue&, VectorView<const T>, VectorView<T>)> adjoint{};  // Puts y = A^H x on the queue.
 };
 
 // A shared handle.
@@ -62,15 +69,11 @@ class Operator {
     description.rows = rows;
     description.cols = cols;
     if (options.diagonal) description.diagonal = options.diagonal->c_view();
-    description.apply = [](void* user, gabbro_queue* on, gabbro_vector_view x, gabbro_vector_view y) {
-      return detail::run_callback([&] {
-        (*static_cast<Apply*>(user))(Queue::share(on), VectorView<const T>(Pointer<const T>(x.data), x.size),
-                                     VectorView<T>(Pointer<T>(y.data), y.size));
-        return 0;
-      });
-    };
-    description.destroy = [](void* user) { delete static_cast<Apply*>(user); };
-    description.user = static_cast<void*>(new Apply(std::move(apply)));
+    using Both = Functions<Apply>;
+    description.apply = call<Both, &Both::apply>;
+    if (options.adjoint) description.apply_adjoint = call<Both, &Both::adjoint>;
+    description.destroy = [](void* user) { delete static_cast<Both*>(user); };
+    description.user = static_cast<void*>(new Both{std::move(apply), options.adjoint});
     const gabbro_status status = gabbro_operator_from_function(queue_.handle(), &description, handle_.out());
     if (status != GABBRO_OK) description.destroy(description.user);
     detail::check(status);
@@ -81,6 +84,14 @@ class Operator {
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return cols_; }
 
+  // The same operator, with a null space that solvers project out: the constant vector, or the span of these columns.
+  // `left` is the adjoint's, where that differs.
+  [[nodiscard]] Operator with_constant_null_space() const { return with_spaces({}, {}); }
+  [[nodiscard]] Operator with_null_space(MatrixView<const T> basis) const { return with_spaces(basis.c_view(), {}); }
+  [[nodiscard]] Operator with_null_space(MatrixView<const T> right, MatrixView<const T> left) const {
+    return with_spaces(right.c_view(), left.c_view());
+  }
+
   // As SparseMatrix::update, for an operator that is a matrix.
   void update(const Queue& queue, VectorView<const T> values) {
     if (!matrix_) throw Error(Status::invalid_argument, "update: a matrix-free operator has no values");
@@ -88,11 +99,35 @@ class Operator {
   }
 
  private:
+  using Handle = detail::Handle<gabbro_operator, gabbro_operator_retain, gabbro_operator_release>;
+
+  template <class Apply>
+  struct Functions {
+    Apply apply;
+    decltype(MatrixFreeOptions<T>::adjoint) adjoint;
+  };
+
+  template <class Both, auto Which>
+  static std::int32_t call(void* user, gabbro_queue* on, gabbro_vector_view x, gabbro_vector_view y) {
+    return detail::run_callback([&] {
+      (static_cast<Both*>(user)->*Which)(Queue::share(on), VectorView<const T>(Pointer<const T>(x.data), x.size),
+                                         VectorView<T>(Pointer<T>(y.data), y.size));
+      return 0;
+    });
+  }
+
+  [[nodiscard]] Operator with_spaces(const gabbro_matrix_view& right, const gabbro_matrix_view& left) const {
+    Operator result = *this;
+    result.handle_ = Handle();
+    detail::check(gabbro_operator_with_null_space(queue_.handle(), handle(), right, left, result.handle_.out()));
+    return result;
+  }
+
   Queue queue_;
   Index rows_;
   Index cols_;
   std::optional<SparseMatrix<T>> matrix_;
-  detail::Handle<gabbro_operator, gabbro_operator_retain, gabbro_operator_release> handle_;
+  Handle handle_;
 };
 
 }  // namespace gabbro

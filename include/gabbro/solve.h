@@ -4,7 +4,7 @@
 #ifndef GABBRO_SOLVE_H
 #define GABBRO_SOLVE_H
 
-#include <gabbro/operator.h>
+#include <gabbro/precond.h>
 
 typedef int32_t gabbro_method;
 enum {
@@ -16,47 +16,32 @@ enum {
   GABBRO_METHOD_LU = 4,
   GABBRO_METHOD_CHOLESKY = 5,
   GABBRO_METHOD_LDLT = 6,
-  GABBRO_METHOD_QR = 7 /* For any shape and rank. */
-};
-
-typedef int32_t gabbro_precond;
-enum {
-  GABBRO_PRECOND_AUTO = 0,
-  GABBRO_PRECOND_NONE = 1,
-  GABBRO_PRECOND_JACOBI = 2,
-  GABBRO_PRECOND_ILU0 = 3 /* Incomplete LU with no fill. Only the solver of batched_sparse.h has it. */
-};
-
-/* How a solve ended. 0 is no outcome, so that a report that was never filled in does not read as success. */
-typedef int32_t gabbro_outcome;
-enum {
-  GABBRO_CONVERGED = 1,
-  GABBRO_NOT_CONVERGED = 2,         /* The iteration cap was reached. */
-  GABBRO_STAGNATED = 3,             /* The true residual stopped falling. */
-  GABBRO_BREAKDOWN = 4,             /* The method met a zero divisor, and restarting did not help. */
-  GABBRO_NOT_POSITIVE_DEFINITE = 5, /* CG met a curvature, or Cholesky a pivot, that is not positive. */
-  GABBRO_ZERO_DIAGONAL = 6,         /* The preconditioner cannot invert the diagonal entry of `row`. */
-  GABBRO_NOT_FINITE = 7,            /* The system holds a NaN or an infinity, or the iteration overflowed. */
-  GABBRO_CANCELLED = 8,
-  GABBRO_SINGULAR = 9,         /* The matrix is singular to working precision, and x misses the tolerance. */
-  GABBRO_PRECISION_LIMIT = 10, /* x is backward stable, but rounding errors alone make it miss the tolerance. */
-  GABBRO_NOT_SYMMETRIC = 11    /* The matrix lacks the symmetry that the method needs. */
+  GABBRO_METHOD_QR = 7, /* For any shape and rank. */
+  GABBRO_METHOD_MINRES = 8,
+  GABBRO_METHOD_FGMRES = 9, /* Flexible: the preconditioner may differ from call to call. */
+  GABBRO_METHOD_IDR = 10,
+  GABBRO_METHOD_BICG = 11,
+  GABBRO_METHOD_CGS = 12,
+  GABBRO_METHOD_QMR = 13,
+  GABBRO_METHOD_TFQMR = 14,
+  GABBRO_METHOD_LSQR = 15, /* This and LSMR are for any shape and rank. */
+  GABBRO_METHOD_LSMR = 16,
+  GABBRO_METHOD_REFINEMENT = 17, /* x += M (b - A x), for a preconditioner M that is nearly the inverse. */
+  GABBRO_METHOD_SPARSE_LU = 18   /* A direct method for a sparse matrix, which factors on the host. */
 };
 
 /* What became of mixed precision. */
 typedef int32_t gabbro_mixed;
 enum {
-  GABBRO_MIXED_UNUSED = 0,   /* It was not asked for, or the method has none. */
-  GABBRO_MIXED_REFINED = 1,  /* Classical refinement on the low-precision factors was enough. */
-  GABBRO_MIXED_GMRES = 2,    /* GMRES, preconditioned by those factors, was needed. */
-  GABBRO_MIXED_FELL_BACK = 3 /* The matrix was factored again, in its own precision. */
+  GABBRO_MIXED_UNUSED = 0,    /* It was not asked for, or the method has none. */
+  GABBRO_MIXED_REFINED = 1,   /* Classical refinement on the low-precision factors was enough. */
+  GABBRO_MIXED_GMRES = 2,     /* GMRES, preconditioned by those factors, was needed. */
+  GABBRO_MIXED_FELL_BACK = 3, /* The matrix was factored again, in its own precision. */
+  GABBRO_MIXED_ON_HOST = 4    /* The device, which lacks double precision, worked in single, and the host refined. */
 };
 
-/* Names as the command line has them, or NULL for a number that is none. Methods and preconditioners are numbered
- * from 0 without gaps. */
+/* Names as the command line has them, or NULL for a number that is none. Methods are numbered from 0 without gaps. */
 GABBRO_API const char* gabbro_method_name(gabbro_method method);
-GABBRO_API const char* gabbro_precond_name(gabbro_precond precond);
-GABBRO_API const char* gabbro_outcome_name(gabbro_outcome outcome);
 GABBRO_API const char* gabbro_mixed_name(gabbro_mixed mixed);
 
 typedef struct gabbro_solver_options {
@@ -73,7 +58,10 @@ typedef struct gabbro_solver_options {
   /* 0 or 1. With 1, LU and Cholesky factor in single precision, on tensor cores with 11 bits where there are some, and
    * refine until the backward error is that of the matrix's own precision. */
   int32_t mixed_precision;
-  int32_t reserved;
+  int32_t forbid_direct;                         /* 1 keeps the automatic choice to iterative methods. */
+  int64_t shadow_vectors;                        /* IDR's s. The default is 4. */
+  const gabbro_precond_options* precond_options; /* For the preconditioner that the solver makes. They are copied. */
+  gabbro_preconditioner* preconditioner; /* One that is already made, in place of `precond`. The solver retains it. */
 } gabbro_solver_options;
 
 /* What can differ from one solve to the next. */
@@ -91,7 +79,7 @@ typedef struct gabbro_solve_options {
   /* x gets the last finite iterate, not the one with the least residual. CG's error falls even while its residual
    * rises, so this suits a solve that is capped on purpose, or that will be resumed. */
   int32_t last_iterate;
-  int32_t reserved;
+  gabbro_op op; /* Solves op(A) x = b, on the same set-up. */
 } gabbro_solve_options;
 
 /* Its pointers last until the solver's next solve, or its release. Of several columns it has the first failure, and
@@ -116,7 +104,23 @@ typedef struct gabbro_report {
   int64_t rank;
   int32_t singular; /* 1 if A is singular, or lacks full rank, to working precision. x may converge all the same. */
   gabbro_mixed mixed;
+  /* With a null space: the share of |b| that lay outside A's range and was taken out. `residual` is of the rest. */
+  double removed;
+  int64_t attempts; /* How many methods this solve tried. */
 } gabbro_report;
+
+/* One method with one preconditioner, within a solve. */
+typedef struct gabbro_attempt {
+  size_t size;
+  gabbro_method method;
+  gabbro_precond precond;
+  gabbro_outcome outcome;
+  int64_t iterations;
+  double residual; /* The least true relative residual when it ended. */
+  double setup_seconds;
+  double solve_seconds;
+  const char* reason; /* Why it was tried. It lasts until the solver's next solve, or its release. */
+} gabbro_attempt;
 
 typedef struct gabbro_solver gabbro_solver;
 
@@ -147,5 +151,8 @@ GABBRO_API gabbro_status gabbro_solver_solve_many(gabbro_solver* solver, gabbro_
 
 /* The report on one column of the latest solve. Its history is NULL, and its message lasts until the next such call. */
 GABBRO_API gabbro_status gabbro_solver_describe_column(gabbro_solver* solver, int64_t column, gabbro_report* report);
+
+/* Attempt `index` of the latest solve, counting from 0. */
+GABBRO_API gabbro_status gabbro_solver_describe_attempt(gabbro_solver* solver, int64_t index, gabbro_attempt* attempt);
 
 #endif

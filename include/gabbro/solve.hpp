@@ -5,7 +5,7 @@
 
 #include <functional>
 #include <gabbro/matrix.hpp>
-#include <gabbro/operator.hpp>
+#include <gabbro/precond.hpp>
 #include <gabbro/report.hpp>
 #include <optional>
 #include <type_traits>
@@ -22,6 +22,10 @@ struct SolverOptions {
   Index restart = 0;
   double rank_threshold = 0;
   bool mixed_precision = false;
+  bool forbid_direct = false;
+  Index shadow_vectors = 0;
+  PrecondOptions precond_options{};
+  AnyPreconditioner preconditioner{};
 };
 
 struct Progress {
@@ -40,11 +44,14 @@ struct SolveOptions {
   std::function<Verdict(const Progress&)> monitor{};
   Index check_interval = 0;
   bool last_iterate = false;
+  Op op = Op::none;
 };
 
 namespace detail {
 
-inline gabbro_solver_options to_c(const SolverOptions& options) {
+// The result points to `nested`, which it fills.
+inline gabbro_solver_options to_c(const SolverOptions& options, gabbro_precond_options& nested) {
+  nested = to_c(options.precond_options);
   auto c_options = sized<gabbro_solver_options>();
   c_options.method = static_cast<gabbro_method>(options.method);
   c_options.precond = static_cast<gabbro_precond>(options.precond);
@@ -54,6 +61,10 @@ inline gabbro_solver_options to_c(const SolverOptions& options) {
   c_options.restart = options.restart;
   c_options.rank_threshold = options.rank_threshold;
   c_options.mixed_precision = options.mixed_precision ? 1 : 0;
+  c_options.forbid_direct = options.forbid_direct ? 1 : 0;
+  c_options.shadow_vectors = options.shadow_vectors;
+  c_options.precond_options = &nested;
+  c_options.preconditioner = options.preconditioner.handle();
   return c_options;
 }
 
@@ -66,6 +77,7 @@ gabbro_solve_options to_c(const SolveOptions<T>& options) {
   c_options.max_iterations = options.max_iterations;
   c_options.check_interval = options.check_interval;
   c_options.last_iterate = options.last_iterate ? 1 : 0;
+  c_options.op = static_cast<gabbro_op>(options.op);
   if (options.guess) c_options.guess = options.guess->c_view();
   if (options.monitor) {
     c_options.user = const_cast<SolveOptions<T>*>(&options);
@@ -94,7 +106,21 @@ inline Report from_c(const gabbro_report& report) {
           .condition = report.condition,
           .rank = report.rank,
           .singular = report.singular != 0,
-          .mixed = static_cast<Mixed>(report.mixed)};
+          .mixed = static_cast<Mixed>(report.mixed),
+          .removed = report.removed};
+}
+
+// With the attempts of the solver's latest solve.
+inline Report from_c(const gabbro_report& report, gabbro_solver* solver) {
+  Report whole = from_c(report);
+  for (Index k = 0; k < report.attempts; ++k) {
+    auto attempt = sized<gabbro_attempt>();
+    check(gabbro_solver_describe_attempt(solver, k, &attempt));
+    whole.attempts.push_back({static_cast<Method>(attempt.method), static_cast<Precond>(attempt.precond),
+                              static_cast<Outcome>(attempt.outcome), attempt.iterations, attempt.residual,
+                              attempt.setup_seconds, attempt.solve_seconds, attempt.reason});
+  }
+  return whole;
 }
 
 }  // namespace detail
@@ -105,22 +131,27 @@ class Solver {
  public:
   explicit Solver(const Operator<T>& a, const SolverOptions& options = {}) : Solver(a.queue(), a, options) {}
   Solver(Queue queue, Operator<T> a, const SolverOptions& options = {})
-      : queue_(std::move(queue)), cols_(a.cols()), a_(std::move(a)) {
-    const auto c_options = detail::to_c(options);
-    detail::check(gabbro_solver_create(queue_.handle(), a_->handle(), &c_options, handle_.out()));
+      : queue_(std::move(queue)), rows_(a.rows()), cols_(a.cols()), a_(std::move(a)) {
+    gabbro_precond_options nested;
+    const auto c_options = detail::to_c(options, nested);
+    detail::check_callbacks(
+        [&] { return gabbro_solver_create(queue_.handle(), a_->handle(), &c_options, handle_.out()); });
   }
 
   // A dense matrix is not copied, and must outlive the solver.
   explicit Solver(const Matrix<T>& a, const SolverOptions& options = {}) : Solver(a.queue(), a.view(), options) {}
   Solver(Queue queue, MatrixView<const T> a, const SolverOptions& options = {})
-      : queue_(std::move(queue)), cols_(a.cols()) {
-    const auto c_options = detail::to_c(options);
-    detail::check(gabbro_solver_create_dense(queue_.handle(), a.c_view(), &c_options, handle_.out()));
+      : queue_(std::move(queue)), rows_(a.rows()), cols_(a.cols()) {
+    gabbro_precond_options nested;
+    const auto c_options = detail::to_c(options, nested);
+    detail::check_callbacks(
+        [&] { return gabbro_solver_create_dense(queue_.handle(), a.c_view(), &c_options, handle_.out()); });
   }
   explicit Solver(Matrix<T>&& a, const SolverOptions& options = {}) = delete;
   Solver(Queue queue, Matrix<T>&& a, const SolverOptions& options = {}) = delete;
 
   [[nodiscard]] const Queue& queue() const { return queue_; }
+  [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return cols_; }
 
   // x gets the best finite iterate, converged or not.
@@ -152,14 +183,12 @@ class Solver {
   Report run(Solve c_solve, const View& b, const View& x, const SolveOptions<T>& options) {
     const auto c_options = detail::to_c(options);
     auto report = detail::sized<gabbro_report>();
-    detail::parked_exception() = nullptr;  // A call through the C API may have left one.
-    const gabbro_status status = c_solve(handle_.get(), b, x, &c_options, &report);
-    detail::rethrow_parked();
-    detail::check(status);
-    return detail::from_c(report);
+    detail::check_callbacks([&] { return c_solve(handle_.get(), b, x, &c_options, &report); });
+    return detail::from_c(report, handle_.get());
   }
 
   Queue queue_;
+  Index rows_;
   Index cols_;
   std::optional<Operator<T>> a_;
   detail::Handle<gabbro_solver, gabbro_solver_retain, gabbro_solver_release> handle_;
@@ -201,14 +230,14 @@ namespace detail {
 
 template <class T>
 Solution<T> solve_once(Solver<T> solver, VectorView<const T> b, const SolveOptions<T>& options) {
-  auto x = Vector<T>::uninitialized(solver.queue(), solver.cols());
+  auto x = Vector<T>::uninitialized(solver.queue(), options.op == Op::none ? solver.cols() : solver.rows());
   Report report = solver.solve(b, x, options);
   return {std::move(report), std::move(x)};
 }
 
 template <class T>
 Solution<T, Matrix<T>> solve_once(Solver<T> solver, MatrixView<const T> b, const SolveOptions<T>& options) {
-  auto x = Matrix<T>::uninitialized(solver.queue(), solver.cols(), b.cols());
+  auto x = Matrix<T>::uninitialized(solver.queue(), options.op == Op::none ? solver.cols() : solver.rows(), b.cols());
   Report report = solver.solve(b, x, options);
   return {std::move(report), std::move(x)};
 }

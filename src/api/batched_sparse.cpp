@@ -2,6 +2,7 @@
 
 #include "api/batch_operands.hpp"
 #include "krylov/batched/solver.hpp"
+#include "precond/tracked.hpp"
 #include "solve/limits.hpp"
 #include "solve/wording.hpp"
 
@@ -29,6 +30,9 @@ gabbro_batched_sparse_solver* create(gabbro_queue& queue, gabbro_type type, Inde
   require(precond_name(options.precond) != nullptr, "precond ", options.precond, " is not one of gabbro_precond");
   if (options.method >= GABBRO_METHOD_GMRES) {
     fail(Status::unsupported, "batches have no ", method_name(options.method), ". Use bicgstab or cg");
+  }
+  if (options.precond > GABBRO_PRECOND_ILU0) {
+    fail(Status::unsupported, "batches have no ", precond_name(options.precond), ". Use ilu0, jacobi or none");
   }
   require(options.index_base == 0 || options.index_base == 1, "index_base is ", options.index_base, "; use 0 or 1");
   require(order >= 0 && order <= INT32_MAX, "order is ", order, "; it must be below 2^31 and not negative");

@@ -3,6 +3,7 @@
 #include "api/aliasing.hpp"
 #include "api/operator_handle.hpp"
 #include "core/copy.hpp"
+#include "precond/tracked.hpp"
 #include "solve/direct/source.hpp"
 #include "solve/limits.hpp"
 #include "solve/report.hpp"
@@ -235,8 +236,6 @@ using namespace gabbro::impl;
 
 const char* gabbro_method_name(gabbro_method method) { return method_name(method); }
 
-const char* gabbro_precond_name(gabbro_precond precond) { return precond_name(precond); }
-
 const char* gabbro_outcome_name(gabbro_outcome outcome) { return outcome_name(outcome); }
 
 const char* gabbro_mixed_name(gabbro_mixed mixed) { return mixed_name(mixed); }
@@ -294,4 +293,9 @@ gabbro_status gabbro_solver_describe_column(gabbro_solver* solver, int64_t colum
     described.column = described.outcome == GABBRO_CONVERGED ? -1 : column;
     write_struct(described, destination);
   });
+}
+
+gabbro_status gabbro_solver_describe_attempt(gabbro_solver* /*solver*/, int64_t /*index*/,
+                                             gabbro_attempt* /*attempt*/) {
+  return guarded("attempt", [&] { fail(gabbro::Status::unsupported, "TODO(auto)"); });
 }

@@ -36,6 +36,17 @@ void Operator<T>::residual(Queue& queue, Pointer<const T> x, Pointer<const T> b,
   launch_over(queue, rows(), typename Kernels<T>::subtract_from{.n = rows(), .b = b, .r = r});
 }
 
+template <class T>
+void Operator<T>::apply_adjoint(Queue& /*queue*/, Pointer<const T> /*x*/, Pointer<T> /*y*/, StopFlag /*stop*/) const {
+  fail(Status::invalid_argument, "this needs the operator's adjoint, for which it was given no function");
+}
+
+template <class T>
+void Operator<T>::adjoint_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const {
+  apply_adjoint(queue, x, r, {});
+  launch_over(queue, cols(), typename Kernels<T>::subtract_from{.n = cols(), .b = b, .r = r});
+}
+
 #define INSTANTIATE(T)        \
   template class Operator<T>; \
   template Index leave_product_dots(Queue&, Index, Pointer<const T>, const ProductDots<T>&, StopFlag);

@@ -41,6 +41,11 @@ class Operator {
   virtual Index apply_and_dot(Queue& queue, Pointer<const T> x, Pointer<T> y, const ProductDots<T>& dots,
                               StopFlag stop) const;
 
+  // y = A^H x. The defaults are for an operator that has none.
+  [[nodiscard]] virtual bool has_adjoint() const { return false; }
+  virtual void apply_adjoint(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag stop) const;
+  virtual void adjoint_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const;
+
   // r = b - A x, as accurately as the operator can. r is apart from both.
   virtual void residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const;
 

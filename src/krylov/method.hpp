@@ -2,6 +2,7 @@
 // brings the true residual's norm near 1. So no method needs to handle a starting guess, an extreme scale or a restart.
 #pragma once
 
+#include <gabbro/report.hpp>
 #include <memory>
 
 #include "core/operator.hpp"
@@ -47,7 +48,9 @@ struct MethodSetup {
   Queue& queue;
   const Operator<T>& a;
   Index restart = 0;
-  bool preconditioned = false;
+  Index shadow_vectors = 0;
+  bool preconditioned = false;           // By Jacobi, whose inverse diagonal each round brings.
+  const Operator<T>* precond = nullptr;  // Any other preconditioner. It outlives the method.
   bool may_persist = true;
 };
 

@@ -138,6 +138,15 @@ class Array {
   }
   ~Array() = default;
 
+  // Memory that something else owns, and keeps for as long as the result is used.
+  [[nodiscard]] static Array borrow(Pointer<T> data, Index size) {
+    Array borrowed;
+    borrowed.allocation_ = {nullptr, data.address()};
+    borrowed.size_ = size;
+    return borrowed;
+  }
+  [[nodiscard]] Array borrow() const { return borrow(data(), size_); }
+
   [[nodiscard]] Pointer<T> data() const { return Pointer<T>(allocation_.address()); }
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] Index bytes() const { return size_ * Index{sizeof(T)}; }

@@ -75,10 +75,6 @@ const char* method_name(gabbro_method method) {
   return name_at(std::array{"auto", "cg", "bicgstab", "gmres", "lu", "cholesky", "ldlt", "qr"}, method);
 }
 
-const char* precond_name(gabbro_precond precond) {
-  return name_at(std::array{"auto", "none", "jacobi", "ilu0"}, precond);
-}
-
 const char* outcome_name(gabbro_outcome outcome) {
   constexpr std::array<const char*, 12> names{
       nullptr,         "converged",  "not_converged", "stagnated", "breakdown",       "not_positive_definite",

@@ -9,7 +9,6 @@ namespace gabbro::impl {
 
 // Null for a number that is none.
 const char* method_name(gabbro_method method);
-const char* precond_name(gabbro_precond precond);
 const char* outcome_name(gabbro_outcome outcome);
 const char* mixed_name(gabbro_mixed mixed);
 

@@ -124,6 +124,16 @@ Index SparseMatrix<T>::apply_and_dot(Queue& queue, Pointer<const T> x, Pointer<T
 }
 
 template <class T>
+void SparseMatrix<T>::apply_adjoint(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag stop) const {
+  multiply(queue, Op::adjoint, {.x = x, .y = y, .stop = stop});
+}
+
+template <class T>
+void SparseMatrix<T>::adjoint_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const {
+  Operator<T>::adjoint_residual(queue, x, b, r);  // TODO(auto): in twice the precision, as residual() is.
+}
+
+template <class T>
 void SparseMatrix<T>::residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const {
   accurate_residual(queue, csr_, own_plan(queue).tiles(), x, b, r, true);
 }

@@ -37,6 +37,9 @@ class SparseMatrix final : public Operator<T> {
   void apply(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag stop) const override;
   Index apply_and_dot(Queue& queue, Pointer<const T> x, Pointer<T> y, const ProductDots<T>& dots,
                       StopFlag stop) const override;
+  [[nodiscard]] bool has_adjoint() const override { return true; }
+  void apply_adjoint(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag stop) const override;
+  void adjoint_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const override;
   void residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const override;
   [[nodiscard]] bool residual_is_certain() const override { return true; }
   [[nodiscard]] bool all_finite(Queue& queue) const override;

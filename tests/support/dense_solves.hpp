@@ -46,7 +46,8 @@ class OnDenseSolver : public OnMatrices {
     const StoredMatrix stored_a = place(a, nth_storage(turn_++));
     const StoredMatrix stored_b = place(b, nth_storage(turn_ / 2));
     const StoredMatrix stored_x = place(Dense(a.cols, b.cols, 7), nth_storage(turn_ / 3));
-    const auto c_options = detail::to_c(options);
+    gabbro_precond_options nested;
+    const auto c_options = detail::to_c(options, nested);
     gabbro_solver* solver = nullptr;
     detail::check(gabbro_solver_create_dense(queue.handle(), stored_a.c_view(), &c_options, &solver));
     const std::unique_ptr<gabbro_solver, void (*)(gabbro_solver*)> owner(solver, gabbro_solver_release);

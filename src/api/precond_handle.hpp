@@ -1,0 +1,22 @@
+// The object behind gabbro_preconditioner.
+#pragma once
+
+#include "api/boundary.hpp"
+#include "precond/tracked.hpp"
+
+struct gabbro_preconditioner : gabbro::impl::Counted {
+  template <class T>
+  using Of = std::shared_ptr<gabbro::impl::Tracked<T>>;
+
+  explicit gabbro_preconditioner(gabbro::impl::OfAnyScalar<Of> made) : tracked(std::move(made)) {}
+
+  gabbro::impl::OfAnyScalar<Of> tracked;
+};
+
+namespace gabbro::impl {
+
+// Checks the caller's options, which may be null, for a matrix of this order.
+template <class T>
+OwnedOptions<T> read_precond_options(Queue& queue, const gabbro_precond_options* given, Index order);
+
+}  // namespace gabbro::impl

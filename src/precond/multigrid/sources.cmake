@@ -1,0 +1,1 @@
+gabbro_sources(precond/multigrid/multigrid.cpp)

@@ -1,0 +1,117 @@
+#include "precond/tracked.hpp"
+
+#include <array>
+#include <chrono>
+
+#include "sparse/matrix.hpp"
+
+namespace gabbro::impl {
+namespace {
+
+template <class T>
+Made<T> make_preconditioner(const Recipe<T>& recipe) {
+  switch (recipe.kind) {
+    case GABBRO_PRECOND_AMG:
+      return make_multigrid(recipe);
+    case GABBRO_PRECOND_ILU0:
+    case GABBRO_PRECOND_IC0:
+    case GABBRO_PRECOND_ILU:
+    case GABBRO_PRECOND_IC:
+    case GABBRO_PRECOND_ILUT:
+      return make_incomplete(recipe);
+    default:
+      return make_simple(recipe);
+  }
+}
+
+}  // namespace
+
+const char* precond_name(gabbro_precond precond) {
+  constexpr std::array names{"auto",      "none",         "jacobi", "ilu0", "ic0",  "amg",  "block_jacobi",
+                             "chebyshev", "gauss_seidel", "ilu",    "ic",   "ilut", "spai", "custom"};
+  return precond >= 0 && precond < std::ssize(names) ? names.at(precond) : nullptr;
+}
+
+template <class T>
+const SparseMatrix<T>& Recipe<T>::matrix() const {
+  const auto* const sparse = dynamic_cast<const SparseMatrix<T>*>(&a);
+  require(sparse != nullptr, precond_name(kind), " needs a sparse matrix. Use jacobi, chebyshev or none");
+  return *sparse;
+}
+
+template <class T>
+Tracked<T>::Tracked(Queue& queue, const std::shared_ptr<const Operator<T>>& a, gabbro_precond kind,
+                    const OwnedOptions<T>& owned)
+    : Tracked(queue, {a}, kind, owned.options.on_update,
+              [a, kind, owned](Queue& on) { return make_preconditioner<T>({on, *a, kind, owned.options}); }) {}
+
+template <class T>
+Tracked<T>::Tracked(Queue& queue, Sources sources, gabbro_precond kind, gabbro_on_update on_update,
+                    std::function<Made<T>(Queue&)> make)
+    : sources_(std::move(sources)), kind_(kind), on_update_(on_update), make_(std::move(make)) {
+  set_up(queue, GABBRO_ON_UPDATE_REBUILD);
+}
+
+template <class T>
+std::uint64_t Tracked<T>::version() const {
+  std::uint64_t sum = 0;
+  for (const auto& source : sources_) sum += source->version();
+  return sum;
+}
+
+// It waits, so that other queues can apply the result too.
+template <class T>
+void Tracked<T>::set_up(Queue& queue, gabbro_on_update how) {
+  require(!queue.stream().capturing(), "a preconditioner's set-up waits, and so cannot be captured in a graph");
+  const auto start = std::chrono::steady_clock::now();
+  const std::uint64_t present = version();
+  std::shared_ptr<Preconditioner<T>> made = std::exchange(made_, nullptr);
+  // That orders the queue after whichever wrote the values.
+  for (const auto& source : sources_) source->prepare(queue);
+  if (how == GABBRO_ON_UPDATE_REFRESH && made && made->ok()) {
+    made->refresh(queue);
+  } else {
+    made = nullptr;
+    made = make_(queue);
+  }
+  queue.finish();
+  made_ = std::move(made);
+  version_ = present;
+  setup_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+template <class T>
+void Tracked<T>::follow(Queue& queue) {
+  const bool kept = made_ && made_->ok() && on_update_ == GABBRO_ON_UPDATE_KEEP;
+  if (!made_ || (!kept && version_ != version())) set_up(queue, on_update_);
+}
+
+template <class T>
+std::shared_ptr<const Preconditioner<T>> Tracked<T>::current(Queue& queue) {
+  const std::scoped_lock lock(mutex_);
+  follow(queue);
+  return made_;
+}
+
+template <class T>
+gabbro_preconditioner_info Tracked<T>::info(Queue& queue) {
+  const std::scoped_lock lock(mutex_);
+  follow(queue);
+  gabbro_preconditioner_info info = made_->info();
+  info.kind = kind_;
+  info.setup_seconds = setup_seconds_;
+  return info;
+}
+
+template <class T>
+void Tracked<T>::update(Queue& queue, gabbro_on_update how) {
+  const std::scoped_lock lock(mutex_);
+  if (how != GABBRO_ON_UPDATE_KEEP) set_up(queue, how);
+}
+
+#define INSTANTIATE(T)       \
+  template struct Recipe<T>; \
+  template class Tracked<T>;
+GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+
+}  // namespace gabbro::impl
