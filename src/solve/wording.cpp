@@ -72,18 +72,21 @@ std::string describe_direct(const gabbro_report& report, bool double_precision) 
 }  // namespace
 
 const char* method_name(gabbro_method method) {
-  return name_at(std::array{"auto", "cg", "bicgstab", "gmres", "lu", "cholesky", "ldlt", "qr"}, method);
+  return name_at(std::array{"auto", "cg", "bicgstab", "gmres", "lu", "cholesky", "ldlt", "qr", "minres", "fgmres",
+                            "idr", "bicg", "cgs", "qmr", "tfqmr", "lsqr", "lsmr", "refinement", "sparse_lu"},
+                 method);
 }
 
 const char* outcome_name(gabbro_outcome outcome) {
-  constexpr std::array<const char*, 12> names{
+  constexpr std::array<const char*, 13> names{
       nullptr,         "converged",  "not_converged", "stagnated", "breakdown",       "not_positive_definite",
-      "zero_diagonal", "not_finite", "cancelled",     "singular",  "precision_limit", "not_symmetric"};
+      "zero_diagonal", "not_finite", "cancelled",     "singular",  "precision_limit", "not_symmetric",
+      "abandoned"};
   return name_at(names, outcome);
 }
 
 const char* mixed_name(gabbro_mixed mixed) {
-  return name_at(std::array{"unused", "refined", "gmres", "fell_back"}, mixed);
+  return name_at(std::array{"unused", "refined", "gmres", "fell_back", "on_host"}, mixed);
 }
 
 std::string describe_outcome(const gabbro_report& report, bool double_precision) {

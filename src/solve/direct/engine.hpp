@@ -1,0 +1,13 @@
+// The dense direct methods as a solver's engine.
+#pragma once
+
+#include "solve/direct/solver.hpp"
+#include "solve/engine.hpp"
+
+namespace gabbro::impl::direct {
+
+// The options are checked, and suit the shape. The queue outlives the result.
+std::unique_ptr<solve::Engine> engine(Queue& queue, std::unique_ptr<Source> source,
+                                      const gabbro_solver_options& options);
+
+}  // namespace gabbro::impl::direct
