@@ -28,7 +28,8 @@ Array<I> copy_of(Queue& queue, const Array<I>& from) {
   return to;
 }
 
-// from[source[k]], for the first n of source.
+}  // namespace
+
 template <class I>
 Array<I> gathered(Queue& queue, const Array<I>& from, const Array<I>& source, Index n) {
   Array<I> to(queue, n);
@@ -53,7 +54,7 @@ Array<I> rows_of_entries(Queue& queue, const Array<I>& offsets, Index n) {
 }
 
 template <class I>
-Array<I> offsets_of_rows(Queue& queue, const Array<I>& sorted_rows, Index rows, Pointer<I> places = {}) {
+Array<I> offsets_of_rows(Queue& queue, const Array<I>& sorted_rows, Index rows, Pointer<I> places) {
   Array<I> offsets(queue, rows + 1);
   launch_over(queue, rows + 1,
               typename Kernels<I>::find_offsets{.n = sorted_rows.size(),
@@ -65,7 +66,6 @@ Array<I> offsets_of_rows(Queue& queue, const Array<I>& sorted_rows, Index rows, 
   return offsets;
 }
 
-// Sorts by column and then by row, and returns where each entry came from. Duplicates stay in the order given.
 template <class I>
 Array<I> sort_entries(Queue& queue, Array<I>& row_indices, Array<I>& columns, Index rows, Index cols) {
   const Index n = columns.size();
@@ -78,6 +78,15 @@ Array<I> sort_entries(Queue& queue, Array<I>& row_indices, Array<I>& columns, In
   sort_pairs(queue, row_indices, source, rows);
   columns = gathered(queue, columns, source, n);
   return source;
+}
+
+template <class I>
+Array<I> marked_positions(Queue& queue, const Array<I>& places, Index marked) {
+  const Index n = places.size() - 1;
+  Array<I> positions(queue, marked + 1);
+  launch_over(queue, n + 1,
+              typename Kernels<I>::find_starts{.n = n, .places = places.data(), .starts = positions.data()});
+  return positions;
 }
 
 template <class I>
@@ -94,15 +103,11 @@ AssembledPattern<I> sort_and_merge(Queue& queue, Array<I> row_indices, Array<I> 
   row_indices = {};
 
   if (const Index nnz = queue.read(places.data() + n); nnz < n) {
-    map.starts = Array<I>(queue, nnz + 1);
-    launch_over(queue, n + 1,
-                typename Kernels<I>::find_starts{.n = n, .places = places.data(), .starts = map.starts.data()});
+    map.starts = marked_positions(queue, places, nnz);
     columns = gathered(queue, columns, map.starts, nnz);
   }
   return {std::move(offsets), std::move(columns), std::move(map)};
 }
-
-}  // namespace
 
 template <class I>
 AssembledPattern<I> assemble_pattern(Queue& queue, const GivenIndices& given) {
@@ -129,9 +134,16 @@ AssembledPattern<I> transpose_pattern(Queue& queue, const Array<I>& offsets, con
   return transposed;
 }
 
-template AssembledPattern<i32> assemble_pattern(Queue&, const GivenIndices&);
-template AssembledPattern<i64> assemble_pattern(Queue&, const GivenIndices&);
-template AssembledPattern<i32> transpose_pattern(Queue&, const Array<i32>&, const Array<i32>&, Index);
-template AssembledPattern<i64> transpose_pattern(Queue&, const Array<i64>&, const Array<i64>&, Index);
+#define INSTANTIATE(I)                                                                   \
+  template Array<I> gathered(Queue&, const Array<I>&, const Array<I>&, Index);           \
+  template Array<I> rows_of_entries(Queue&, const Array<I>&, Index);                     \
+  template Array<I> offsets_of_rows(Queue&, const Array<I>&, Index, Pointer<I>);         \
+  template Array<I> sort_entries(Queue&, Array<I>&, Array<I>&, Index, Index);            \
+  template Array<I> marked_positions(Queue&, const Array<I>&, Index);                    \
+  template AssembledPattern<I> sort_and_merge(Queue&, Array<I>, Array<I>, Index, Index); \
+  template AssembledPattern<I> assemble_pattern(Queue&, const GivenIndices&);            \
+  template AssembledPattern<I> transpose_pattern(Queue&, const Array<I>&, const Array<I>&, Index);
+INSTANTIATE(i32)
+INSTANTIATE(i64)
 
 }  // namespace gabbro::impl

@@ -20,4 +20,28 @@ AssembledPattern<I> assemble_pattern(Queue& queue, const GivenIndices& given);
 template <class I>
 AssembledPattern<I> transpose_pattern(Queue& queue, const Array<I>& offsets, const Array<I>& columns, Index cols);
 
+// Their steps, for other work on patterns. Only the last waits.
+
+// from[source[k]], for the first n of source.
+template <class I>
+Array<I> gathered(Queue& queue, const Array<I>& from, const Array<I>& source, Index n);
+
+template <class I>
+Array<I> rows_of_entries(Queue& queue, const Array<I>& offsets, Index n);
+
+// Given `places`, the prefix sums of marks on the entries, it counts only the marked ones.
+template <class I>
+Array<I> offsets_of_rows(Queue& queue, const Array<I>& sorted_rows, Index rows, Pointer<I> places = {});
+
+// From the n + 1 prefix sums of n marks: where each mark is, and then n.
+template <class I>
+Array<I> marked_positions(Queue& queue, const Array<I>& places, Index marked);
+
+// Sorts by row and column, and returns where each entry came from. Duplicates stay in the order given.
+template <class I>
+Array<I> sort_entries(Queue& queue, Array<I>& row_indices, Array<I>& columns, Index rows, Index cols);
+
+template <class I>
+AssembledPattern<I> sort_and_merge(Queue& queue, Array<I> row_indices, Array<I> columns, Index rows, Index cols);
+
 }  // namespace gabbro::impl

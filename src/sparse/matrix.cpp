@@ -102,6 +102,20 @@ gabbro_plan_info SparseMatrix<T>::plan(Queue& queue, Op op) const {
 }
 
 template <class T>
+auto SparseMatrix<T>::planned(Queue& queue, Op op) const -> Planned {
+  if (op == Op::none) return {csr_, own_plan(queue)};
+  const Transposed& other = transposed(queue);
+  return {other.csr, other.plan};
+}
+
+template <class T>
+const AnyCsr<T>& SparseMatrix<T>::csr_for(const Queue& queue) const {
+  const std::scoped_lock lock(planning_);
+  follow_writer(queue);
+  return csr_;
+}
+
+template <class T>
 void SparseMatrix<T>::multiply(Queue& queue, Op op, Product<T> product) const {
   if (op == Op::none) {
     own_plan(queue).multiply(queue, csr_, product);

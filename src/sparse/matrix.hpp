@@ -28,6 +28,16 @@ class SparseMatrix final : public Operator<T> {
   [[nodiscard]] gabbro_plan_info plan(Queue& queue, Op op) const;
   void multiply(Queue& queue, Op op, Product<T> product) const;
 
+  // What products with op(A) read, for other kernels than multiply's. An adjoint's values are not conjugated.
+  struct Planned {
+    const AnyCsr<T>& csr;
+    const Plan<T>& plan;
+  };
+  [[nodiscard]] Planned planned(Queue& queue, Op op) const;
+
+  // csr(), for a queue that may not be the one of the latest update.
+  [[nodiscard]] const AnyCsr<T>& csr_for(const Queue& queue) const;
+
   // The nearest to b - A x, where residual() errs on the large side.
   void nearest_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const;
 

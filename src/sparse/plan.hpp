@@ -23,6 +23,7 @@ class Plan {
 
   // Null if the storage is sliced, which the automatic choice makes it only if no row is very long.
   [[nodiscard]] const Tiles* tiles() const { return sliced_ ? nullptr : &tiles_; }
+  [[nodiscard]] const Sliced<T>* sliced() const { return sliced_ ? &*sliced_ : nullptr; }
 
   void refresh(Queue& queue, const AnyCsr<T>& a) const;
 

@@ -2,6 +2,7 @@
 #include "core/factor.cl"
 #include "core/reduce.cl"
 #include "sparse/product.cl"
+#include "sparse/sliced_column.cl"
 
 // A thread per row, the last slice's missing ones included.
 KERNEL(write_values, VALUE(i64, rows) VALUE(i64, slices) VALUE(i32, encoding) IN(i32, offsets) IN(scalar, csr_values)
@@ -16,17 +17,6 @@ KERNEL(write_values, VALUE(i64, rows) VALUE(i64, slices) VALUE(i32, encoding) IN
       values[slot * SLICE_ROWS + lane] = present ? csr_values[entry++] : ZERO;
     }
   }
-}
-
-FUNCTION i32 column_in_slot(i32 encoding, GLOBAL const i32* pattern, i64 slot, i32 row) {
-  const i32 lane = row & (SLICE_ROWS - 1);
-  if (encoding == BY_COLUMNS) return pattern[slot * SLICE_ROWS + lane];
-  if (encoding == BY_DIAGONALS) {
-    const i32 distance = pattern[2 * slot];
-    return (((u32)pattern[2 * slot + 1] >> lane) & 1U) != 0 ? row + distance : NO_COLUMN;
-  }
-  const i32 delta = ((GLOBAL const i16*)pattern)[slot * SLICE_ROWS + lane];
-  return delta == NO_DELTA ? NO_COLUMN : row + delta;
 }
 
 // Takes the slots four at a time, so that their loads are in flight together.

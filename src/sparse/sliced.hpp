@@ -39,6 +39,9 @@ class Sliced {
 
   [[nodiscard]] int encoding() const { return encoding_; }
   [[nodiscard]] Index bytes() const { return slot_starts_.bytes() + pattern_.bytes() + values_.bytes(); }
+  [[nodiscard]] Pointer<const i32> slot_starts() const { return slot_starts_.data(); }
+  [[nodiscard]] Pointer<const i32> pattern() const { return pattern_.data(); }
+  [[nodiscard]] Pointer<const T> values() const { return values_.data(); }
 
   // Takes the values of the matrix that it was made from again.
   void refresh(Queue& queue, const Csr<T, i32>& a) const;
