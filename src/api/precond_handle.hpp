@@ -15,6 +15,8 @@ struct gabbro_preconditioner : gabbro::impl::Counted {
 
 namespace gabbro::impl {
 
+void check_on_update(gabbro_on_update how, const char* name);
+
 // Checks the caller's options, which may be null, for a matrix of this order.
 template <class T>
 OwnedOptions<T> read_precond_options(Queue& queue, const gabbro_precond_options* given, Index order);

@@ -37,16 +37,31 @@ template <class T>
 void Jacobi<T>::refresh(Queue& queue, const Operator<T>& a) {
   if (inverse_.size() != a.rows()) inverse_ = {queue, a.rows()};
   a.copy_diagonal(queue, inverse_.data());
-  const Flags<3> flags(queue);
+  const Flags<5> flags(queue);
   launch_over(queue, a.rows(),
               typename Kernels<T>::invert{.n = a.rows(),
                                           .diagonal = inverse_.data(),
                                           .singular = flags[0],
                                           .not_positive = flags[1],
-                                          .not_negative = flags[2]});
-  const auto [singular, not_positive, not_negative] = flags.read();
+                                          .not_negative = flags[2],
+                                          .not_real = flags[3],
+                                          .not_finite = flags[4]});
+  const auto [singular, not_positive, not_negative, not_real, not_finite] = flags.read();
   singular_row_ = singular ? std::optional(first_zero(queue, inverse_)) : std::nullopt;
   has_one_sign_ = !not_positive || !not_negative;
+  is_real_ = !not_real;
+  all_finite_ = !not_finite;
+}
+
+template <class T>
+void Jacobi<T>::apply(Queue& queue, bool adjoint, Pointer<const T> r, Pointer<T> z, StopFlag stop) const {
+  launch_over(queue, inverse_.size(),
+              typename Kernels<T>::scale{.n = inverse_.size(),
+                                         .inverse = inverse_.data(),
+                                         .conjugated = adjoint ? 1 : 0,
+                                         .r = r,
+                                         .z = z,
+                                         .stop = stop});
 }
 
 #define INSTANTIATE(T) template class Jacobi<T>;

@@ -21,10 +21,19 @@ class Jacobi {
   // As a definite matrix's diagonal has.
   [[nodiscard]] bool has_one_sign() const { return has_one_sign_; }
 
+  // To within rounding, as a Hermitian matrix's diagonal is.
+  [[nodiscard]] bool is_real() const { return is_real_; }
+  [[nodiscard]] bool all_finite() const { return all_finite_; }
+
+  // z = D^-1 r, or its adjoint's product.
+  void apply(Queue& queue, bool adjoint, Pointer<const T> r, Pointer<T> z, StopFlag stop) const;
+
  private:
   Array<T> inverse_;
   std::optional<Index> singular_row_;
   bool has_one_sign_ = false;
+  bool is_real_ = false;
+  bool all_finite_ = false;
 };
 
 }  // namespace gabbro::impl

@@ -1,6 +1,6 @@
 gabbro_sources(precond/jacobi.cpp)
 gabbro_portable_kernels(jacobi precond/jacobi.cl SCALARS)
-gabbro_sources(precond/tracked.cpp api/precond.cpp)
+gabbro_sources(precond/tracked.cpp api/precond.cpp api/precond_options.cpp)
 foreach(folder simple incomplete multigrid)
   include(${CMAKE_CURRENT_LIST_DIR}/${folder}/sources.cmake)
 endforeach()

@@ -48,9 +48,14 @@ Tracked<T>::Tracked(Queue& queue, const std::shared_ptr<const Operator<T>>& a, g
 template <class T>
 Tracked<T>::Tracked(Queue& queue, Sources sources, gabbro_precond kind, gabbro_on_update on_update,
                     std::function<Made<T>(Queue&)> make)
-    : sources_(std::move(sources)), kind_(kind), on_update_(on_update), make_(std::move(make)) {
+    : Tracked(std::move(sources), kind, on_update, std::move(make)) {
   set_up(queue, GABBRO_ON_UPDATE_REBUILD);
 }
+
+template <class T>
+Tracked<T>::Tracked(Sources sources, gabbro_precond kind, gabbro_on_update on_update,
+                    std::function<Made<T>(Queue&)> make)
+    : sources_(std::move(sources)), kind_(kind), on_update_(on_update), make_(std::move(make)) {}
 
 template <class T>
 std::uint64_t Tracked<T>::version() const {

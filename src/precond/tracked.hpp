@@ -30,6 +30,9 @@ class Tracked {
   Tracked(Queue& queue, Sources sources, gabbro_precond kind, gabbro_on_update on_update,
           std::function<Made<T>(Queue&)> make);
 
+  // This one sets up at its first use.
+  Tracked(Sources sources, gabbro_precond kind, gabbro_on_update on_update, std::function<Made<T>(Queue&)> make);
+
   [[nodiscard]] const Operator<T>& source() const { return *sources_.front(); }
 
   // Follows an update first, as the options say. A rebuild gives another object.
@@ -48,7 +51,7 @@ class Tracked {
   gabbro_on_update on_update_;
   std::function<Made<T>(Queue&)> make_;
   std::mutex mutex_;
-  std::shared_ptr<Preconditioner<T>> made_;  // Null after a set-up that threw.
+  std::shared_ptr<Preconditioner<T>> made_;  // Null before the first set-up, and after one that threw.
   std::uint64_t version_ = 0;
   double setup_seconds_ = 0;
 };

@@ -1,1 +1,1 @@
-gabbro_sources(precond/simple/make.cpp)
+gabbro_sources(precond/simple/make.cpp precond/simple/plain.cpp)
