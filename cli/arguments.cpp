@@ -28,8 +28,10 @@ constexpr const char* solve_examples = R"(Examples:
 
 A rectangular matrix gets the least-squares solution of least norm.
 
-Generated problems: poisson7:G, poisson27:G, diffusion7:G, diffusion27:G and
-mesh27:G on a grid of G x G x G points; powerlaw:N with N rows.
+Generated problems: poisson7:G, poisson27:G, diffusion7:G, diffusion27:G,
+mesh27:G, anisotropic7:G[:ratio], jumps7:G[:ratio], neumann7:G,
+convection7:G[:peclet] and elasticity:G on a grid of G x G x G points;
+powerlaw:N with N rows.
 
 Exit codes: 0 the tolerance is met, 1 it is not, 2 bad usage or bad input,
 3 the device, the memory or the output file failed.)";

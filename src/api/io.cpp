@@ -1,5 +1,6 @@
 #include <gabbro/io.h>
 
+#include "api/input_handle.hpp"
 #include "api/operands.hpp"
 #include "api/sparse_handle.hpp"
 #include "io/convert.hpp"
@@ -7,11 +8,6 @@
 #include "io/parallel.hpp"
 #include "io/read.hpp"
 #include "io/write.hpp"
-
-struct gabbro_input : gabbro::impl::Counted {
-  gabbro::impl::HostMatrix matrix;
-  int threads = 1;
-};
 
 namespace gabbro::impl {
 namespace {

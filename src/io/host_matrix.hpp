@@ -11,6 +11,13 @@
 
 namespace gabbro::impl {
 
+// What a generator knows of the vectors that its matrix nearly annihilates.
+struct KnownModes {
+  bool known = false;
+  bool exact = false;
+  Index body_side = 0;  // They are the rigid motions of a cube with this many nodes along an edge, or else a constant.
+};
+
 struct HostMatrix {
   std::string name;  // For messages.
   Index rows = 0;
@@ -18,6 +25,7 @@ struct HostMatrix {
   Index nnz = 0;
   Field field = Field::real;
   Symmetry symmetry = Symmetry::general;
+  KnownModes near_null_space;
 
   // A dense matrix has values only, by columns. A sparse one is canonical CSR.
   bool dense = false;

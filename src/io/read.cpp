@@ -66,7 +66,7 @@ HostMatrix read_input(const std::string& name, const ReadOptions& options) {
   File file = open_file(path, "rb");
   if (!file) {
     const std::string cause = system_cause();
-    const bool like_a_problem = name.find(':') != std::string::npos && name.find_first_of("/\\.") == std::string::npos;
+    const bool like_a_problem = name.find_first_of("/\\") == std::string::npos && name.find(':') < name.find('.');
     fail(Status::bad_input, name, ": cannot open it: ", cause,
          like_a_problem ? ". The generated problems are " + generated_names() : "");
   }

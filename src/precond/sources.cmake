@@ -1,6 +1,8 @@
 gabbro_sources(precond/jacobi.cpp)
 gabbro_portable_kernels(jacobi precond/jacobi.cl SCALARS)
 gabbro_sources(precond/tracked.cpp api/precond.cpp api/precond_options.cpp)
+gabbro_sources(precond/rigid_body.cpp api/near_null_space.cpp)
+gabbro_portable_kernels(rigid_body precond/rigid_body.cl SCALARS)
 foreach(folder simple incomplete multigrid)
   include(${CMAKE_CURRENT_LIST_DIR}/${folder}/sources.cmake)
 endforeach()

@@ -1,6 +1,7 @@
 // What lets the API grow without breaking a program.
 #include <gabbro/factorization.h>
 #include <gabbro/least_squares.h>
+#include <gabbro/near_null_space.h>
 
 #include <cstddef>
 
@@ -25,6 +26,7 @@ ENDS_WITH(gabbro_input_info, reserved);
 ENDS_WITH(gabbro_lstsq_options, reserved);
 ENDS_WITH(gabbro_lstsq_report, refinements);
 ENDS_WITH(gabbro_matrix_free, diagonal);
+ENDS_WITH(gabbro_near_null_space_info, reserved);
 ENDS_WITH(gabbro_plan_info, bytes);
 ENDS_WITH(gabbro_pool_usage, driver_allocations);
 ENDS_WITH(gabbro_queue_counters, waits);
