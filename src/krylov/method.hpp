@@ -15,11 +15,14 @@ struct Round {
   Pointer<const T> residual;
   Pointer<T> r;  // For the method to use. It may be the residual itself.
   Pointer<T> correction;
-  Pointer<const T> inverse_diagonal;  // Jacobi; null for no preconditioner.
+  Pointer<const T> inverse_diagonal{};  // Jacobi; null for no preconditioner.
   Pointer<RoundProgress> progress;
   Pointer<RealOf<T>> log;
   RealOf<T> scale = 1;
   RealOf<T> target_squared = 0;  // For the scaled residual.
+  // Least squares also ends when |A^H r| <= normal_tolerance a_norm |r|. With an a_norm of 0 the method estimates it.
+  RealOf<T> normal_tolerance = 0;
+  RealOf<T> a_norm = 0;
   Index max_iterations = 0;
 
   [[nodiscard]] StopFlag stop_flag() const { return reinterpret<const i32>(progress); }
@@ -40,6 +43,9 @@ class Krylov {
   // Whether one kernel runs many iterations, and the fewest that advance() can be asked for.
   [[nodiscard]] virtual bool persistent() const { return false; }
   [[nodiscard]] virtual Index least_advance() const { return 1; }
+
+  // Whether an iteration takes so much longer than a look that few should be queued at once.
+  [[nodiscard]] virtual bool dear() const { return false; }
 };
 
 // The queue and the operator outlive the method.
@@ -48,7 +54,7 @@ struct MethodSetup {
   Queue& queue;
   const Operator<T>& a;
   Index restart = 0;
-  Index shadow_vectors = 0;
+  Index shadow_vectors = 0;              // 0 for the default.
   bool preconditioned = false;           // By Jacobi, whose inverse diagonal each round brings.
   const Operator<T>* precond = nullptr;  // Any other preconditioner. It outlives the method.
   bool may_persist = true;
@@ -60,5 +66,7 @@ template <class T>
 std::unique_ptr<Krylov<T>> make_bicgstab(const MethodSetup<T>& setup);
 template <class T>
 std::unique_ptr<Krylov<T>> make_gmres(const MethodSetup<T>& setup);
+template <class T>
+std::unique_ptr<Krylov<T>> make_fgmres(const MethodSetup<T>& setup);
 
 }  // namespace gabbro::impl

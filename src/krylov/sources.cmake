@@ -1,4 +1,5 @@
-gabbro_sources(krylov/rounds.cpp krylov/persistent/persistent.cpp krylov/persistent/placement.cpp)
+gabbro_sources(krylov/methods.cpp krylov/rounds.cpp krylov/judge.cpp krylov/pace.cpp)
+gabbro_sources(krylov/persistent/persistent.cpp krylov/persistent/placement.cpp)
 gabbro_portable_kernels(rounds krylov/rounds.cl SCALARS)
 
 foreach(method cg bicgstab gmres)

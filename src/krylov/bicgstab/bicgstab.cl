@@ -1,5 +1,5 @@
 // BiCGSTAB, preconditioned on the right: two products and three kernels an iteration, with 15 passes over vectors
-// between them. s lives in r. z, the preconditioned input of the next product, is null without a preconditioner.
+// between them. s lives in r. z, the preconditioned input of the next product, is null except with Jacobi.
 // The scalars are handled as in cg.cl.
 #include "krylov/progress.h"
 #include "core/reduce.cl"
@@ -39,10 +39,10 @@ KERNEL(half_step, VALUE(i64, n) IN(State, before) IN(scalar, shadow_dot_v) VALUE
   }
 }
 
-// d += M (alpha p + omega s); r = s - omega t
+// d += M (alpha p + omega s); r = s - omega t. A preconditioner other than Jacobi has left M p in p, and M s in m_s.
 KERNEL(finish_step, VALUE(i64, n) IN(State, before) IN(scalar, s_dot_t) IN(scalar, t_dot_t) VALUE(i32, partials)
-                    IN(scalar, inverse_diagonal) IN(scalar, shadow) IN(scalar, p) IN(scalar, t) OUT(scalar, r)
-                    OUT(scalar, d) OUT(scalar, r_dot_r) OUT(scalar, shadow_dot_r) OUT(State, after)) {
+                    IN(scalar, inverse_diagonal) IN(scalar, shadow) IN(scalar, p) IN(scalar, m_s) IN(scalar, t)
+                    OUT(scalar, r) OUT(scalar, d) OUT(scalar, r_dot_r) OUT(scalar, shadow_dot_r) OUT(State, after)) {
   State state = *before;
   scalar totals[2];
   totals_of_two_partials(group, s_dot_t, t_dot_t, partials, totals);
@@ -56,7 +56,7 @@ KERNEL(finish_step, VALUE(i64, n) IN(State, before) IN(scalar, s_dot_t) IN(scala
     const scalar residual = mul_add(-state.omega, t[i], s);
     ADD_TO(squares, SCALAR(abs_squared(residual), 0));
     ADD_TO(cross, conj_mul(shadow[i], residual));
-    d[i] += preconditioned(inverse_diagonal, i, mul_add(state.alpha, p[i], mul(state.omega, s)));
+    d[i] += preconditioned(inverse_diagonal, i, mul_add(state.alpha, p[i], mul(state.omega, m_s ? m_s[i] : s)));
     r[i] = residual;
   }
   leave_two_partials(group, THREAD_TOTAL(squares), r_dot_r, THREAD_TOTAL(cross), shadow_dot_r);

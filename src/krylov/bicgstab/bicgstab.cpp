@@ -22,12 +22,15 @@ class Bicgstab final : public Krylov<T> {
   explicit Bicgstab(const MethodSetup<T>& setup)
       : queue_(setup.queue),
         a_(setup.a),
+        m_(setup.precond),
         n_(a_.rows()),
         shadow_(queue_, n_),
         p_(queue_, n_),
         v_(queue_, n_),
         t_(queue_, n_),
-        z_(queue_, setup.preconditioned ? n_ : 0),
+        z_(queue_, setup.preconditioned && !m_ ? n_ : 0),
+        m_p_(queue_, m_ ? n_ : 0),
+        m_s_(queue_, m_ ? n_ : 0),
         of_product_(queue_),
         of_residual_(queue_),
         states_(queue_, 3) {}
@@ -51,20 +54,26 @@ class Bicgstab final : public Krylov<T> {
 
   void advance(Index iterations) override {
     for (Index k = 0; k < iterations; ++k) {
-      multiply(p_.data(), v_.data(), shadow_.data());
+      multiply(p_.data(), m_p_.data(), v_.data(), shadow_.data());
       half_step();
-      multiply(round_.r, t_.data(), round_.r);
+      multiply(round_.r, m_s_.data(), t_.data(), round_.r);
       finish_step();
       update_direction();
     }
   }
 
+  [[nodiscard]] bool dear() const override { return m_ != nullptr; }
+
  private:
   using K = Kernels<T>;
 
-  // y = A M x, with <w, y> and <y, y>. The kernel that wrote x left M x in z.
-  void multiply(Pointer<const T> x, Pointer<T> y, Pointer<const T> w) {
-    const Pointer<const T> input = z_.data() ? z_.data() : x;
+  // y = A M x, with <w, y> and <y, y>. With Jacobi, the kernel that wrote x left M x in z.
+  void multiply(Pointer<const T> x, Pointer<T> m_x, Pointer<T> y, Pointer<const T> w) {
+    Pointer<const T> input = z_.data() ? z_.data() : x;
+    if (m_) {
+      m_->apply(queue_, x, m_x, round_.stop_flag());
+      input = m_x;
+    }
     of_product_.left_by(
         a_.apply_and_dot(queue_, input, y, {w, of_product_.first(), of_product_.second()}, round_.stop_flag()));
   }
@@ -91,7 +100,8 @@ class Bicgstab final : public Krylov<T> {
                                                              .partials = of_product_.count(),
                                                              .inverse_diagonal = round_.inverse_diagonal,
                                                              .shadow = shadow_.data(),
-                                                             .p = p_.data(),
+                                                             .p = m_ ? m_p_.data() : p_.data(),
+                                                             .m_s = m_s_.data(),
                                                              .t = t_.data(),
                                                              .r = round_.r,
                                                              .d = round_.correction,
@@ -120,12 +130,15 @@ class Bicgstab final : public Krylov<T> {
 
   Queue& queue_;
   const Operator<T>& a_;
+  const Operator<T>* m_;
   Index n_;
   Array<T> shadow_;
   Array<T> p_;
   Array<T> v_;
   Array<T> t_;
   Array<T> z_;
+  Array<T> m_p_;
+  Array<T> m_s_;
   PartialPair<T> of_product_;
   PartialPair<T> of_residual_;
   Array<typename K::State> states_;

@@ -45,7 +45,7 @@ KERNEL(update_residual, VALUE(i64, n) IN(State, before) IN(scalar, p_dot_q) VALU
   if (state.progress.stop == ROUND_RUNNING) {
     state.progress.stop = stop_for_sign(curvature, state.curvature);
     state.curvature = curvature;
-    state.alpha = state.rho / curvature;
+    state.alpha = state.progress.stop == ROUND_RUNNING ? state.rho / curvature : 0;
   }
   if (GROUP_ID == 0 && THREAD_ID == 0) *after = state;
   const i64 count = state.progress.stop == ROUND_RUNNING ? n : 0;
@@ -91,4 +91,62 @@ KERNEL(update_direction, VALUE(i64, n) VALUE(real, target_squared) IN(State, bef
     d[i] += state.alpha * direction;
     p[i] = z + beta * direction;
   }
+}
+
+// With a preconditioner of its own an iteration is z = M r, turn_direction, q = A p, update_residual and test_residual,
+// so a round ends before M is applied again. z lives in q. The step alpha p is owed to d until the next turn.
+
+KERNEL(scale_residual, VALUE(i64, n) VALUE(real, scale) IN(scalar, residual) OUT(scalar, r) OUT(State, after)
+                       OUT(RoundProgress, progress)) {
+  FOR_EACH(i, n) r[i] = scale * residual[i];
+  const State state = {0, 0, 0, {ROUND_RUNNING, 0, 0}};
+  if (GROUP_ID == 0 && THREAD_ID == 0) {
+    *after = state;
+    *progress = state.progress;
+  }
+}
+
+// d += alpha p; beta = <r, z> / rho; p = z + beta p
+KERNEL(turn_direction, VALUE(i64, n) IN(State, before) IN(scalar, r_dot_z) VALUE(i32, partials) IN(scalar, z)
+                       OUT(scalar, p) OUT(scalar, d) OUT(State, after)) {
+  State state = *before;
+  const real rho = real_part(total_of_partials(group, r_dot_z, partials));
+  const real alpha = state.alpha;
+  const real beta = state.rho == 0 ? 0 : rho / state.rho;
+  if (state.progress.stop == ROUND_RUNNING) state.progress.stop = stop_for_sign(rho, state.rho);
+  const i64 count = state.progress.stop == ROUND_RUNNING ? n : 0;
+  if (state.progress.stop == ROUND_RUNNING) {
+    state.rho = rho;
+    state.alpha = 0;
+  }
+  if (GROUP_ID == 0 && THREAD_ID == 0) *after = state;
+  const i64 fresh = state.progress.iterations == 0 ? count : 0;
+  FOR_EACH(i, fresh) {
+    d[i] = ZERO;
+    p[i] = z[i];
+  }
+  FOR_EACH(i, count - fresh) {
+    const scalar direction = p[i];
+    d[i] += alpha * direction;
+    p[i] = z[i] + beta * direction;
+  }
+}
+
+// One group.
+KERNEL(test_residual, VALUE(real, target_squared) IN(scalar, r_dot_r) VALUE(i32, partials) OUT(State, state)
+                      OUT(RoundProgress, progress) OUT(real, history)) {
+  const real squared = real_part(total_of_partials(group, r_dot_r, partials));
+  if (THREAD_ID != 0) return;
+  if (state->progress.stop == ROUND_RUNNING) {
+    log_residual(history, ++state->progress.iterations, squared);
+    state->progress.stop = stop_for(squared, target_squared);
+  }
+  progress->stop = state->progress.stop;
+  progress->iterations = state->progress.iterations;
+}
+
+KERNEL(settle_step, VALUE(i64, n) IN(State, state) IN(scalar, p) OUT(scalar, d)) {
+  const real alpha = state->alpha;
+  const i64 count = alpha == 0 ? 0 : n;
+  FOR_EACH(i, count) d[i] += alpha * p[i];
 }

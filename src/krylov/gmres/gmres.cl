@@ -1,6 +1,6 @@
 // GMRES(m), preconditioned on the right: a product and three kernels an iteration, with two passes over the basis.
 // At step j, column j of the basis holds u and column j + 1 holds w (see projected.cl). z, the preconditioned u, is
-// null without a preconditioner.
+// null except with Jacobi.
 #include "krylov/progress.h"
 #include "krylov/progress.cl"
 #include "krylov/gmres/projected.cl"
@@ -56,12 +56,17 @@ KERNEL(project, VALUE(i64, n) VALUE(i64, stride) VALUE(i32, columns) VALUE(i32, 
 
 // One group.
 KERNEL(take_step, VALUE(i32, m) VALUE(i32, j) VALUE(i32, columns) VALUE(i32, parts) VALUE(real, target_squared)
-                  IN(scalar, partials) OUT(scalar, projected) OUT(Cycle, cycle) OUT(RoundProgress, progress)
-                  OUT(real, history)) {
+                  VALUE(i32, flexible) IN(scalar, partials) OUT(scalar, projected) OUT(Cycle, cycle)
+                  OUT(RoundProgress, progress) OUT(real, history)) {
   const Projected p = projected_at(projected, m);
   const Cycle before = *cycle;
   total_projections(partials, parts, 2 * columns, SHARED(scalar), p.totals);
   const Cycle after = arnoldi_step(group, p, before, j, columns == j + 1, target_squared);
+  // Flexible GMRES keeps each M u, and has its directions in terms of those.
+  const i32 entries = flexible && after.progress.stop == ROUND_RUNNING ? j + 1 : 0;
+  for (i32 k = THREAD_ID; k < entries; k += GROUP_SIZE) {
+    p.directions[(i64)j * m + k] = SCALAR(k == j ? after.inverse_w_norm : 0, 0);
+  }
   if (THREAD_ID == 0) {
     *cycle = after;
     *progress = after.progress;

@@ -25,14 +25,17 @@ Index column_stride(Index n) { return ((n + 31) / 32 | 1) * 32; }
 template <class T>
 class Gmres final : public Krylov<T> {
  public:
-  explicit Gmres(const MethodSetup<T>& setup)
+  Gmres(const MethodSetup<T>& setup, bool flexible)
       : queue_(setup.queue),
         a_(setup.a),
+        precond_(setup.precond),
+        flexible_(flexible),
         n_(a_.rows()),
         stride_(column_stride(n_)),
         m_(static_cast<i32>(setup.restart)),
         basis_(queue_, (m_ + 1) * stride_),
-        z_(queue_, setup.preconditioned ? n_ : 0),
+        z_(queue_, setup.preconditioned && !precond_ ? n_ : 0),
+        preconditioned_(queue_, (flexible ? m_ : 1) * (precond_ ? stride_ : 0)),
         partials_(queue_, 2 * (COLUMNS_PER_GROUP * max_groups + m_ + 1)),
         projected_(queue_, PROJECTED_SCALARS(m_)),
         cycle_(queue_, 1) {}
@@ -58,6 +61,7 @@ class Gmres final : public Krylov<T> {
   }
 
   void finish() override {
+    const bool owes_precond = precond_ && !flexible_;
     launch(queue_, {}, typename K::find_weights{.m = m_, .cycle = cycle_.data(), .projected = projected_.data()});
     launch_over(queue_, n_,
                 typename K::combine{.n = n_,
@@ -66,19 +70,30 @@ class Gmres final : public Krylov<T> {
                                     .cycle = cycle_.data(),
                                     .projected = projected_.data(),
                                     .inverse_diagonal = round_.inverse_diagonal,
-                                    .basis = basis_.data(),
-                                    .d = round_.correction},
+                                    .basis = flexible_ ? preconditioned_.data() : basis_.data(),
+                                    .d = owes_precond ? preconditioned_.data() : round_.correction},
                 next_step_);
+    if (owes_precond) precond_->apply(queue_, preconditioned_.data(), round_.correction, {});
   }
+
+  [[nodiscard]] bool dear() const override { return precond_ != nullptr; }
 
  private:
   using K = Kernels<T>;
 
   [[nodiscard]] Pointer<T> column(Index j) const { return basis_.data() + j * stride_; }
 
+  // M u. With Jacobi, the kernel that wrote u left that in z.
+  Pointer<const T> precondition(i32 j) {
+    if (!precond_) return z_.data() ? z_.data() : column(j);
+    const Pointer<T> result = preconditioned_.data() + (flexible_ ? j * stride_ : 0);
+    precond_->apply(queue_, column(j), result, round_.stop_flag());
+    return result;
+  }
+
   void step(i32 j) {
     const bool last = j == last_step_;
-    if (!last) a_.apply(queue_, z_.data() ? z_.data() : column(j), column(j + 1), round_.stop_flag());
+    if (!last) a_.apply(queue_, precondition(j), column(j + 1), round_.stop_flag());
     const i32 columns = last ? j + 1 : j + 2;
     const i32 parts = project(j, columns);
     launch(queue_, {.shared_bytes = queue_.traits().group_size * Index{sizeof(T)}},
@@ -87,6 +102,7 @@ class Gmres final : public Krylov<T> {
                                  .columns = columns,
                                  .parts = parts,
                                  .target_squared = round_.target_squared,
+                                 .flexible = flexible_ ? 1 : 0,
                                  .partials = partials_.data(),
                                  .projected = projected_.data(),
                                  .cycle = cycle_.data(),
@@ -143,11 +159,14 @@ class Gmres final : public Krylov<T> {
 
   Queue& queue_;
   const Operator<T>& a_;
+  const Operator<T>* precond_;
+  bool flexible_;
   Index n_;
   Index stride_;
   i32 m_;
   Array<T> basis_;
   Array<T> z_;
+  Array<T> preconditioned_;
   Array<T> partials_;
   Array<T> projected_;
   Array<typename K::Cycle> cycle_;
@@ -173,10 +192,18 @@ PersistentMethod persistent_gmres(Index m) {
 template <class T>
 std::unique_ptr<Krylov<T>> make_gmres(const MethodSetup<T>& setup) {
   auto persistent = make_persistent(setup, persistent_gmres<T>(setup.restart));
-  return persistent ? std::move(persistent) : std::make_unique<Gmres<T>>(setup);
+  return persistent ? std::move(persistent) : std::make_unique<Gmres<T>>(setup, false);
 }
 
-#define INSTANTIATE(T) template std::unique_ptr<Krylov<T>> make_gmres(const MethodSetup<T>&);
+// Jacobi is the same at every call, so GMRES does as well with half the vectors.
+template <class T>
+std::unique_ptr<Krylov<T>> make_fgmres(const MethodSetup<T>& setup) {
+  return setup.precond ? std::make_unique<Gmres<T>>(setup, true) : make_gmres(setup);
+}
+
+#define INSTANTIATE(T)                                                   \
+  template std::unique_ptr<Krylov<T>> make_gmres(const MethodSetup<T>&); \
+  template std::unique_ptr<Krylov<T>> make_fgmres(const MethodSetup<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 
 }  // namespace gabbro::impl

@@ -78,7 +78,7 @@ class Persistent final : public Krylov<T> {
 
 template <class T>
 std::unique_ptr<Krylov<T>> make_persistent(const MethodSetup<T>& setup, const PersistentMethod& method) {
-  if (!setup.may_persist || !setup.queue.tuned_for(Backend::cuda)) return nullptr;
+  if (!setup.may_persist || setup.precond != nullptr || !setup.queue.tuned_for(Backend::cuda)) return nullptr;
   const auto* const matrix = dynamic_cast<const SparseMatrix<T>*>(&setup.a);
   const auto* const csr = matrix != nullptr ? std::get_if<Csr<T, i32>>(&matrix->csr()) : nullptr;
   if (csr == nullptr || csr->nnz() == 0) return nullptr;

@@ -1,0 +1,69 @@
+#include "krylov/methods.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/error.hpp"
+
+namespace gabbro::impl {
+namespace {
+
+template <class T>
+struct Row {
+  Method method;
+  MethodTraits traits;
+  std::unique_ptr<Krylov<T>> (*make)(const MethodSetup<T>&);
+};
+
+template <class T>
+const Row<T>* row_of(Method method) {
+  static constexpr std::array rows{
+      Row<T>{Method::cg, {.needs_hermitian = true}, make_cg<T>},
+      Row<T>{Method::bicgstab, {}, make_bicgstab<T>},
+      Row<T>{Method::gmres, {.restarts = true}, make_gmres<T>},
+      Row<T>{Method::fgmres, {.flexible = true, .restarts = true}, make_fgmres<T>},
+      Row<T>{Method::minres, {.needs_hermitian = true}, nullptr},
+      Row<T>{Method::idr, {}, nullptr},
+      Row<T>{Method::bicg, {.needs_adjoint = true}, nullptr},
+      Row<T>{Method::cgs, {}, nullptr},
+      Row<T>{Method::qmr, {.needs_adjoint = true}, nullptr},
+      Row<T>{Method::tfqmr, {}, nullptr},
+      Row<T>{Method::lsqr, {.needs_adjoint = true, .any_shape = true}, nullptr},
+      Row<T>{Method::lsmr, {.needs_adjoint = true, .any_shape = true}, nullptr},
+      Row<T>{Method::refinement, {.flexible = true}, nullptr},
+  };
+  const auto found = std::ranges::find(rows, method, &Row<T>::method);
+  return found == rows.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+const MethodTraits* krylov_traits(Method method) {
+  const auto* const row = row_of<float>(method);
+  return row ? &row->traits : nullptr;
+}
+
+// Each of the restart + 1 vectors is padded by less than 64 elements.
+Index longest_cycle(const DeviceTraits& device, Index order, Index scalar_bytes) {
+  return device.max_alloc_bytes / scalar_bytes / (order + 64) - 1;
+}
+
+template <class T>
+std::unique_ptr<Krylov<T>> make_krylov(Method method, const MethodSetup<T>& setup) {
+  const auto* const row = row_of<T>(method);
+  require(row != nullptr && row->make != nullptr, "method ", static_cast<int>(method), " is no iterative method");
+  require(row->traits.any_shape || setup.a.rows() == setup.a.cols(), name(method), " needs a square operator, not ",
+          setup.a.rows(), " x ", setup.a.cols(), ". Use lsqr or lsmr");
+  if (row->traits.needs_adjoint) {
+    require(setup.a.has_adjoint(), name(method),
+            " needs the operator's adjoint. Give the operator an apply_adjoint, or use gmres, idr or bicgstab");
+    require(setup.precond == nullptr || setup.precond->has_adjoint(), name(method),
+            " needs the preconditioner's adjoint. Give its operator an apply_adjoint, or use gmres, idr or bicgstab");
+  }
+  return row->make(setup);
+}
+
+#define INSTANTIATE(T) template std::unique_ptr<Krylov<T>> make_krylov(Method, const MethodSetup<T>&);
+GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
+
+}  // namespace gabbro::impl
