@@ -1,3 +1,5 @@
+gabbro_sources(precond/spectrum.cpp)
+gabbro_portable_kernels(spectrum precond/spectrum.cl SCALARS)
 gabbro_sources(precond/jacobi.cpp)
 gabbro_portable_kernels(jacobi precond/jacobi.cl SCALARS)
 gabbro_sources(precond/tracked.cpp api/precond.cpp api/precond_options.cpp)

@@ -1,0 +1,5 @@
+gabbro_sources(sparse/spgemm/hash_cpu.cpp sparse/spgemm/hash_cuda.cpp sparse/spgemm/merge.cpp sparse/spgemm/spgemm.cpp)
+gabbro_portable_kernels(merge sparse/spgemm/merge.cl SCALARS)
+gabbro_portable_kernels(pieces sparse/spgemm/pieces.cl)
+gabbro_portable_kernels(tally sparse/spgemm/tally.cl)
+gabbro_tuned_kernels(tuned_hash sparse/spgemm/hash.cu)
