@@ -1,0 +1,37 @@
+// The coarse matrix (R A) P, some rows at a time, since R A is several times the size of the result.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sparse/spgemm/spgemm.hpp"
+
+namespace gabbro::impl::multigrid {
+
+struct GalerkinPlan {
+  struct Part {
+    Index first = 0;
+    Index rows = 0;
+    ProductShape of_left;  // R A
+    Index longest_row = 0;
+  };
+  std::vector<Part> parts;
+};
+
+template <class T>
+struct Triple {
+  const NarrowCsr<T>& r;
+  const NarrowCsr<T>& a;
+  const NarrowCsr<T>& p;
+};
+
+// Nothing, if the result would have more than most_entries, or would cost as much as one that has.
+template <class T>
+std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& factors, Index most_entries,
+                                             GalerkinPlan& plan);
+
+template <class T>
+void refill_galerkin_product(Queue& queue, const Triple<T>& factors, const GalerkinPlan& plan,
+                             const NarrowCsr<T>& result);
+
+}  // namespace gabbro::impl::multigrid
