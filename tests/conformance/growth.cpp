@@ -2,6 +2,7 @@
 #include <gabbro/factorization.h>
 #include <gabbro/least_squares.h>
 #include <gabbro/near_null_space.h>
+#include <gabbro/sparse_triangular.h>
 
 #include <cstddef>
 
@@ -37,6 +38,8 @@ ENDS_WITH(gabbro_solve_options, reserved);
 ENDS_WITH(gabbro_solver_options, reserved);
 ENDS_WITH(gabbro_sparse_info, values);
 ENDS_WITH(gabbro_sparse_options, reserved);
+ENDS_WITH(gabbro_triangular_info, bytes);
+ENDS_WITH(gabbro_triangular_options, sweeps);
 ENDS_WITH(gabbro_write_options, reserved);
 
 using Growth = OnDevice<float>;

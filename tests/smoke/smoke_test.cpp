@@ -16,6 +16,7 @@
 #include "smoke/dense_solve.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/recorder.hpp"
+#include "smoke/sparse_triangular.hpp"
 
 namespace gabbro::test {
 namespace {
@@ -49,6 +50,7 @@ class Smoke {
     smoke_dense_qr<T>(queue_);
     smoke_dense_solve<T>(queue_);
     smoke_batched_band<T>(queue_);
+    smoke_sparse_triangular<T>(queue_);
     smoke_batched_sparse<T>(queue_, shared_bytes(queue_));
   }
 
