@@ -4,6 +4,7 @@
 #include "api/operator_handle.hpp"
 #include "api/sparse_handle.hpp"
 #include "core/copy.hpp"
+#include "solve/choice/survey.hpp"
 
 namespace gabbro::impl {
 namespace {
@@ -33,11 +34,16 @@ class MatrixFree final : public Operator<T> {
   void take_ownership(void (*destroy)(void*)) { description_.destroy = destroy; }
 
   void apply(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag /*stop*/) const override {
-    // Solvers get their queues only from the C API.
-    const std::int32_t status =
-        description_.apply(description_.user, static_cast<gabbro_queue*>(&queue),
-                           VectorView<const T>(x, this->cols()).c_view(), VectorView<T>(y, this->rows()).c_view());
-    if (status != 0) fail(Status::callback_failed, "the operator's function returned ", status);
+    call(description_.apply, queue, {x, this->cols()}, {y, this->rows()});
+  }
+
+  [[nodiscard]] bool has_adjoint() const override {
+    return description_.apply_adjoint != nullptr || (description_.hermitian != 0 && this->rows() == this->cols());
+  }
+  void apply_adjoint(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag stop) const override {
+    if (!has_adjoint()) return Operator<T>::apply_adjoint(queue, x, y, stop);
+    call(description_.apply_adjoint != nullptr ? description_.apply_adjoint : description_.apply, queue,
+         {x, this->rows()}, {y, this->cols()});
   }
 
   [[nodiscard]] bool hermitian(Queue& /*queue*/) const override { return description_.hermitian != 0; }
@@ -47,10 +53,39 @@ class MatrixFree final : public Operator<T> {
   }
 
  private:
+  void call(decltype(gabbro_matrix_free::apply) function, Queue& queue, VectorView<const T> x, VectorView<T> y) const {
+    // Solvers get their queues only from the C API.
+    const std::int32_t status = function(description_.user, static_cast<gabbro_queue*>(&queue), x.c_view(), y.c_view());
+    if (status != 0) fail(Status::callback_failed, "the operator's function returned ", status);
+  }
+
   gabbro_matrix_free description_;
   bool has_diagonal_;
   Array<T> diagonal_;
 };
+
+std::shared_ptr<const solve::Subspace> read_subspace(Queue& queue, const gabbro_matrix_view& basis, gabbro_type type,
+                                                     Index order, const char* name) {
+  check_matrix(queue, basis, type, false, Place::device_or_host, name);
+  require(basis.rows == order, name, " has ", basis.rows, " rows, but must have ", order);
+  require(basis.cols <= order, name, " has ", basis.cols, " columns, which cannot be independent in ", order, " rows");
+  return std::make_shared<const solve::Subspace>(queue, basis, name);
+}
+
+solve::NullSpaces read_null_spaces(Queue& queue, const solve::Shape& a, const gabbro_matrix_view& right,
+                                   const gabbro_matrix_view& left) {
+  require(a.square(), "the operator is ", a.rows, " x ", a.cols,
+          ", but only a square one takes a null space. Least squares needs none");
+  require(!queue.stream().capturing(), "it waits for the device, and so cannot be captured in a graph");
+  solve::NullSpaces spaces;
+  spaces.right = right.type == 0 ? std::make_shared<const solve::Subspace>(queue, a.type, a.rows)
+                                 : read_subspace(queue, right, a.type, a.rows, "right");
+  spaces.left = left.type == 0 ? spaces.right : read_subspace(queue, left, a.type, a.rows, "left");
+  require(spaces.left->dimension() == spaces.right->dimension(), "left has ", spaces.left->dimension(),
+          " columns and right has ", spaces.right->dimension(),
+          ", but a square operator's two null spaces have one dimension");
+  return spaces;
+}
 
 }  // namespace
 }  // namespace gabbro::impl
@@ -82,6 +117,20 @@ gabbro_status gabbro_operator_from_function(gabbro_queue* queue, const gabbro_ma
       matrix_free->take_ownership(given.destroy);
       return handle;
     });
+  });
+}
+
+gabbro_status gabbro_operator_with_null_space(gabbro_queue* queue, gabbro_operator* a, gabbro_matrix_view right,
+                                              gabbro_matrix_view left, gabbro_operator** result) {
+  return guarded("with_null_space", [&] {
+    auto& made = not_null(result, "result");
+    Queue& on = not_null(queue, "queue");
+    const auto checked_shape = [&](const auto& linear) {
+      check_same_device(on, &linear->device(), "the operator");
+      return solve::shape_of(*linear);
+    };
+    const solve::Shape shape = std::visit(checked_shape, not_null(a, "a").linear);
+    made = new gabbro_operator(a->linear, read_null_spaces(on, shape, right, left));
   });
 }
 

@@ -7,12 +7,15 @@
 
 #include "api/boundary.hpp"
 #include "core/operator.hpp"
+#include "solve/null_space.hpp"
 
 struct gabbro_operator : gabbro::impl::Counted {
   template <class T>
   using Of = std::shared_ptr<const gabbro::impl::Operator<T>>;
 
-  explicit gabbro_operator(gabbro::impl::OfAnyScalar<Of> made) : linear(std::move(made)) {}
+  explicit gabbro_operator(gabbro::impl::OfAnyScalar<Of> made, gabbro::impl::solve::NullSpaces spaces = {})
+      : linear(std::move(made)), null_spaces(std::move(spaces)) {}
 
   gabbro::impl::OfAnyScalar<Of> linear;
+  gabbro::impl::solve::NullSpaces null_spaces;  // Only solvers read them.
 };

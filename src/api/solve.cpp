@@ -55,6 +55,8 @@ gabbro_report run(gabbro_solver& handle, const View& b, const View& x, const gab
   require(!handle.queue->stream().capturing(), "a solve waits for the device, and so cannot be captured in a graph");
   check_operands(handle, b, x, options);
   solve::Request request{b, x, options};
+  // One place can have several addresses.
+  if (options.guess.type != 0 && identical(as_matrix(options.guess), x)) request.options.guess.data = x.data;
   if (options.monitor != nullptr) {
     request.cancels = [&](Index iteration, double residual) {
       return options.monitor(options.user, iteration, residual) != 0;

@@ -1,12 +1,14 @@
 // Checks a solver's options, and makes its engine.
 #include "api/operands.hpp"
+#include "api/precond_handle.hpp"
 #include "api/solver_handle.hpp"
-#include "precond/tracked.hpp"
+#include "krylov/methods.hpp"
+#include "solve/choice/costs.hpp"
+#include "solve/columns.hpp"
 #include "solve/direct/engine.hpp"
 #include "solve/direct/source.hpp"
-#include "solve/iterative.hpp"
-#include "solve/limits.hpp"
 #include "solve/report.hpp"
+#include "solve/typed_runner.hpp"
 #include "solve/wording.hpp"
 
 namespace gabbro::impl {
@@ -14,56 +16,126 @@ namespace {
 
 using View = gabbro_matrix_view;
 
-// Checks the options against the matrix, and says whether they lead to a direct method.
-bool goes_direct(const gabbro_solver_options& options, const View& a, bool is_dense) {
+bool is_preconditioned(const gabbro_solver_options& options) {
+  return options.precond > GABBRO_PRECOND_NONE || options.preconditioner != nullptr;
+}
+
+void check_members(const gabbro_solver_options& options) {
   check_limits(options);
   require(method_name(options.method) != nullptr, "method ", options.method, " is not one of gabbro_method");
   require(precond_name(options.precond) != nullptr, "precond ", options.precond, " is not one of gabbro_precond");
-  if (options.precond == GABBRO_PRECOND_ILU0) {
-    fail(Status::unsupported, "only the solver for batches has ilu0. Use jacobi or none");
-  }
+  require(options.precond != GABBRO_PRECOND_CUSTOM,
+          "precond custom is only for reports. Leave precond at auto, and set preconditioner");
+  require(options.preconditioner == nullptr || options.precond == GABBRO_PRECOND_AUTO,
+          "both a preconditioner and precond ", precond_name(options.precond), " were given. Leave precond at auto");
   require(options.restart >= 0, "restart is negative: ", options.restart);
+  require(options.shadow_vectors >= 0, "shadow_vectors is negative: ", options.shadow_vectors);
   require(options.mixed_precision == 0 || options.mixed_precision == 1, "mixed_precision is ", options.mixed_precision,
+          "; it must be 0 or 1");
+  require(options.forbid_direct == 0 || options.forbid_direct == 1, "forbid_direct is ", options.forbid_direct,
           "; it must be 0 or 1");
   require(options.rank_threshold >= 0 && options.rank_threshold < 1, "rank_threshold is ", options.rank_threshold,
           "; it must be below 1 and not negative");
-  const bool automatic = options.method == GABBRO_METHOD_AUTO;
-  const bool preconditioned = options.precond > GABBRO_PRECOND_NONE;
-  require(a.rows == a.cols || automatic || options.method == GABBRO_METHOD_QR, "the matrix is ", a.rows, " x ", a.cols,
-          ", but ", method_name(options.method), " needs a square one. Use qr");
-  if (!is_direct(options.method) && a.rows == a.cols && (!automatic || !is_dense || preconditioned)) return false;
-  require(!preconditioned, automatic ? "least squares" : method_name(options.method), " takes no preconditioner, but ",
-          precond_name(options.precond), " was asked for");
-  require(a.rows <= INT32_MAX && a.cols <= INT32_MAX, "the matrix is ", a.rows, " x ", a.cols,
-          "; for a direct method both must be below 2^31");
-  return true;
 }
 
-View shape_of(const gabbro_operator& a) {
-  const auto shape = []<class T>(const gabbro_operator::Of<T>& linear) {
-    return View{type_tag<T>, {}, linear->rows(), linear->cols(), 0, 0};
-  };
-  return std::visit(shape, a.linear);
+void check_options(const gabbro_solver_options& options, const solve::Shape& a, bool has_null_space) {
+  check_members(options);
+  const bool automatic = options.method == GABBRO_METHOD_AUTO;
+  const char* const method = method_name(options.method);
+  const MethodTraits* const iterative = krylov_traits(static_cast<Method>(options.method));
+  const bool any_shape = iterative != nullptr ? iterative->any_shape
+                                              : automatic || options.method == GABBRO_METHOD_QR ||
+                                                    options.method == GABBRO_METHOD_SPARSE_LU;
+  require(a.square() || any_shape, "the matrix is ", a.rows, " x ", a.cols, ", but ", method,
+          " needs a square one. Use qr or lsmr");
+  const bool takes_one =
+      iterative != nullptr ? a.square() || options.preconditioner != nullptr : automatic && a.square();
+  require(takes_one || !is_preconditioned(options), automatic || iterative != nullptr ? "least squares" : method,
+          " takes no preconditioner, but ", options.preconditioner != nullptr ? "one" : precond_name(options.precond),
+          " was asked for");
+  require(options.method != GABBRO_METHOD_SPARSE_LU || a.sparse,
+          "sparse_lu needs a sparse matrix. Use lu for a dense one, and an iterative method for a function");
+  require(!has_null_space || !is_direct(options.method), method,
+          " takes no null space. Use sparse_lu or an iterative method, or qr on the operator without it");
+}
+
+std::unique_ptr<solve::Engine> dense_engine(Queue& queue, const solve::Shape& a,
+                                            const std::function<std::unique_ptr<direct::Source>()>& source,
+                                            const gabbro_solver_options& options, const char* if_automatic) {
+  require(a.rows <= INT32_MAX && a.cols <= INT32_MAX, "the matrix is ", a.rows, " x ", a.cols,
+          "; for a direct method both must be below 2^31");
+  return direct::engine(queue, source(), options,
+                        options.method == GABBRO_METHOD_AUTO ? if_automatic : "It was asked for.");
+}
+
+template <class T>
+std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbro_preconditioner* handle, Index order) {
+  if (handle == nullptr) return nullptr;
+  const auto type_of = []<class U>(const gabbro_preconditioner::Of<U>&) { return type_tag<U>; };
+  const gabbro_type type = std::visit(type_of, handle->tracked);
+  require(type == type_tag<T>, "the preconditioner holds ", type_name(type), ", but the matrix holds ",
+          type_name(type_tag<T>));
+  const auto& tracked = std::get<gabbro_preconditioner::Of<T>>(handle->tracked);
+  check_same_device(queue, &tracked->source().device(), "the preconditioner");
+  require(tracked->source().rows() == order, "the preconditioner has order ", tracked->source().rows(),
+          ", but must have ", order);
+  return tracked;
+}
+
+template <class T>
+std::unique_ptr<solve::Engine> ladder_engine(Queue& queue, const std::shared_ptr<const Operator<T>>& a,
+                                             const solve::NullSpaces& spaces, const gabbro_solver_options& options) {
+  solve::Preconditioning<T> m{.given = given_preconditioner<T>(queue, options.preconditioner, a->cols()),
+                              .owned = read_precond_options<T>(queue, options.precond_options, a->cols())};
+  return solve::column_engine(queue, solve::make_runner<T>(queue, a, spaces, std::move(m), options));
+}
+
+// Whether a sparse matrix is factored as a dense one. It turns `lu` into `sparse_lu` where that would be out of reach.
+bool is_made_dense(const DeviceTraits& device, const solve::Shape& a, gabbro_solver_options& options) {
+  const solve::Costs costs(device, a, {}, false);
+  const bool fits = direct::has_room(device, a.rows, a.cols, dense::scalar_bytes(a.type));
+  if (options.method == GABBRO_METHOD_LU && a.sparse && (!fits || costs.dense() > solve::Costs::cheap))
+    options.method = GABBRO_METHOD_SPARSE_LU;
+  if (options.method != GABBRO_METHOD_AUTO) return is_direct(options.method);
+  const bool wants_rank = options.rank_threshold > 0;
+  return a.sparse && !a.square() && options.forbid_direct == 0 &&
+         (wants_rank || (fits && costs.small_enough_for_dense()));
+}
+
+solve::Shape shape_of(const gabbro_operator& a) {
+  return std::visit([](const auto& linear) { return solve::shape_of(*linear); }, a.linear);
 }
 
 }  // namespace
 
 std::unique_ptr<solve::Engine> make_engine(Queue& queue, const gabbro_operator& a,
                                            const gabbro_solver_options& options) {
-  const auto make = [&]<class T>(const gabbro_operator::Of<T>& linear) {
-    check_same_device(queue, &linear->device(), "the operator");
-    if (!goes_direct(options, shape_of(a), false)) return solve::iterative_engine<T>(queue, linear, options);
-    return direct::engine(queue, direct::operator_source<T>(queue, linear), options);
+  std::visit([&](const auto& linear) { check_same_device(queue, &linear->device(), "the operator"); }, a.linear);
+  const solve::Shape shape = shape_of(a);
+  check_options(options, shape, static_cast<bool>(a.null_spaces));
+  require(!queue.stream().capturing(), "the set-up waits for the device, and so cannot be captured in a graph");
+  gabbro_solver_options chosen = options;
+  if (!is_made_dense(queue.traits(), shape, chosen)) {
+    return std::visit([&](const auto& linear) { return ladder_engine(queue, linear, a.null_spaces, chosen); },
+                      a.linear);
+  }
+  const auto source = [&] {
+    return std::visit([&](const auto& linear) { return direct::operator_source(queue, linear); }, a.linear);
   };
-  return std::visit(make, a.linear);
+  return dense_engine(queue, shape, source, chosen, "The matrix is rectangular, and can be made dense.");
 }
 
 std::unique_ptr<solve::Engine> make_engine(Queue& queue, const View& a, const gabbro_solver_options& options) {
   return with_scalar_type(a.type, "a", [&]<class T>(T) {
     check_matrix(queue, a, a.type, false, Place::device_or_host, "a");
+    const solve::Shape shape{.type = a.type, .rows = a.rows, .cols = a.cols};
+    check_options(options, shape, false);
     require(!queue.stream().capturing(), "the set-up waits for the device, and so cannot be captured in a graph");
-    if (goes_direct(options, a, true)) return direct::engine(queue, direct::dense_source(a), options);
-    return solve::iterative_engine<T>(queue, direct::dense_operator<T>(queue, a), options);
+    const bool free_to_factor =
+        options.method == GABBRO_METHOD_AUTO && options.forbid_direct == 0 && !is_preconditioned(options);
+    if (!free_to_factor && !is_direct(options.method))
+      return ladder_engine<T>(queue, direct::dense_operator<T>(queue, a), {}, options);
+    return dense_engine(queue, shape, [&] { return direct::dense_source(a); }, options, "The matrix is dense.");
   });
 }
 
@@ -76,9 +148,10 @@ gabbro_status gabbro_solver_create(gabbro_queue* queue, gabbro_operator* a, cons
   return guarded("Solver", [&] {
     auto& made = not_null(solver, "solver");
     gabbro_queue& on = not_null(queue, "queue");
-    const View shape = shape_of(not_null(a, "a"));
+    const solve::Shape shape = shape_of(not_null(a, "a"));
     const auto given = read_struct(options, "options");
-    made = new gabbro_solver(on, shape, given.method, make_engine(on, *a, given));
+    made =
+        new gabbro_solver(on, {shape.type, {}, shape.rows, shape.cols, 0, 0}, given.method, make_engine(on, *a, given));
   });
 }
 

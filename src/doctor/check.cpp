@@ -5,7 +5,8 @@
 #include "doctor/doctor.hpp"
 #include "runtime/choice.hpp"
 #include "runtime/error.hpp"
-#include "solve/solver.hpp"
+#include "solve/columns.hpp"
+#include "solve/typed_runner.hpp"
 #include "sparse/assemble.hpp"
 #include "sparse/matrix.hpp"
 
@@ -78,9 +79,14 @@ std::string solve_on(Queue& queue) {
   const Array<T> x(queue, order);
   queue.upload<T>(system.b.data(), b.data(), order);
 
-  Solver<T> solver(queue, a, {});
-  const gabbro_report report =
-      solver.solve({.b = b.data(), .x = x.data(), .tolerance = tolerance, .max_iterations = 200});
+  // With the preconditioner named, no factorization on the host can cover up for the device.
+  gabbro_solver_options options{};
+  options.precond = GABBRO_PRECOND_JACOBI;
+  options.tolerance = tolerance;
+  options.max_iterations = 200;
+  const auto engine = solve::column_engine(queue, solve::make_runner<T>(queue, a, {}, {}, options));
+  const solve::Request request{as_column(b.view()).c_view(), as_column(x.view()).c_view(), {}};
+  const gabbro_report report = engine->solve(request).columns.front();
   std::vector<T> answer(order);
   queue.download(x.data(), answer.data(), order);
 

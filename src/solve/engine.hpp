@@ -32,8 +32,9 @@ struct Attempt {
 };
 
 struct Result {
-  std::vector<gabbro_report> columns{};  // One for each, with no message and no history.
-  std::vector<double> history{};         // Of the whole solve. If it is empty, the final residual is all of it.
+  std::vector<gabbro_report>
+      columns{};                  // One for each, with no history, and with no message unless the engine has its own.
+  std::vector<double> history{};  // Of the whole solve. If it is empty, the final residual is all of it.
   std::vector<Attempt> attempts{};
   std::string remark{};  // Sentences that follow the outcome's in the message.
 };

@@ -16,9 +16,16 @@ gabbro_report summary_of(std::span<const gabbro_report> columns) {
     worsen(all.residual, column.residual);
     worsen(all.normal_residual, column.normal_residual);
     worsen(all.backward_error, column.backward_error);
+    worsen(all.removed, column.removed);
+    all.singular = std::max(all.singular, column.singular);
+    all.setup_seconds = std::max(all.setup_seconds, column.setup_seconds);
     all.solve_seconds += column.solve_seconds;
     all.mixed = std::max(all.mixed, column.mixed);
-    if (column.method == GABBRO_METHOD_QR) all.method = column.method;
+    // A later column may have needed a sturdier method.
+    if (column.method == GABBRO_METHOD_QR || (all.column < 0 && !is_direct(all.method))) {
+      all.method = column.method;
+      all.precond = column.precond;
+    }
   }
   return all;
 }

@@ -24,6 +24,7 @@ inline gabbro_report blank_report() {
   return report;
 }
 
+// The dense ones.
 inline bool is_direct(gabbro_method method) { return method >= GABBRO_METHOD_LU && method <= GABBRO_METHOD_QR; }
 
 // One or more columns as one: the first failure, the worst of each measure, and the total time.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "precond/tracked.hpp"
 #include "runtime/error.hpp"
 #include "solve/report.hpp"
 
@@ -16,7 +17,19 @@ const char* name_at(const std::array<const char*, Count>& names, std::int32_t nu
 }
 
 std::string another_method(gabbro_method method) {
-  return method == GABBRO_METHOD_GMRES ? "a longer restart or bicgstab" : "gmres";
+  switch (method) {
+    case GABBRO_METHOD_GMRES:
+    case GABBRO_METHOD_FGMRES:
+      return "a longer restart or bicgstab";
+    case GABBRO_METHOD_LSQR:
+    case GABBRO_METHOD_LSMR:
+      return "qr or sparse_lu";
+    case GABBRO_METHOD_CG:
+    case GABBRO_METHOD_MINRES:
+      return "a stronger preconditioner";
+    default:
+      return "gmres";
+  }
 }
 
 std::string direct_standing(const gabbro_report& report) {
@@ -28,6 +41,7 @@ std::string direct_standing(const gabbro_report& report) {
 
 std::string singularity(const gabbro_report& report) {
   const bool square = std::isnan(report.normal_residual);
+  if (std::isnan(report.condition)) return "The matrix is singular to working precision.";
   return text("The matrix ", square ? "is singular" : "lacks full rank", " to working precision (",
               report.rank >= 0 ? text("rank ", report.rank, ", ") : "", "condition estimate ", report.condition, ").");
 }
@@ -40,7 +54,8 @@ std::string describe_direct(const gabbro_report& report, bool double_precision) 
       return text(method, " reached ", standing, ".", report.singular != 0 ? text(" ", singularity(report)) : "");
     case GABBRO_SINGULAR:
       return text(singularity(report), " The best x has ", standing, ". ",
-                  report.rank >= 0 ? "b may lie outside the matrix's range" : "qr gives the least-squares solution",
+                  report.rank >= 0 || report.method == GABBRO_METHOD_SPARSE_LU ? "b may lie outside the matrix's range"
+                                                                               : "qr gives the least-squares solution",
                   double_precision ? "." : "; double precision may find the matrix regular.");
     case GABBRO_PRECISION_LIMIT:
       return text(method, " found an x with a backward error of ", report.backward_error, ", but rounding leaves ",
@@ -89,14 +104,49 @@ const char* mixed_name(gabbro_mixed mixed) {
   return name_at(std::array{"unused", "refined", "gmres", "fell_back", "on_host"}, mixed);
 }
 
+std::string name_of(gabbro_method method, gabbro_precond precond) {
+  if (method == GABBRO_METHOD_AUTO) return "a dense factorization";
+  if (precond <= GABBRO_PRECOND_JACOBI) return method_name(method);
+  return text(method_name(method), " with ",
+              precond == GABBRO_PRECOND_CUSTOM ? "the caller's preconditioner" : precond_name(precond));
+}
+
+std::string describe_failed_set_up(gabbro_precond precond, gabbro_outcome outcome, Index row) {
+  const std::string subject = precond == GABBRO_PRECOND_CUSTOM ? "The caller's preconditioner" : precond_name(precond);
+  const std::string where = row >= 0 ? text(" row ", row, " (counting from 0)") : " a row";
+  const char* const instead = precond == GABBRO_PRECOND_ILUT ? "sparse_lu" : "ilut, which pivots, or none";
+  switch (outcome) {
+    case GABBRO_ZERO_DIAGONAL:
+      return text(subject, " cannot invert the diagonal entry of", where, ", which is zero, absent or too small. Use ",
+                  instead, ".");
+    case GABBRO_NOT_SYMMETRIC:
+      return text(subject, " needs a Hermitian matrix, with both triangles given. Use ilu0.");
+    case GABBRO_NOT_POSITIVE_DEFINITE:
+      return text(subject, " needs a definite matrix, and found in", where, " that this one is not. Use ilu0 or ilut.");
+    case GABBRO_NOT_FINITE:
+      return text("A NaN or an infinity stopped the set-up of ", precond_name(precond), row >= 0 ? " in" + where : "",
+                  ". Check the matrix; if it is finite, scale it or use ", instead, ".");
+    default:
+      return text(subject, " could not be set up: it ", outcome == GABBRO_SINGULAR ? "is singular" : "broke down",
+                  row >= 0 ? " in" + where : "", ". Use ", instead, ".");
+  }
+}
+
 std::string describe_outcome(const gabbro_report& report, bool double_precision) {
-  if (is_direct(report.method)) return describe_direct(report, double_precision);
-  const char* const method = method_name(report.method);
-  const std::string standing = text(report.iterations, report.iterations == 1 ? " iteration" : " iterations",
-                                    ", at a relative residual of ", report.residual);
+  if (report.message != nullptr) return report.message;
+  if (is_direct(report.method) || report.method == GABBRO_METHOD_SPARSE_LU)
+    return describe_direct(report, double_precision);
+  const std::string method = name_of(report.method, report.precond);
+  const std::string standing =
+      text(report.iterations, report.iterations == 1 ? " iteration" : " iterations", ", at a relative residual of ",
+           report.residual,
+           std::isnan(report.normal_residual) ? "" : text(" and a normal residual of ", report.normal_residual));
   switch (report.outcome) {
     case GABBRO_CONVERGED:
       return text(method, " converged in ", standing, ".");
+    case GABBRO_SINGULAR:
+      return text("The matrix is singular, and ", method, " stopped after ", standing,
+                  ". b may lie outside its range: give the operator its null space, or use lsmr.");
     case GABBRO_NOT_CONVERGED:
       return text(method, " reached its cap of ", standing, ". Allow more iterations, or try ",
                   another_method(report.method), ".");
@@ -108,10 +158,12 @@ std::string describe_outcome(const gabbro_report& report, bool double_precision)
       return text(method, " broke down after ", standing, ". The matrix may be singular",
                   report.method == GABBRO_METHOD_GMRES ? "." : "; if it is not, try gmres.");
     case GABBRO_NOT_POSITIVE_DEFINITE:
-      return text("The matrix is not positive definite: cg stopped after ", standing, ". Use gmres.");
-    case GABBRO_ZERO_DIAGONAL:
-      return text("jacobi cannot invert the diagonal entry of row ", report.row,
-                  " (counting from 0), which is zero, absent or too small. Use no preconditioner.");
+      if (report.method != GABBRO_METHOD_CG) {
+        return text("The preconditioner is not positive definite: ", method, " stopped after ", standing,
+                    ". Use none, or gmres.");
+      }
+      return text("The matrix", report.precond > GABBRO_PRECOND_JACOBI ? " or the preconditioner" : "",
+                  " is not positive definite: ", method, " stopped after ", standing, ". Use minres or gmres.");
     case GABBRO_NOT_FINITE:
       return text("A NaN or an infinity stopped ", method, " after ", standing,
                   ". Check the matrix, the right-hand side and the guess; if they are finite, the iteration "

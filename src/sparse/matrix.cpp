@@ -144,7 +144,11 @@ void SparseMatrix<T>::apply_adjoint(Queue& queue, Pointer<const T> x, Pointer<T>
 
 template <class T>
 void SparseMatrix<T>::adjoint_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const {
-  Operator<T>::adjoint_residual(queue, x, b, r);  // TODO(auto): in twice the precision, as residual() is.
+  const Transposed& other = transposed(queue);
+  residual_of_adjoint<T>(queue, {x, this->rows()}, {b, this->cols()}, r,
+                         [&](Pointer<const T> y, Pointer<const T> c, Pointer<T> s) {
+                           accurate_residual(queue, other.csr, other.plan.tiles(), y, c, s, true);
+                         });
 }
 
 template <class T>

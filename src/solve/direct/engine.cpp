@@ -1,5 +1,6 @@
 #include "solve/direct/engine.hpp"
 
+#include "solve/conjugate.hpp"
 #include "solve/report.hpp"
 
 namespace gabbro::impl::direct {
@@ -7,17 +8,24 @@ namespace {
 
 class DenseEngine final : public solve::Engine {
  public:
-  DenseEngine(Queue& queue, std::unique_ptr<Source> source, const gabbro_solver_options& options)
-      : solver_(queue, std::move(source), options), named_(options.method != GABBRO_METHOD_AUTO) {}
+  DenseEngine(Queue& queue, std::unique_ptr<Source> source, const gabbro_solver_options& options, const char* reason)
+      : queue_(queue), solver_(queue, std::move(source), options), reason_(reason) {}
 
   void refresh() override { solver_.refresh(); }
 
   solve::Result solve(const solve::Request& request) override {
+    if (request.options.op != GABBRO_OP_ADJOINT) return run(request);
+    return solve::solve_conjugated(queue_, request, [&](const solve::Request& conjugated) { return run(conjugated); });
+  }
+
+ private:
+  // Any op but none counts as the transpose.
+  solve::Result run(const solve::Request& request) {
     const gabbro_solve_options& options = request.options;
-    if (options.op != GABBRO_OP_NONE) fail(Status::unsupported, "TODO(auto): op");
     Journal journal(request.cancels);
     const Limits limits{options.tolerance, options.absolute_tolerance, options.max_iterations};
-    solve::Result result{.columns = solver_.solve(request.b, request.x, limits, journal), .history = journal.history()};
+    solve::Result result{.columns = solver_.solve(options.op != GABBRO_OP_NONE, request.b, request.x, limits, journal),
+                         .history = journal.history()};
     if (result.columns.empty()) return result;
     const gabbro_report all = summary_of(result.columns);
     if (!result.history.empty()) result.history.back() = all.residual;
@@ -27,20 +35,20 @@ class DenseEngine final : public solve::Engine {
                                .residual = all.residual,
                                .setup_seconds = all.setup_seconds,
                                .solve_seconds = all.solve_seconds,
-                               .reason = named_ ? "It was asked for." : "The matrix is dense."});
+                               .reason = reason_});
     return result;
   }
 
- private:
+  Queue& queue_;
   Solver solver_;
-  bool named_;
+  const char* reason_;
 };
 
 }  // namespace
 
 std::unique_ptr<solve::Engine> engine(Queue& queue, std::unique_ptr<Source> source,
-                                      const gabbro_solver_options& options) {
-  return std::make_unique<DenseEngine>(queue, std::move(source), options);
+                                      const gabbro_solver_options& options, const char* reason) {
+  return std::make_unique<DenseEngine>(queue, std::move(source), options, reason);
 }
 
 }  // namespace gabbro::impl::direct

@@ -6,8 +6,9 @@
 
 namespace gabbro::impl::direct {
 
-// The options are checked, and suit the shape. The queue outlives the result.
+// The options are checked, and suit the shape. The queue outlives the result, and so does the reason for its one
+// attempt.
 std::unique_ptr<solve::Engine> engine(Queue& queue, std::unique_ptr<Source> source,
-                                      const gabbro_solver_options& options);
+                                      const gabbro_solver_options& options, const char* reason);
 
 }  // namespace gabbro::impl::direct

@@ -7,6 +7,13 @@
 
 namespace gabbro::impl::direct {
 
+ScaledMatrix ScaledMatrix::transposed() const {
+  ScaledMatrix other = *this;
+  other.view_ = dense::transpose_of(view_);
+  other.op_ = Op::transpose;
+  return other;
+}
+
 AnyMatrix ScaledMatrix::copy(Queue& queue, gabbro_type type, bool transposed) {
   const AnyView from = transposed ? dense::transpose_of(view_) : view_;
   AnyMatrix to(queue, type, from.rows, from.cols);
@@ -63,13 +70,13 @@ bool Factors::vouch(const ScaledMatrix& a) {
   return solved.reached && condition_ < doubtful;
 }
 
-void Factors::apply(const AnyView& r, std::span<const Weight> going_in, const AnyView& x,
+void Factors::apply(Op op, const AnyView& r, std::span<const Weight> going_in, const AnyView& x,
                     std::span<const Weight> coming_out) const {
   const AnyMatrix given(queue_, copy_.type, r.rows, r.cols);
   const AnyMatrix room(queue_, copy_.type, r.rows == x.rows ? 0 : x.rows, x.cols);
   const AnyView solution = r.rows == x.rows ? given : room;
   weigh_columns(queue_, r, going_in, given);
-  factors_->solve(Op::none, given, solution);
+  factors_->solve(op, given, solution);
   weigh_columns(queue_, solution, coming_out, x);
 }
 

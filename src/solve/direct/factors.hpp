@@ -20,6 +20,10 @@ class ScaledMatrix {
   [[nodiscard]] bool square() const { return view_.rows == view_.cols; }
   [[nodiscard]] double eps() const { return dense::epsilon(view_.type); }
 
+  // The transpose, once a copy has been made. The same factors solve with it, under its op().
+  [[nodiscard]] ScaledMatrix transposed() const;
+  [[nodiscard]] Op op() const { return op_; }
+
   // A / 4^half, or its transpose. The first copy finds out what follows.
   AnyMatrix copy(Queue& queue, gabbro_type type, bool transposed);
 
@@ -29,6 +33,7 @@ class ScaledMatrix {
 
  private:
   AnyView view_{};
+  Op op_ = Op::none;
   bool known_ = false;
   int half_ = 0;
   double norm_ = 0;
@@ -54,7 +59,7 @@ class Factors {
   bool vouch(const ScaledMatrix& a);
 
   // Weighs R, solves with the scaled copy, and weighs the solution into X.
-  void apply(const AnyView& r, std::span<const Weight> going_in, const AnyView& x,
+  void apply(Op op, const AnyView& r, std::span<const Weight> going_in, const AnyView& x,
              std::span<const Weight> coming_out) const;
 
  private:

@@ -94,7 +94,7 @@ Correction gmres(Queue& queue, const ScaledMatrix& a, const Factors& factors, co
   for (bool more = true; more;) {
     const AnyView direction = columns_of(z, steps, 1);
     const AnyView w = columns_of(v, steps + 1, 1);
-    factors.apply(columns_of(v, steps, 1), {&as_it_is, 1}, direction, {&like_x, 1});
+    factors.apply(a.op(), columns_of(v, steps, 1), {&as_it_is, 1}, direction, {&like_x, 1});
     add_product(queue, 1, Op::none, a.view(), direction, 0, w);
     Column h = orthogonalize(queue, columns_of(v, 0, ++steps), w);
     for (Number& element : h) element *= std::ldexp(1.0, -a.half());

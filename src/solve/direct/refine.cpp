@@ -56,7 +56,7 @@ class Refinement {
       going_in[j] = {.exponent = -size};
       coming_out[j] = {.exponent = size - 2 * a_.half() + exponent(j), .keep = true};
     }
-    factors_.apply(panel_.r(), going_in, to, coming_out);
+    factors_.apply(a_.op(), panel_.r(), going_in, to, coming_out);
   }
 
   void correct(const AnyView& x) {

@@ -206,16 +206,18 @@ gabbro_report Solver::report_on(const Result& result, Panel& panel, Index j, boo
   return report;
 }
 
-std::vector<gabbro_report> Solver::solve(const AnyView& b, const AnyView& x, Limits limits, Journal& journal) {
+std::vector<gabbro_report> Solver::solve(bool transposed, const AnyView& b, const AnyView& x, Limits limits,
+                                         Journal& journal) {
   if (version_ != source_->version()) set_up();
   inherit_limits(limits, options_);
   const auto start = Clock::now();
   // Refinement keeps about six copies of the columns at hand.
   const Index width = std::max<Index>((Index{1} << 24) / std::max({b.rows, x.rows, Index{1}}), 16);
+  const ScaledMatrix a = transposed ? a_.transposed() : a_;
   std::vector<gabbro_report> reports;
   for (Index first = 0; first < b.cols; first += width) {
     const Index count = std::min(width, b.cols - first);
-    Panel panel(queue_, a_, dense::columns_of(b, first, count), limits);
+    Panel panel(queue_, a, dense::columns_of(b, first, count), limits);
     journal.begin_panel();
     const Result result = solve_panel(panel, journal);
     copy_elements(queue_, result.best.x, dense::columns_of(x, first, count));

@@ -25,7 +25,8 @@ class Solver {
   void refresh() { version_.reset(); }
 
   // A report on each column, with no message and no history. Where the limits are zero, the solver's hold.
-  std::vector<gabbro_report> solve(const AnyView& b, const AnyView& x, Limits limits, Journal& journal);
+  std::vector<gabbro_report> solve(bool transposed, const AnyView& b, const AnyView& x, Limits limits,
+                                   Journal& journal);
 
  private:
   struct Result {

@@ -4,6 +4,7 @@
 
 #include "core/copy.hpp"
 #include "sparse/matrix.hpp"
+#include "sparse/residual.hpp"
 
 namespace gabbro::impl::direct {
 namespace {
@@ -48,10 +49,20 @@ class DenseOperator final : public Operator<T> {
   void prepare(Queue& queue) const override { a_ = source_.load(queue); }
 
   void apply(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag /*stop*/) const override {
-    dense::add_product(queue, 1, Op::none, a_, column(x), 0, column(y));
+    dense::add_product(queue, 1, Op::none, a_, column(x, a_.cols), 0, column(y, a_.rows));
+  }
+  [[nodiscard]] bool has_adjoint() const override { return true; }
+  void apply_adjoint(Queue& queue, Pointer<const T> x, Pointer<T> y, StopFlag /*stop*/) const override {
+    dense::add_product(queue, 1, Op::adjoint, a_, column(x, a_.rows), 0, column(y, a_.cols));
+  }
+  void adjoint_residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const override {
+    residual_of_adjoint<T>(
+        queue, {x, a_.rows}, {b, a_.cols}, r, [&](Pointer<const T> y, Pointer<const T> c, Pointer<T> s) {
+          accurate_residual(queue, dense::transpose_of(a_), column(y, a_.rows), column(c, a_.cols), column(s, a_.cols));
+        });
   }
   void residual(Queue& queue, Pointer<const T> x, Pointer<const T> b, Pointer<T> r) const override {
-    accurate_residual(queue, a_, column(x), column(b), column(r));
+    accurate_residual(queue, a_, column(x, a_.cols), column(b, a_.rows), column(r, a_.rows));
   }
   [[nodiscard]] bool residual_is_certain() const override { return true; }
   [[nodiscard]] bool all_finite(Queue& queue) const override { return std::isfinite(largest_element(queue, a_)); }
@@ -62,24 +73,28 @@ class DenseOperator final : public Operator<T> {
   }
 
  private:
-  [[nodiscard]] AnyView column(Pointer<const T> x) const { return MatrixView<const T>(x, a_.rows, 1).c_view(); }
+  static AnyView column(Pointer<const T> x, Index size) { return MatrixView<const T>(x, size, 1).c_view(); }
 
   mutable DenseSource source_;
   mutable AnyView a_{};
 };
 
-// The matrix and its factors.
 void check_room(const Queue& queue, Index rows, Index cols, Index element_bytes) {
   const double bytes = static_cast<double>(rows) * static_cast<double>(cols) * static_cast<double>(element_bytes);
   const auto memory = static_cast<double>(queue.traits().memory_bytes);
   const auto at_once = static_cast<double>(queue.traits().max_alloc_bytes);
-  if (bytes <= at_once && 2 * bytes <= memory) return;
+  if (has_room(queue.traits(), rows, cols, element_bytes)) return;
   fail(Status::out_of_memory, "a direct method needs two dense copies of this ", rows, " x ", cols, " matrix, of ",
        bytes / 0x1p30, " GiB each, but ", queue.device().label(), " has ", memory / 0x1p30, " GiB, and gives ",
-       at_once / 0x1p30, " at once. Use ", rows == cols ? "an iterative method, or " : "", "a device with more memory");
+       at_once / 0x1p30, " at once. Use ", "the automatic choice, or a device with more memory");
 }
 
 }  // namespace
+
+bool has_room(const DeviceTraits& device, Index rows, Index cols, Index element_bytes) {
+  const double bytes = static_cast<double>(rows) * static_cast<double>(cols) * static_cast<double>(element_bytes);
+  return bytes <= static_cast<double>(device.max_alloc_bytes) && 2 * bytes <= static_cast<double>(device.memory_bytes);
+}
 
 template <class T>
 std::shared_ptr<const Operator<T>> dense_operator(const Queue& queue, const AnyView& a) {
@@ -92,7 +107,7 @@ template <class T>
 std::unique_ptr<Source> operator_source(const Queue& queue, const std::shared_ptr<const Operator<T>>& a) {
   auto matrix = std::dynamic_pointer_cast<const SparseMatrix<T>>(a);
   require(matrix != nullptr, "the ", a->rows(), " x ", a->cols(),
-          " operator is matrix-free, so it must be square, and the method iterative");
+          " operator is matrix-free, so the method must be iterative");
   check_room(queue, a->rows(), a->cols(), sizeof(T));
   return std::make_unique<SparseSource<T>>(std::move(matrix));
 }
