@@ -57,6 +57,15 @@ Tracked<T>::Tracked(Sources sources, gabbro_precond kind, gabbro_on_update on_up
                     std::function<Made<T>(Queue&)> make)
     : sources_(std::move(sources)), kind_(kind), on_update_(on_update), make_(std::move(make)) {}
 
+// Another queue's pool would hand the memory out again while work on the first queue may still read it.
+template <class T>
+Tracked<T>::~Tracked() {
+  try {
+    if (set_up_elsewhere_ && !home_->capturing()) home_->finish();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the queue's next call reports a lost device
+  }
+}
+
 template <class T>
 std::uint64_t Tracked<T>::version() const {
   std::uint64_t sum = 0;
@@ -70,12 +79,15 @@ void Tracked<T>::set_up(Queue& queue, gabbro_on_update how) {
   require(!queue.stream().capturing(), "a preconditioner's set-up waits, and so cannot be captured in a graph");
   const auto start = std::chrono::steady_clock::now();
   const std::uint64_t present = version();
+  if (!home_) home_ = queue.shared_stream();
+  set_up_elsewhere_ = set_up_elsewhere_ || queue.shared_stream() != home_;
   std::shared_ptr<Preconditioner<T>> made = std::exchange(made_, nullptr);
   // That orders the queue after whichever wrote the values.
   for (const auto& source : sources_) source->prepare(queue);
   if (how == GABBRO_ON_UPDATE_REFRESH && made && made->ok()) {
     made->refresh(queue);
   } else {
+    if (made) queue.finish();  // Its memory may go back to another queue's pool.
     made = nullptr;
     made = make_(queue);
   }

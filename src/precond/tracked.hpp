@@ -32,6 +32,7 @@ class Tracked {
 
   // This one sets up at its first use.
   Tracked(Sources sources, gabbro_precond kind, gabbro_on_update on_update, std::function<Made<T>(Queue&)> make);
+  ~Tracked();
 
   [[nodiscard]] const Operator<T>& source() const { return *sources_.front(); }
 
@@ -54,6 +55,8 @@ class Tracked {
   std::shared_ptr<Preconditioner<T>> made_;  // Null before the first set-up, and after one that threw.
   std::uint64_t version_ = 0;
   double setup_seconds_ = 0;
+  std::shared_ptr<Stream> home_;  // Of the first set-up.
+  bool set_up_elsewhere_ = false;
 };
 
 }  // namespace gabbro::impl

@@ -16,6 +16,7 @@
 #include "smoke/dense_solve.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/recorder.hpp"
+#include "smoke/simple_preconditioners.hpp"
 #include "smoke/sparse_triangular.hpp"
 
 namespace gabbro::test {
@@ -51,6 +52,7 @@ class Smoke {
     smoke_dense_solve<T>(queue_);
     smoke_batched_band<T>(queue_);
     smoke_sparse_triangular<T>(queue_);
+    smoke_simple_preconditioners(chain(Storage::csr));
     smoke_batched_sparse<T>(queue_, shared_bytes(queue_));
   }
 

@@ -1,4 +1,4 @@
-// The preconditioners that make_simple chooses from.
+// The preconditioners that make_simple chooses from. Those made from a recipe are set up by their first refresh.
 #pragma once
 
 #include "precond/jacobi.hpp"
@@ -11,6 +11,18 @@ Made<T> make_identity(const Recipe<T>& recipe);
 
 template <class T>
 Made<T> make_jacobi(const Recipe<T>& recipe);
+
+template <class T>
+Made<T> make_block_jacobi(const Recipe<T>& recipe);
+
+template <class T>
+Made<T> make_chebyshev(const Recipe<T>& recipe);
+
+template <class T>
+Made<T> make_gauss_seidel(const Recipe<T>& recipe);
+
+template <class T>
+Made<T> make_approximate_inverse(const Recipe<T>& recipe);
 
 // M is this square operator, which outlives the result.
 template <class T>
