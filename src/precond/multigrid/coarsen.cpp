@@ -26,15 +26,15 @@ constexpr Index most_entries = std::numeric_limits<i32>::max() - 1;
 template <class T>
 class Coarsening {
  public:
-  Coarsening(Queue& queue, const NarrowCsr<T>& a, const Weights<T>& weights, const Modes<T>& modes)
-      : queue_(queue), a_(a), weights_(weights), modes_(modes), n_(a.rows), row_cost_(pattern_of(a).mean_length() + 1) {}
+  Coarsening(Queue& queue, const NarrowCsr<T>& a, const Weights<T>& weights, const Modes<T>& modes, const CoarseningRules& rules)
+      : queue_(queue), rules_(rules), a_(a), weights_(weights), modes_(modes), n_(a.rows), row_cost_(pattern_of(a).mean_length() + 1) {}
 
-  std::optional<Coarsened<T>> run(bool hermitian, double strength) {
+  std::optional<Coarsened<T>> run() {
     Links links = measure_links();
     // Smoothing would turn a flow's coarse matrix into central differences, which the smoother cannot handle.
-    const bool smooths = hermitian || one_sidedness(queue_, links) < knob("SIDED", 0.1);
+    const bool smooths = rules_.hermitian || one_sidedness(queue_, links) < knob("SIDED", 0.1);
     const double usual = is_scalar() ? usual_strength : usual_block_strength;
-    mark_weak_links(queue_, links, strength > 0 ? strength : usual);
+    mark_weak_links(queue_, links, rules_.strength > 0 ? rules_.strength : usual);
     Aggregates aggregates = aggregate(queue_, links);
     if (aggregates.count == 0 || aggregates.count * modes_.count > n_ / 4 * 3) return std::nullopt;
     Coarsened<T> next;
@@ -142,12 +142,14 @@ class Coarsening {
     r = transpose(queue_, next.prolongation);
     r.map = {};
     if (has_imaginary<T>) launch_over(queue_, r.nnz(), typename K::conjugate_values{.n = r.nnz(), .values = r.values.data()});
-    auto product = galerkin_product<T>(queue_, {r, a_, next.prolongation}, most_coarse_entries, next.galerkin);
+    const GalerkinLimits limits{std::max<Index>(rules_.finest_nnz / 2, 1 << 18), most_coarse_entries};
+    auto product = galerkin_product<T>(queue_, {r, a_, next.prolongation}, limits, next.galerkin);
     if (product) next.a = std::move(*product);
     return product.has_value();
   }
 
   Queue& queue_;
+  CoarseningRules rules_;
   const NarrowCsr<T>& a_;
   const Weights<T>& weights_;
   const Modes<T>& modes_;
@@ -168,14 +170,14 @@ Modes<T> constant_modes(Queue& queue, Index order, Index block_size) {
 
 template <class T>
 std::optional<Coarsened<T>> coarsen(Queue& queue, const NarrowCsr<T>& a, const Weights<T>& weights,
-                                    const Modes<T>& modes, bool hermitian, double strength) {
-  return Coarsening<T>(queue, a, weights, modes).run(hermitian, strength);
+                                    const Modes<T>& modes, const CoarseningRules& rules) {
+  return Coarsening<T>(queue, a, weights, modes, rules).run();
 }
 
 #define INSTANTIATE(T)                                                                                        \
   template Modes<T> constant_modes(Queue&, Index, Index);                                                     \
-  template std::optional<Coarsened<T>> coarsen(Queue&, const NarrowCsr<T>&, const Weights<T>&, const Modes<T>&, bool, \
-                                               double);
+  template std::optional<Coarsened<T>> coarsen(Queue&, const NarrowCsr<T>&, const Weights<T>&, const Modes<T>&, \
+ const CoarseningRules&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 
 }  // namespace multigrid

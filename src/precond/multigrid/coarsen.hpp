@@ -26,9 +26,15 @@ struct Coarsened {
   Modes<T> modes;
 };
 
-// Nothing, if the next grid would be empty or hardly smaller. A strength of 0 means the default.
+struct CoarseningRules {
+  bool hermitian;
+  double strength;  // 0 for the default.
+  Index finest_nnz;
+};
+
+// Nothing, if the next grid would be empty or hardly smaller.
 template <class T>
 std::optional<Coarsened<T>> coarsen(Queue& queue, const NarrowCsr<T>& a, const Weights<T>& weights,
-                                    const Modes<T>& modes, bool hermitian, double strength);
+                                    const Modes<T>& modes, const CoarseningRules& rules);
 
 }  // namespace gabbro::impl::multigrid

@@ -1,7 +1,6 @@
 #include "precond/multigrid/cycle.hpp"
 
 #include "blas/level3.hpp"
-#include "precond/multigrid/tuning.hpp"
 #include "runtime/launch.hpp"
 
 namespace gabbro::impl {
@@ -64,7 +63,6 @@ void Cycle<T>::between_outer_sweeps(std::size_t index, Pointer<const T> b, Point
     sweep(grid, which, b, product, x);
   }
   if (grid.prolongation) correct(index, b, x, product);
-  if (grid.prolongation && index >= knob("WFROM", 99) && index + 2 < hierarchy.grids.size()) correct(index, b, x, product);
   for (std::size_t which = grid.damping.size() - 1; which > 0; --which) {
     multiply(grid, x, product);
     sweep(grid, which, b, product, x);

@@ -25,10 +25,14 @@ struct Triple {
   const NarrowCsr<T>& p;
 };
 
-// Nothing, if the result would have more than most_entries, or would cost as much as one that has.
+struct GalerkinLimits {
+  Index room;          // For entries of R A.
+  Index most_entries;  // Of the result.
+};
+
+// Nothing, if the result would have too many entries, or would cost as much as one that has.
 template <class T>
-std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& factors, Index most_entries,
-                                             GalerkinPlan& plan);
+std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& factors, GalerkinLimits limits, GalerkinPlan& plan);
 
 template <class T>
 void refill_galerkin_product(Queue& queue, const Triple<T>& factors, const GalerkinPlan& plan,

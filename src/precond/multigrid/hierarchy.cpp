@@ -59,7 +59,7 @@ Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine,
     std::optional<Coarsened<T>> next;
     if (csr.rows > coarse_size) {
       choose_damping(queue, hierarchy, grid);
-      next = coarsen(queue, csr, grid.weights, modes, hierarchy.hermitian, options.strength);
+      next = coarsen(queue, csr, grid.weights, modes, {hierarchy.hermitian, options.strength, fine.nnz()});
     }
     if (knob("SHOW", 0) > 0) std::printf("  n %ld nnz/row %.1f top %.2f bound %.2f soft %.1e P %.2f\n", csr.rows, 1.0 * csr.nnz() / csr.rows, grid.weights.top, grid.weights.bound, grid.weights.softest, next ? 1.0 * next->prolongation.nnz() / csr.rows : 0);
     if (!next) {

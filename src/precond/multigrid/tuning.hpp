@@ -19,7 +19,7 @@ inline constexpr double usual_strength = 0.1;
 inline constexpr double usual_block_strength = 0.05;
 
 // The smoother damps the eigenvalues of D^-1 A from the largest down to this share of it.
-inline constexpr double smoothed_share = 0.125;
+inline constexpr double smoothed_share = 0.18;
 
 // Rounding errors in a grid's matrix reach about this share of its masses. An eigenvalue below it counts as zero.
 template <class T>

@@ -117,7 +117,7 @@ void choose_damping(Queue& queue, const Hierarchy<T>& hierarchy, Level<T>& grid)
   if (!hierarchy.hermitian || !weights.one_sign) return;
 
   const double estimate = largest_eigenvalue(queue, *grid.a, Pointer<const T>(weights.inverse_diagonal.data()),
-                                             static_cast<int>(knob("LANCZOS", 10)));
+                                             static_cast<int>(knob("LANCZOS", 8)));
   if (estimate > 0) weights.top = std::min(weights.bound, std::max(1.0, estimate));
   // Sweeps whose dampings are the inverses of its roots make up Chebyshev's polynomial. Large and small ones take turns,
   // which keeps the vector between them small.

@@ -33,8 +33,17 @@ struct Table {
 
 __device__ __forceinline__ int bits_for(int count) { return 32 - __clz(static_cast<int>(larger(count, 2) - 1)); }
 
-// The whole warp calls step(entry of B or -1, weight, teams at work) for the terms of a row, until it returns false.
-// The warp's teams have a row of B each.
+template <class T>
+struct Term {
+  i32 column;  // empty_slot if this lane has none.
+  int teams;   // Those at work.
+  T weight;
+  T value;
+};
+
+constexpr int steps_in_flight = 4;
+
+// The whole warp calls step(term) for the terms of a row, until it returns false. Its teams have a row of B each.
 template <bool Weighted, class T, class Step>
 __device__ __forceinline__ void for_each_term(const HashArguments<T>& a, i32 row, Step step) {
   const int team_size = 1 << a.team_bits;
@@ -51,13 +60,28 @@ __device__ __forceinline__ void for_each_term(const HashArguments<T>& a, i32 row
       own_begin = a.b_offsets[list];
       own_end = a.b_offsets[list + 1];
     }
-    for (int first = 0; first < lists; first += teams) {
-      const int owner = first + (lane_id() >> a.team_bits);
-      const u32 end = shuffle(own_end, owner);
-      const T weight = Weighted ? shuffle(own_weight, owner) : T{};
-      for (u32 entry = shuffle(own_begin, owner) + (lane_id() & (team_size - 1));
-           __any_sync(all_lanes, entry < end) != 0; entry += team_size) {
-        if (!step(entry < end ? static_cast<i32>(entry) : -1, weight, smaller(teams, lists - first))) return;
+    int first = -teams;
+    u32 entry = 0;
+    u32 end = 0;
+    T weight{};
+    while (first < lists) {
+      Term<T> terms[steps_in_flight];
+      GABBRO_UNROLL
+      for (Term<T>& term : terms) {
+        entry += team_size;
+        if (first < lists && __any_sync(all_lanes, entry < end) == 0) {
+          first += teams;
+          const int owner = first + (lane_id() >> a.team_bits);
+          entry = shuffle(own_begin, owner) + (lane_id() & (team_size - 1));
+          end = first < lists ? shuffle(own_end, owner) : 0;
+          if (Weighted) weight = shuffle(own_weight, owner);
+        }
+        term = {entry < end ? a.b_columns[entry] : empty_slot, smaller(teams, lists - first), weight,
+                Weighted && entry < end ? a.b_values[entry] : T{}};
+      }
+      GABBRO_UNROLL
+      for (const Term<T>& term : terms) {
+        if (term.teams > 0 && !step(term)) return;
       }
     }
   }
@@ -82,9 +106,9 @@ __device__ __forceinline__ void count_rows(const HashArguments<float>& a) {
     }
     __syncwarp();
     int count = 0;
-    for_each_term<false>(a, row, [&](i32 entry, float /*weight*/, int /*teams*/) {
+    for_each_term<false>(a, row, [&](const Term<float>& term) {
       bool is_new = false;
-      if (entry >= 0) table.insert(a.b_columns[entry], is_new);
+      if (term.column != empty_slot) table.insert(term.column, is_new);
       count += __popc(__ballot_sync(all_lanes, is_new));
       return count <= a.most_entries;
     });
@@ -158,30 +182,29 @@ __device__ __forceinline__ void fill_rows(const HashArguments<T>& a) {
       sums[slot] = T{};
     }
     __syncwarp();
-    for_each_term<true>(a, row, [&](i32 entry, T weight, int teams) {
-      u32 slot = 0;
-      T value{};
-      if (entry >= 0) {
-        bool is_new = false;
-        value = a.b_values[entry];
-        slot = table.insert(a.b_columns[entry], is_new);
-      }
+    for_each_term<true>(a, row, [&](const Term<T>& term) {
+      bool is_new = false;
+      const u32 slot = term.column != empty_slot ? table.insert(term.column, is_new) : 0;
       // A team's columns differ from each other. The teams take turns, which fixes the order of each sum.
-      const int turn = entry >= 0 ? lane_id() >> a.team_bits : -1;
-      for (int team = 0; team < teams; ++team) {
-        if (team == turn) sums[slot] = mul_add(weight, value, sums[slot]);
+      const int turn = term.column != empty_slot ? lane_id() >> a.team_bits : -1;
+      for (int team = 0; team < term.teams; ++team) {
+        if (team == turn) sums[slot] = mul_add(term.weight, term.value, sums[slot]);
         __syncwarp();
       }
       return true;
     });
-    write_row(table, sums, keys + 2 * a.most_entries, count, a.columns + place, a.values + place);
+    if (a.has_columns == 0) {
+      write_row(table, sums, keys + 2 * a.most_entries, count, a.columns + place, a.values + place);
+    } else {
+      for (int k = lane_id(); k < count; k += warp_size) a.values[place + k] = sums[table.find(a.columns[place + k])];
+    }
   });
 }
 
 }  // namespace
 
-GABBRO_TUNED_VARIANT(tuned_hash_s32_count, float, HashArguments, spgemm::hash_threads, 8, count_rows(arguments))
-GABBRO_TUNED_KERNEL(tuned_hash, fill, HashArguments, spgemm::hash_threads, sizeof(T) == 16 ? 4 : 6,
+GABBRO_TUNED_VARIANT(tuned_hash_s32_count, float, HashArguments, spgemm::hash_threads, 6, count_rows(arguments))
+GABBRO_TUNED_KERNEL(tuned_hash, fill, HashArguments, spgemm::hash_threads, sizeof(T) == 16 ? 2 : 4,
                     fill_rows(arguments))
 
 }  // namespace gabbro::impl::cuda

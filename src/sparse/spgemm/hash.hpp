@@ -28,10 +28,12 @@ struct HashArguments {
   i32 rows;
   i32 least_entries;
   i32 most_entries;  // A power of two: half of the slots.
+  i32 has_columns;
   i32 team_bits;     // 2^this lanes read a row of B.
 };
 
 inline constexpr i32 overflowed = -1;
 inline constexpr int hash_threads = 256;
+inline constexpr int merge_threads = 128;
 
 }  // namespace gabbro::impl::spgemm

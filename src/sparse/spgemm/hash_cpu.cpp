@@ -1,4 +1,4 @@
-// The product on the CPU: Gustavson's, with a hash table for each thread that stays in the first cache.
+// The product on the CPU: Gustavson's, with a table of the row's columns for each thread.
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -13,92 +13,102 @@ namespace {
 
 // A small table is sparse, so that a probe is seldom mispredicted.
 int table_bits(Index entries) {
-  return static_cast<int>(std::bit_width(static_cast<u64>(entries))) + (entries < 1024 ? 2 : 1);
+  return std::min(31, static_cast<int>(std::bit_width(static_cast<u64>(std::max<Index>(2 * entries, 2047)))));
 }
 
+// Each thread's table has a slot for every column of B if that takes less room than B does. Else it is hashed.
+struct Tables {
+  Tables(Queue& queue, const PatternRows& a, const PatternRows& b, Index longest_row)
+      : threads(std::min(cpu_groups_for(queue, a.nnz * (b.mean_length() + 1)),
+                         cpu_groups_for(queue, Index{queue.traits().compute_units} << 18))),
+        hashed(threads * b.cols > std::max<Index>(b.nnz, 1 << 16)),
+        slots(hashed ? Index{1} << table_bits(longest_row) : b.cols + 16),
+        room(longest_row + 16) {
+    threads = std::min(threads, 1 + std::max(b.nnz, Index{1} << 24) / slots);
+    keys = {queue, threads * slots};
+    used = {queue, threads * room};
+  }
+
+  Index threads;
+  bool hashed;
+  Index slots;
+  Index room;
+  Array<i32> keys;
+  Array<u32> used;
+};
+
 // The columns of one row, and the slots that they took, in the order of their arrival.
-class Table {
- public:
-  Table(i32* keys, u32* used, Index entries) : keys_(keys), used_(used), bits_(std::min(table_bits(entries), 31)) {}
+template <bool Hashed>
+struct Table {
+  i32* keys;
+  u32* used;
+  int bits;
+  Index size = 0;
+
+  Table(const Tables& tables, Index thread, Index entries)
+      : keys(tables.keys.data().raw() + thread * tables.slots),
+        used(tables.used.data().raw() + thread * tables.room),
+        bits(table_bits(entries)) {}
 
   [[nodiscard]] u32 find(i32 column) const {
-    u32 slot = home_slot(column, bits_);
+    if (!Hashed) return column;
+    u32 slot = home_slot(column, bits);
     // An empty slot is all ones, so this is one branch.
-    while (std::min(static_cast<u32>(keys_[slot] ^ column), static_cast<u32>(~keys_[slot])) != 0) {
-      slot = (slot + 1) & ((1U << bits_) - 1);
+    while (std::min(static_cast<u32>(keys[slot] ^ column), static_cast<u32>(~keys[slot])) != 0) {
+      slot = (slot + 1) & ((1U << bits) - 1);
     }
     return slot;
   }
 
   u32 insert(i32 column) {
     const u32 slot = find(column);
-    used_[size_] = slot;
-    size_ += keys_[slot] == empty_slot ? 1 : 0;
-    keys_[slot] = column;
+    used[size] = slot;
+    size += keys[slot] == empty_slot ? 1 : 0;
+    keys[slot] = column;
     return slot;
   }
 
-  [[nodiscard]] Index size() const { return size_; }
-
-  void clear() {
-    for (Index k = 0; k < size_; ++k) keys_[used_[k]] = empty_slot;
+  void clear() const {
+    for (Index k = 0; k < size; ++k) keys[used[k]] = empty_slot;
   }
-
- private:
-  i32* keys_;
-  u32* used_;
-  int bits_;
-  Index size_ = 0;
 };
 
-// A table for each thread, with room for the longest row.
-struct Tables {
-  Tables(Queue& queue, const PatternRows& a, const PatternRows& b, Index longest_row)
-      : slots(Index{1} << std::max(table_bits(longest_row), table_bits(std::min<Index>(longest_row, 1023)))),
-        threads(std::min({cpu_groups_for(queue, a.nnz * (b.mean_length() + 1)),
-                          cpu_groups_for(queue, Index{queue.traits().compute_units} << 18),
-                          1 + std::max(b.nnz, Index{1} << 24) / slots})),
-        keys(queue, threads * slots),
-        used(queue, threads * slots) {}
-
-  Index slots;
-  Index threads;
-  Array<i32> keys;
-  Array<u32> used;
-};
-
-// Calls body(row, the thread's first slot). Threads take runs of rows as they come free, which changes no result.
+// Calls body(row, thread, whether the tables are hashed). Threads take runs of rows as they come free, which changes no
+// result.
 template <class Body>
 void for_each_row(Queue& queue, Index rows, const Tables& tables, Body body) {
   const Index run = std::clamp<Index>(rows / (16 * tables.threads), 1, 1024);
   std::atomic<Index> next = 0;
   launch_on_cpu(queue, tables.threads, [&](HostGroup group) {
-    const Index first_slot = group.id * tables.slots;
-    std::fill_n(tables.keys.data().raw() + first_slot, tables.slots, empty_slot);
+    std::fill_n(tables.keys.data().raw() + group.id * tables.slots, tables.slots, empty_slot);
     for (Index first = next.fetch_add(run); first < rows; first = next.fetch_add(run)) {
-      for (Index row = first; row < std::min(rows, first + run); ++row) body(row, first_slot);
+      for (Index row = first; row < std::min(rows, first + run); ++row) {
+        tables.hashed ? body(row, group.id, std::true_type()) : body(row, group.id, std::false_type());
+      }
     }
   });
+}
+
+// Calls body(entry of A, entry of B, its column).
+template <class Body>
+void for_each_term(const PatternRows& a, const PatternRows& b, Index row, Body body) {
+  const i32* const a_columns = a.columns.raw();
+  const i32* const b_offsets = b.offsets.raw();
+  const i32* const b_columns = b.columns.raw();
+  for (Index k = a.offsets.raw()[row], end = a.offsets.raw()[row + 1]; k < end; ++k) {
+    for (Index e = b_offsets[a_columns[k]], b_end = b_offsets[a_columns[k] + 1]; e < b_end; ++e) body(k, e, b_columns[e]);
+  }
 }
 
 }  // namespace
 
 void count_on_cpu(Queue& queue, const PatternRows& a, const PatternRows& b, Pointer<i32> counts) {
-  const Tables tables(queue, a, b, std::min(count_terms(queue, a, b).largest, b.cols));
-  const i32* const a_offsets = a.offsets.raw();
-  const i32* const a_columns = a.columns.raw();
-  const i32* const b_offsets = b.offsets.raw();
-  const i32* const b_columns = b.columns.raw();
-  for_each_row(queue, a.rows, tables, [&](Index row, Index first_slot) {
-    const i32 end = a_offsets[row + 1];
-    Index terms = 0;
-    for (i32 k = a_offsets[row]; k < end; ++k) terms += b_offsets[a_columns[k] + 1] - b_offsets[a_columns[k]];
-    Table table(tables.keys.data().raw() + first_slot, tables.used.data().raw() + first_slot, std::min(terms, b.cols));
-    for (i32 k = a_offsets[row]; k < end; ++k) {
-      const i32 b_end = b_offsets[a_columns[k] + 1];
-      for (i32 e = b_offsets[a_columns[k]]; e < b_end; ++e) table.insert(b_columns[e]);
-    }
-    counts.raw()[row] = static_cast<i32>(table.size());
+  const Index longest_row = std::min(count_terms(queue, a, b).largest, b.cols);
+  const Tables tables(queue, a, b, longest_row);
+  for_each_row(queue, a.rows, tables, [&](Index row, Index thread, auto hashed) {
+    Table<hashed> table(tables, thread, longest_row);
+    for_each_term(a, b, row, [&](Index /*k*/, Index /*e*/, i32 column) { table.insert(column); });
+    counts.raw()[row] = static_cast<i32>(table.size);
     table.clear();
   });
 }
@@ -108,32 +118,26 @@ void fill_on_cpu(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, c
   const Tables tables(queue, a.pattern, b.pattern, c.longest_row);
   const Array<T> all_sums(queue, tables.keys.size());
   queue.zero(all_sums.data(), all_sums.size());
-  const i32* const a_offsets = a.pattern.offsets.raw();
-  const i32* const a_columns = a.pattern.columns.raw();
-  const i32* const b_offsets = b.pattern.offsets.raw();
-  const i32* const b_columns = b.pattern.columns.raw();
-  const T* const b_values = b.values.raw();
-  for_each_row(queue, a.pattern.rows, tables, [&](Index row, Index first_slot) {
+  for_each_row(queue, a.pattern.rows, tables, [&](Index row, Index thread, auto hashed) {
     const i32 place = c.offsets.raw()[row];
     const i32 count = c.offsets.raw()[row + 1] - place;
-    i32* const keys = tables.keys.data().raw() + first_slot;
-    u32* const used = tables.used.data().raw() + first_slot;
-    T* const sums = all_sums.data().raw() + first_slot;
-    Table table(keys, used, count);
-    for (i32 k = a_offsets[row], end = a_offsets[row + 1]; k < end; ++k) {
-      const T weight = a.values.raw()[k];
-      const i32 b_end = b_offsets[a_columns[k] + 1];
-      for (i32 e = b_offsets[a_columns[k]]; e < b_end; ++e) {
-        T& sum = sums[table.insert(b_columns[e])];
-        sum = mul_add(weight, b_values[e], sum);
-      }
-    }
     i32* const columns = c.columns.raw() + place;
-    for (i32 k = 0; k < count; ++k) columns[k] = keys[used[k]];
-    if (c.sorted) std::sort(columns, columns + count);
-    for (i32 k = 0; k < count; ++k) {
-      c.values.raw()[place + k] = std::exchange(sums[c.sorted ? table.find(columns[k]) : used[k]], T{});
+    T* const values = c.values.raw() + place;
+    T* const sums = all_sums.data().raw() + thread * tables.slots;
+    const auto add = [sums, weights = a.values.raw(), terms = b.values.raw()](Index k, Index e, u32 slot) {
+      sums[slot] = mul_add(weights[k], terms[e], sums[slot]);
+    };
+    Table<hashed> table(tables, thread, count);
+    if (!hashed && c.order == RowOrder::as_it_is) {
+      for_each_term(a.pattern, b.pattern, row, add);
+    } else {
+      for_each_term(a.pattern, b.pattern, row, [&](Index k, Index e, i32 column) { add(k, e, table.insert(column)); });
     }
+    if (c.order != RowOrder::as_it_is) {
+      for (i32 k = 0; k < count; ++k) columns[k] = table.keys[table.used[k]];
+    }
+    if (c.order == RowOrder::sorted) std::sort(columns, columns + count);
+    for (i32 k = 0; k < count; ++k) values[k] = std::exchange(sums[table.find(columns[k])], T{});
     table.clear();
   });
 }

@@ -1,4 +1,4 @@
-// Launches the kernels of hash.cu, once for each size of table that some row needs.
+// Launches the kernels of merge.cu and hash.cu, the latter once for each size of table that some row needs.
 #include <bit>
 
 #include "core/flags.hpp"
@@ -10,6 +10,7 @@
 namespace gabbro::impl {
 
 GABBRO_DECLARE_FAMILY(tuned_hash);
+GABBRO_DECLARE_FAMILY(tuned_merge);
 
 namespace spgemm {
 namespace {
@@ -68,6 +69,7 @@ bool fill_on_cuda(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, 
   arguments.offsets = c.offsets.raw();
   arguments.columns = c.columns.raw();
   arguments.values = c.values.raw();
+  arguments.has_columns = c.order == RowOrder::as_it_is ? 1 : 0;
   for (Index most = 128; arguments.most_entries < largest; most *= 4) {
     arguments.least_entries = arguments.most_entries + 1;
     arguments.most_entries = static_cast<i32>(std::min(most, largest));
@@ -76,7 +78,26 @@ bool fill_on_cuda(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, 
   return true;
 }
 
+template <class T>
+bool merge_on_cuda(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, const ProductRows<T>& c) {
+  static constexpr KernelId kernel{&tuned_merge_family, "fill", variant_of<T>, true};
+  const Index warp_bytes = cuda::warp_size * c.longest_row * Index{sizeof(T) + sizeof(i32)};
+  if (warp_bytes == 0 || warp_bytes > 32 << 10) return false;
+  auto arguments = arguments_for(a, b);
+  arguments.offsets = c.offsets.raw();
+  arguments.columns = c.columns.raw();
+  arguments.values = c.values.raw();
+  arguments.most_entries = static_cast<i32>(c.longest_row);
+  const Index warps = std::min<Index>((32 << 10) / warp_bytes, merge_threads / cuda::warp_size);
+  const int threads = static_cast<int>(warps) * cuda::warp_size;
+  launch_tuned(queue, kernel,
+               {.groups = (a.pattern.rows + threads - 1) / threads, .shared_bytes = warps * warp_bytes, .threads = threads},
+               arguments);
+  return true;
+}
+
 #define INSTANTIATE(T) \
+  template bool merge_on_cuda(Queue&, const SparseRows<T>&, const SparseRows<T>&, const ProductRows<T>&); \
   template bool fill_on_cuda(Queue&, const SparseRows<T>&, const SparseRows<T>&, const ProductRows<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 

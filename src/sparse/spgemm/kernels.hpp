@@ -9,6 +9,9 @@ namespace gabbro::impl::spgemm {
 Tally tally_counts(Queue& queue, Pointer<const i32> counts, Index n);
 Tally tally_lengths(Queue& queue, const PatternRows& a);
 
+// Whether one merge makes each row of a product. It waits.
+bool has_short_rows(Queue& queue, const PatternRows& a);
+
 void count_by_merging(Queue& queue, const PatternRows& a, const PatternRows& b, Pointer<i32> counts);
 template <class T>
 void fill_by_merging(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, const ProductRows<T>& c);
@@ -21,5 +24,9 @@ void fill_on_cpu(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, c
 [[nodiscard]] bool count_on_cuda(Queue& queue, const PatternRows& a, const PatternRows& b, Pointer<i32> counts);
 template <class T>
 [[nodiscard]] bool fill_on_cuda(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, const ProductRows<T>& c);
+
+// For an A with short rows. Returns false if the product's rows are not known to be short too.
+template <class T>
+[[nodiscard]] bool merge_on_cuda(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, const ProductRows<T>& c);
 
 }  // namespace gabbro::impl::spgemm

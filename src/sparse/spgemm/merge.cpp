@@ -53,25 +53,36 @@ Pieces cut(Queue& queue, const PatternRows& a) {
 template <class T>
 void merge_short_rows(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, Pointer<i32> counts,
                       const ProductRows<T>& c) {
-  launch_over(queue, a.pattern.rows,
-              typename Kernels<T>::merge_rows{.rows = a.pattern.rows,
-                                              .a_offsets = a.pattern.offsets,
-                                              .a_columns = a.pattern.columns,
-                                              .weights = a.values,
-                                              .b_offsets = b.pattern.offsets,
-                                              .b_columns = b.pattern.columns,
-                                              .b_values = b.values,
-                                              .counts = counts,
-                                              .offsets = c.offsets,
-                                              .columns = c.columns,
-                                              .values = c.values},
-              most_lists * (b.pattern.mean_length() + 1));
+  const Index cost = most_lists * (b.pattern.mean_length() + 1);
+  if (counts) {
+    launch_over(queue, a.pattern.rows,
+                Kernels<float>::count_merged{.rows = a.pattern.rows,
+                                             .a_offsets = a.pattern.offsets,
+                                             .a_columns = a.pattern.columns,
+                                             .b_offsets = b.pattern.offsets,
+                                             .b_columns = b.pattern.columns,
+                                             .counts = counts},
+                cost);
+  } else if (!queue.tuned_for(Backend::cuda) || !merge_on_cuda(queue, a, b, c)) {
+    launch_over(queue, a.pattern.rows,
+                typename Kernels<T>::fill_merged{.rows = a.pattern.rows,
+                                                 .a_offsets = a.pattern.offsets,
+                                                 .a_columns = a.pattern.columns,
+                                                 .weights = a.values,
+                                                 .b_offsets = b.pattern.offsets,
+                                                 .b_columns = b.pattern.columns,
+                                                 .b_values = b.values,
+                                                 .offsets = c.offsets,
+                                                 .columns = c.columns,
+                                                 .values = c.values},
+                cost);
+  }
 }
 
 template <class T>
 void merge(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, Pointer<i32> counts, ProductRows<T> c) {
   const Index rows = a.pattern.rows;
-  if (tally_lengths(queue, a.pattern).largest <= most_lists) return merge_short_rows(queue, a, b, counts, c);
+  if (has_short_rows(queue, a.pattern)) return merge_short_rows(queue, a, b, counts, c);
 
   Pieces pieces = cut(queue, a.pattern);
   const SparseRows<T> cut_a{{pieces.count, a.pattern.cols, a.pattern.nnz, pieces.starts.data(), a.pattern.columns},
@@ -103,6 +114,8 @@ void merge(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, Pointer
 }
 
 }  // namespace
+
+bool has_short_rows(Queue& queue, const PatternRows& a) { return tally_lengths(queue, a).largest <= most_lists; }
 
 void count_by_merging(Queue& queue, const PatternRows& a, const PatternRows& b, Pointer<i32> counts) {
   merge<float>(queue, {a, {}}, {b, {}}, counts, {});

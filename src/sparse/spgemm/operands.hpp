@@ -37,6 +37,12 @@ SparseRows<T> rows_of(const Csr<T, i32>& a) {
   return {pattern_of(a), a.values.data()};
 }
 
+enum class RowOrder : unsigned char {
+  sorted,
+  any,      // But always the same.
+  as_it_is  // The sorted columns are there already.
+};
+
 // Where a product's rows go.
 template <class T>
 struct ProductRows {
@@ -44,7 +50,7 @@ struct ProductRows {
   Pointer<i32> columns;
   Pointer<T> values;
   Index longest_row = 0;
-  bool sorted = true;  // If not, a row's entries may come in any order, but always in the same.
+  RowOrder order = RowOrder::sorted;
 };
 
 struct Tally {

@@ -31,11 +31,10 @@ Tally tally(Queue& queue, Kernels::tally kernel, Index cost = 1) {
   return all;
 }
 
-// A warp for each row would leave most of its lanes idle.
-bool has_few_terms(const PatternRows& a, const PatternRows& b) { return a.mean_length() * b.mean_length() <= 16; }
-
-bool hashes_on_cuda(const Queue& queue, const PatternRows& a, const PatternRows& b) {
-  return queue.tuned_for(Backend::cuda) && !has_few_terms(a, b);
+// With few terms in a row, a warp's work on its table would outweigh them.
+bool hashes_on_cuda(Queue& queue, const PatternRows& a, const PatternRows& b) {
+  if (!queue.tuned_for(Backend::cuda)) return false;
+  return a.mean_length() * b.mean_length() > 64 || !spgemm::has_short_rows(queue, a);
 }
 
 }  // namespace
