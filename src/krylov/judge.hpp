@@ -39,7 +39,6 @@ class Judge {
 
   [[nodiscard]] double relative(double norm) const { return b_norm_ == 0 ? 0 : norm / b_norm_; }
   [[nodiscard]] double b_norm() const { return b_norm_; }
-  [[nodiscard]] double a_norm() const { return a_norm_; }
   [[nodiscard]] double goal() const { return goal_; }
   [[nodiscard]] double normal_goal() const { return normal_goal_; }
 

@@ -19,10 +19,8 @@ struct Round {
   Pointer<RoundProgress> progress;
   Pointer<RealOf<T>> log;
   RealOf<T> scale = 1;
-  RealOf<T> target_squared = 0;  // For the scaled residual.
-  // Least squares also ends when |A^H r| <= normal_tolerance a_norm |r|. With an a_norm of 0 the method estimates it.
-  RealOf<T> normal_tolerance = 0;
-  RealOf<T> a_norm = 0;
+  RealOf<T> target_squared = 0;    // For the scaled residual.
+  RealOf<T> normal_reduction = 0;  // Least squares also ends once |A^H r| / |r| has fallen by this factor.
   Index max_iterations = 0;
 
   [[nodiscard]] StopFlag stop_flag() const { return reinterpret<const i32>(progress); }

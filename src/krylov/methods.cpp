@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "krylov/recurrence/workspace.hpp"
 #include "runtime/error.hpp"
 
 namespace gabbro::impl {
@@ -12,7 +13,8 @@ template <class T>
 struct Row {
   Method method;
   MethodTraits traits;
-  std::unique_ptr<Krylov<T>> (*make)(const MethodSetup<T>&);
+  std::unique_ptr<Krylov<T>> (*make)(const MethodSetup<T>&);  // Of a method with kernels of its own.
+  recurrence::MakeLoop loop = nullptr;
 };
 
 template <class T>
@@ -22,15 +24,15 @@ const Row<T>* row_of(Method method) {
       Row<T>{Method::bicgstab, {}, make_bicgstab<T>},
       Row<T>{Method::gmres, {.restarts = true}, make_gmres<T>},
       Row<T>{Method::fgmres, {.flexible = true, .restarts = true}, make_fgmres<T>},
-      Row<T>{Method::minres, {.needs_hermitian = true}, nullptr},
-      Row<T>{Method::idr, {}, nullptr},
-      Row<T>{Method::bicg, {.needs_adjoint = true}, nullptr},
-      Row<T>{Method::cgs, {}, nullptr},
-      Row<T>{Method::qmr, {.needs_adjoint = true}, nullptr},
-      Row<T>{Method::tfqmr, {}, nullptr},
-      Row<T>{Method::lsqr, {.needs_adjoint = true, .any_shape = true}, nullptr},
-      Row<T>{Method::lsmr, {.needs_adjoint = true, .any_shape = true}, nullptr},
-      Row<T>{Method::refinement, {.flexible = true}, nullptr},
+      Row<T>{Method::minres, {.needs_hermitian = true}, nullptr, recurrence::minres},
+      Row<T>{Method::idr, {}, nullptr, recurrence::idr},
+      Row<T>{Method::bicg, {.needs_adjoint = true}, nullptr, recurrence::bicg},
+      Row<T>{Method::cgs, {}, nullptr, recurrence::cgs},
+      Row<T>{Method::qmr, {.needs_adjoint = true}, nullptr, recurrence::qmr},
+      Row<T>{Method::tfqmr, {}, nullptr, recurrence::tfqmr},
+      Row<T>{Method::lsqr, {.needs_adjoint = true, .any_shape = true}, nullptr, recurrence::lsqr},
+      Row<T>{Method::lsmr, {.needs_adjoint = true, .any_shape = true}, nullptr, recurrence::lsmr},
+      Row<T>{Method::refinement, {.flexible = true}, nullptr, recurrence::refinement},
   };
   const auto found = std::ranges::find(rows, method, &Row<T>::method);
   return found == rows.end() ? nullptr : &*found;
@@ -51,7 +53,7 @@ Index longest_cycle(const DeviceTraits& device, Index order, Index scalar_bytes)
 template <class T>
 std::unique_ptr<Krylov<T>> make_krylov(Method method, const MethodSetup<T>& setup) {
   const auto* const row = row_of<T>(method);
-  require(row != nullptr && row->make != nullptr, "method ", static_cast<int>(method), " is no iterative method");
+  require(row != nullptr, "method ", static_cast<int>(method), " is no iterative method");
   require(row->traits.any_shape || setup.a.rows() == setup.a.cols(), name(method), " needs a square operator, not ",
           setup.a.rows(), " x ", setup.a.cols(), ". Use lsqr or lsmr");
   if (row->traits.needs_adjoint) {
@@ -60,7 +62,7 @@ std::unique_ptr<Krylov<T>> make_krylov(Method method, const MethodSetup<T>& setu
     require(setup.precond == nullptr || setup.precond->has_adjoint(), name(method),
             " needs the preconditioner's adjoint. Give its operator an apply_adjoint, or use gmres, idr or bicgstab");
   }
-  return row->make(setup);
+  return row->make ? row->make(setup) : recurrence::on_device(method, row->loop, setup);
 }
 
 #define INSTANTIATE(T) template std::unique_ptr<Krylov<T>> make_krylov(Method, const MethodSetup<T>&);

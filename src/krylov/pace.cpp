@@ -22,8 +22,8 @@ bool Patience::exhausted_by(i32 stop, double share_left) {
   const double least_gain = stop == ROUND_REACHED ? 0.1 : 1e-4;
   stalls_ = share_left < 1 - least_gain ? 0 : stalls_ + 1;
   if (stop == ROUND_REACHED) aim_ /= 2;
-  // A cycle that gained nothing would only be repeated.
-  return stalls_ >= most_stalls || (stop == ROUND_CYCLE_ENDED && share_left >= 1);
+  // A cycle or a divergence that gained nothing would only be repeated.
+  return stalls_ >= most_stalls || ((stop == ROUND_CYCLE_ENDED || stop == ROUND_DIVERGED) && share_left >= 1);
 }
 
 }  // namespace gabbro::impl

@@ -9,6 +9,7 @@
 #define ROUND_BREAKDOWN 3
 #define ROUND_INDEFINITE 4
 #define ROUND_NOT_FINITE 5
+#define ROUND_DIVERGED 6
 
 // The log is a ring of squared residual norms: iteration k has place k % LOG_LENGTH.
 #define LOG_LENGTH 1024

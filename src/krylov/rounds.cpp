@@ -165,6 +165,8 @@ Round<T> Rounds<T>::round_from(const Start& start, double aim, Index max_iterati
   const R scale = scale_for<R>(start.measures.norm);
   // No round can gain more than the precision holds.
   const double target = std::max(aim * judge_.goal(), start.measures.norm * epsilon_of<T>) * scale;
+  // NaN for a square A. Each round must gain something, as it may start within rounding of the goal.
+  const double normal_reduction = std::min(aim * judge_.normal_goal() / start.measures.normal, 0.9);
   const auto progress = reinterpret<RoundProgress>(record_.data());
   return {.residual = start.residual,
           .r = r_.data(),
@@ -173,8 +175,7 @@ Round<T> Rounds<T>::round_from(const Start& start, double aim, Index max_iterati
           .log = reinterpret<R>(progress + 1),
           .scale = scale,
           .target_squared = static_cast<R>(target * target),
-          .normal_tolerance = static_cast<R>(std::max<double>(aim * judge_.normal_goal(), epsilon_of<T>)),
-          .a_norm = static_cast<R>(std::min<double>(judge_.a_norm(), largest_of<T>)),
+          .normal_reduction = normal_reduction > 0 ? static_cast<R>(normal_reduction) : 0,
           .max_iterations = max_iterations};
 }
 
