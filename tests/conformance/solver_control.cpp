@@ -16,13 +16,16 @@ TYPED_TEST(Reuse, SetUpAndSolveTwiceGiveTheSameBits) {
   using T = TypeParam;
   const auto system = dominant_system<T>(this->rng, 1500, {1, 40}, true);
   const auto b = random_vector<T>(this->rng, system.n);
-  for (const Method method : all_methods) {
-    const auto first = solve(system.on(this->queue), b, {.method = method});
-    Solver solver(system.on(fresh_queue()), {.method = method});
+  const auto elsewhere = system.on(fresh_queue());
+  for (const Method method : swept_methods<T>()) {
+    const bool brief = emulated() && std::ranges::count(fused_methods, method) == 0;
+    const SolverOptions options{.method = method, .max_iterations = brief ? 3 : 0};
+    const auto first = solve(system.on(this->queue), b, options);
+    Solver solver(elsewhere, options);
     for (int repeat = 0; repeat < 2; ++repeat) {
       std::vector<T> x(system.n);
       EXPECT_EQ(solver.solve(b, x).history, first.history);
-      EXPECT_EQ(x, first.x().to_host());
+      EXPECT_EQ(x, first.best_iterate().to_host()) << name(method);
     }
   }
 }
@@ -130,7 +133,7 @@ TEST_F(Control, TakesStridedOperands) {
 }
 
 TEST_F(Control, AMonitorSeesTheHistoryAndCanCancel) {
-  for (const Method method : all_methods) {
+  for (const Method method : fused_methods) {
     std::vector<Progress> seen;
     const auto monitor = [&](const Progress& progress) {
       seen.push_back(progress);
@@ -190,7 +193,7 @@ TEST_F(Control, AWarmSolveStaysOnTheDevice) {
   const Vector<double> rhs(own, b);
   Vector<double> x(own, system.n);
   const bool persistent = own.device().backend == Backend::cuda && variable("GABBRO_KERNELS") != "portable";
-  for (const Method method : all_methods) {
+  for (const Method method : fused_methods) {
     Solver solver(system.on(own), {.method = method});
     ASSERT_TRUE(solver.solve(rhs, x).converged());
     const auto before = own.counters();

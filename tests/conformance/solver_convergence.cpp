@@ -25,7 +25,7 @@ TYPED_TEST(Convergence, EveryMethodSolvesEveryShape) {
       {150, up_to(40)},  {2100, {1, 13, 170}},
       {7001, {1, 3001}}, {emulated() ? 8300 : 300'001, {1, 600}}};
   for (const auto& [n, distances] : shapes) {
-    for (const Method method : all_methods) {
+    for (const Method method : fused_methods) {
       const auto system = dominant_system<T>(this->rng, n, distances, method == Method::cg);
       const auto a = system.on(this->queue);
       const auto b = random_vector<T>(this->rng, n);
@@ -44,7 +44,7 @@ TYPED_TEST(Convergence, TakesOneIterationForEachDistinctEigenvalue) {
   System<T> system{.n = 900};
   for (Index i = 0; i < system.n; ++i) system.add(i, i, number<T>(1 + static_cast<double>(i % 4)));
   const auto b = random_vector<T>(this->rng, system.n);
-  for (const Method method : all_methods) {
+  for (const Method method : fused_methods) {
     const auto plain = solve(system.on(this->queue), b, {.method = method, .precond = Precond::none});
     EXPECT_TRUE(solves(plain, system, b));
     EXPECT_EQ(plain.iterations, 4) << name(method);
@@ -55,7 +55,7 @@ TYPED_TEST(Convergence, TakesOneIterationForEachDistinctEigenvalue) {
 // A wrapped matrix takes the loop of launches, so on CUDA this compares each persistent kernel with its twin.
 TYPED_TEST(Convergence, MatrixFreeFollowsTheMatrix) {
   using T = TypeParam;
-  for (const Method method : all_methods) {
+  for (const Method method : fused_methods) {
     const auto system = dominant_system<T>(this->rng, 1100, {1, 31}, method == Method::cg);
     const auto a = system.on(this->queue);
     const auto b = random_vector<T>(this->rng, system.n);
@@ -91,7 +91,7 @@ TYPED_TEST(Convergence, TheScaleOfBDoesNotMatter) {
   const auto system = dominant_system<T>(this->rng, 60, {1, 9}, true);
   const auto unscaled = random_vector<T>(this->rng, system.n);
   const int reach = std::numeric_limits<Real<T>>::max_exponent * 3 / 4;
-  for (const Method method : all_methods) {
+  for (const Method method : fused_methods) {
     Solver solver(system.on(this->queue), {.method = method});
     std::vector<T> x(system.n);
     const Index iterations = solver.solve(unscaled, x).iterations;

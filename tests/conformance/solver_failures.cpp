@@ -23,7 +23,7 @@ TYPED_TEST(Failure, NothingToDoTakesNoIterations) {
   const std::vector<T> ones(3, T{1});
   const std::vector<T> zeros(3);
   const std::vector<T> row_sums{T{1}, T{0}, T{1}};
-  for (const Method method : all_methods) {
+  for (const Method method : swept_methods<T>()) {
     for (const auto& [b, expected] : {std::pair{zeros, zeros}, {row_sums, ones}}) {
       const auto solution = solve(a, b, {.method = method}, {.guess = ones});
       EXPECT_EQ(solution.x().to_host(), expected);
@@ -42,7 +42,7 @@ TYPED_TEST(Failure, TheCapIsNamedWithTheTrueResidual) {
     for (Index j = 0; j < 48; ++j) hilbert.add(i, j, number<T>(1 / static_cast<double>(i + j + 1)));
   }
   const auto b = random_vector<T>(this->rng, 48);
-  for (const Method method : all_methods) {
+  for (const Method method : swept_methods<T>()) {
     const Report report = this->checked(hilbert, b, {.method = method, .max_iterations = 3, .restart = 2});
     EXPECT_EQ(report.outcome, Outcome::not_converged) << report.message;
     EXPECT_EQ(report.iterations, 3);
@@ -54,9 +54,10 @@ TYPED_TEST(Failure, TheCapIsNamedWithTheTrueResidual) {
 
 TYPED_TEST(Failure, ATolerancePastThePrecisionIsStagnation) {
   using T = TypeParam;
-  const auto system = laplacian<T>(40, 0.01);
-  const auto b = random_vector<T>(this->rng, system.n);
-  for (const Method method : all_methods) {
+  const auto b = random_vector<T>(this->rng, 40);
+  for (const Method method : swept_methods<T>()) {
+    // Some methods would take thousands of iterations on the harder system.
+    const auto system = laplacian<T>(40, std::ranges::count(fused_methods, method) > 0 ? 0.01 : 30);
     const Report report = this->checked(system, b, {.method = method, .tolerance = eps<T> / 50, .restart = 40});
     EXPECT_EQ(report.outcome, Outcome::stagnated) << report.message;
     EXPECT_LT(report.residual, 200 * eps<T>);
@@ -72,12 +73,17 @@ TEST_F(SingleFailure, CgsRecurrenceDoesNotPassForTheResidual) {
   EXPECT_EQ(report.outcome, Outcome::stagnated) << report.message;
 }
 
-TYPED_TEST(Failure, BicgstabNamesItsBreakdown) {
+TYPED_TEST(Failure, AMethodSolvesTheSwapOrNamesItsBreakdown) {
   using T = TypeParam;
   const auto swap = dense_system<T>({{0, 1}, {1, 0}});
   const std::vector<T> b{T{1}, T{0}};
-  EXPECT_EQ(this->checked(swap, b, {.method = Method::bicgstab}).outcome, Outcome::breakdown);
-  EXPECT_TRUE(this->checked(swap, b, {.method = Method::gmres}).converged());
+  const std::array zero_pivot{Method::bicgstab, Method::bicg, Method::cgs, Method::qmr, Method::tfqmr};
+  for (const Method method : swept_methods<T>()) {
+    if (method == Method::cg || method == Method::refinement) continue;
+    EXPECT_EQ(this->checked(swap, b, {.method = method}).outcome,
+              std::ranges::count(zero_pivot, method) > 0 ? Outcome::breakdown : Outcome::converged)
+        << name(method);
+  }
 }
 
 // Here the shadow residual is orthogonal to the second residual.
@@ -90,13 +96,16 @@ TYPED_TEST(Failure, BicgstabRestartsAfterABreakdown) {
 
 TYPED_TEST(Failure, AnInconsistentSystemFails) {
   using T = TypeParam;
-  for (const Method method : {Method::automatic, Method::cg, Method::bicgstab, Method::gmres}) {
-    const Report report = this->checked(dense_system<T>({{1, 0}, {0, 0}}), {T{1}, T{1}}, {.method = method});
+  std::vector methods{Method::automatic};
+  std::ranges::copy(swept_methods<T>(), std::back_inserter(methods));
+  for (const Method method : methods) {
+    const SolverOptions options{.method = method, .max_iterations = 40};
+    const Report report = this->checked(dense_system<T>({{1, 0}, {0, 0}}), {T{1}, T{1}}, options);
     EXPECT_FALSE(report.converged());
-    if (report.method == Method::gmres) {
+    if (report.method == Method::gmres || method == Method::minres || method == Method::lsqr) {
       EXPECT_NEAR(report.residual, std::sqrt(0.5), 1e-5);
     }
-    EXPECT_EQ(this->checked(System<T>{.n = 2}, {T{1}, T{1}}, {.method = method}).residual, 1);
+    EXPECT_EQ(this->checked(System<T>{.n = 2}, {T{1}, T{1}}, options).residual, 1);
   }
 }
 
@@ -201,12 +210,12 @@ TYPED_TEST(Failure, ANanOrAnInfinityIsNeverASuccess) {
     bad_vector[17] = number<T>(poison);
     const auto a = system.on(this->queue);
     const auto poisoning = [&](const Queue& on, VectorView<const T>, VectorView<T> y) { copy(on, bad_vector, y); };
-    for (const Method method : all_methods) {
+    for (const Method method : swept_methods<T>()) {
       for (const auto& solution :
            {solve(bad_system.on(this->queue), ones, {.method = method}),
             solve(bad_system.on(this->queue), std::vector<T>(50), {.method = method}),
             solve(a, bad_vector, {.method = method}), solve(a, ones, {.method = method}, {.guess = bad_vector}),
-            solve(Operator<T>(this->queue, 50, 50, poisoning), ones, {.method = method})}) {
+            solve(Operator<T>(this->queue, 50, 50, poisoning, {.adjoint = poisoning}), ones, {.method = method})}) {
         EXPECT_EQ(solution.outcome, Outcome::not_finite) << solution.message;
         EXPECT_TRUE(all_finite(solution.best_iterate().to_host()));
       }
@@ -218,6 +227,7 @@ TYPED_TEST(Failure, ANanOrAnInfinityIsNeverASuccess) {
 TYPED_TEST(Failure, EveryReportOnRandomSystemsIsTruthful) {
   using T = TypeParam;
   int converged = 0;
+  int failed = 0;
   const int trials = emulated() ? 20 : 60;
   for (int trial = 0; trial < trials; ++trial) {
     System<T> system{.n = 1 + static_cast<Index>(this->rng() % 6)};
@@ -227,13 +237,14 @@ TYPED_TEST(Failure, EveryReportOnRandomSystemsIsTruthful) {
       system.add(k % system.n, static_cast<Index>(this->rng() % system.n), number<T>(re, small()));
     }
     const auto b = random_vector<T>(this->rng, system.n);
-    for (const Method method : all_methods) {
-      converged += this->checked(system, b, {.method = method, .max_iterations = 40}).converged() ? 1 : 0;
+    for (const Method method : swept_methods<T>()) {
+      if (emulated() && std::ranges::count(fused_methods, method) == 0 && this->rng() % 5 != 0) continue;
+      ++(this->checked(system, b, {.method = method, .max_iterations = 40}).converged() ? converged : failed);
     }
   }
   // Both verdicts were put to the test.
   EXPECT_GT(converged, 0);
-  EXPECT_LT(converged, 3 * trials);
+  EXPECT_GT(failed, 0);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include "smoke/dense_factorizations.hpp"
 #include "smoke/dense_qr.hpp"
 #include "smoke/dense_solve.hpp"
+#include "smoke/krylov.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/recorder.hpp"
 #include "smoke/simple_preconditioners.hpp"
@@ -28,7 +29,8 @@ const std::set<std::string> of_one_group{
     "iamax::finish_iamax",      "sums::finish_asum",           "sums::finish_dot",
     "sums::finish_nrm2",        "norms::finish_squares",       "gmres::take_step",
     "gmres::find_weights",      "cholesky_leaf::factor_block", "determinant::finish_determinant",
-    "determinant::count_signs", "band_blocks::record_pivots",  "narrow_band::eliminate_in_window"};
+    "determinant::count_signs", "band_blocks::record_pivots",  "narrow_band::eliminate_in_window",
+    "cg::test_residual",        "recurrence::take_step"};
 
 template <class T>
 class Smoke {
@@ -46,6 +48,7 @@ class Smoke {
     many_entries();
     smoke_matrix_blas<T>(queue_);
     smoke_batched_dense<T>(queue_);
+    smoke_krylov<T>(queue_);
     smoke_batched_qr<T>(queue_);
     FactorizationSmoke<T>(queue_).run();
     smoke_dense_qr<T>(queue_);

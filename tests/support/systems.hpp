@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "support/fixture.hpp"
@@ -130,7 +131,22 @@ bool all_finite(const std::vector<T>& values) {
 template <class T>
 inline constexpr double default_tolerance = sizeof(Real<T>) == 8 ? 1e-8 : 1e-5;
 
-inline constexpr std::array all_methods{Method::cg, Method::bicgstab, Method::gmres};
+// Those with kernels of their own, persistent ones included.
+inline constexpr std::array fused_methods{Method::cg, Method::bicgstab, Method::gmres};
+
+inline constexpr std::array all_methods{
+    Method::cg,  Method::bicgstab, Method::gmres, Method::fgmres, Method::minres, Method::idr,       Method::bicg,
+    Method::cgs, Method::qmr,      Method::tfqmr, Method::lsqr,   Method::lsmr,   Method::refinement};
+
+// All of them; but where kernels are slow to compile or to run, only in the narrowest and the widest type.
+template <class T>
+std::span<const Method> swept_methods() {
+  const bool slow = emulated() || shared_queue().device().backend == Backend::opencl;
+  if (slow && sizeof(T) == 8) return fused_methods;
+  return all_methods;
+}
+
+inline bool needs_hermitian(Method method) { return method == Method::cg || method == Method::minres; }
 
 // Passes if x is finite, the report gives its true residual, and it says "converged" exactly when that is met.
 template <class T>
