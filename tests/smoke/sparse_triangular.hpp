@@ -25,13 +25,20 @@ void smoke_sparse_triangular(const Queue& queue) {
     }
     offsets.push_back(2 * row + 2);
   }
-  const auto a = SparseMatrix<T>::from_csr(queue, n, n, offsets, columns, values);
+  auto a = SparseMatrix<T>::from_csr(queue, n, n, offsets, columns, values);
   const Vector<T> b(queue, n, T(-48));
   Vector<T> x(queue, n);
   for (const Index sweeps : {0, 1}) {
     TriangularSolver(a, Triangle::lower, {.sweeps = sweeps}).solve(b, x);
     EXPECT_LT(std::abs(x.to_host().back() - T(15)), 1e-4);
   }
+  for (const Precond kind : {Precond::ic0, Precond::ilut}) {
+    Preconditioner(a, kind).apply(b, x);
+    EXPECT_LT(std::abs(x.to_host().back() - T(16)), 1e-4);
+  }
+  values.back() = T(4);
+  a.update(values);
+  EXPECT_EQ(Preconditioner(a, Precond::ic0).info().row, n - 1);
 }
 
 }  // namespace gabbro::test
