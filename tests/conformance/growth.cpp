@@ -2,6 +2,7 @@
 #include <gabbro/factorization.h>
 #include <gabbro/least_squares.h>
 #include <gabbro/near_null_space.h>
+#include <gabbro/ordering.h>
 #include <gabbro/sparse_triangular.h>
 
 #include <cstddef>
@@ -26,6 +27,7 @@ ENDS_WITH(gabbro_finding, seconds);
 ENDS_WITH(gabbro_input_info, reserved);
 ENDS_WITH(gabbro_lstsq_options, reserved);
 ENDS_WITH(gabbro_lstsq_report, refinements);
+ENDS_WITH(gabbro_matching_info, reserved);
 ENDS_WITH(gabbro_matrix_free, diagonal);
 ENDS_WITH(gabbro_near_null_space_info, reserved);
 ENDS_WITH(gabbro_plan_info, bytes);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "sparse/lu/front.hpp"
 #include "sparse/lu/tree.hpp"
 
 namespace gabbro::impl::sparse_lu {
@@ -34,7 +35,7 @@ struct Factors {
 struct FactorSetup {
   int threads = 1;
   Cancelled cancelled{};
-  double threshold = 0;          // As for eliminate().
+  Pivoting pivoting{};
   double most_flops = HUGE_VAL;  // Beyond them it gives up.
 };
 

@@ -11,23 +11,26 @@ namespace {
 
 constexpr Index leaf_columns = 8;
 
-// A column without a pivot of any size waits for the root, where the rows that are left are sure to be the dependent
-// ones. More than so many would make the fronts on the way too large.
-constexpr Index most_negligible_delayed = 256;
+// In a matrix that is scaled to entries of about 1, a column below this holds only rounding errors.
+constexpr double negligible = DBL_EPSILON;
+
+// Doubtful columns wait for the root, where the rows that are left are sure to be the dependent ones. More than so many
+// would make the fronts on the way too large.
+constexpr Index most_doubtful_delayed = 256;
 
 template <class W>
 class Elimination {
  public:
-  Elimination(Queue& queue, const DenseFront<W>& front, double threshold, const std::function<void(double)>& progress)
-      : queue_(queue), f_(front), threshold_(threshold), progress_(progress) {}
+  Elimination(Queue& queue, const DenseFront<W>& front, Pivoting pivoting, const std::function<void(double)>& progress)
+      : queue_(queue), f_(front), threshold_(pivoting.threshold), doubtful_(pivoting.doubtful), progress_(progress) {}
 
   Eliminated run() {
     const bool root = f_.summed == f_.order;
     Index done = eliminate(0, f_.summed);
     // Later pivots may have changed a column that had none.
     if (done > 0 && done < f_.summed) done = eliminate(done, f_.summed);
-    perturbs_ = root || negligible_seen_ > 2 * most_negligible_delayed;
-    if (perturbs_ && done < f_.summed) done = eliminate(done, f_.summed);
+    last_chance_ = root || doubtful_seen_ > 2 * most_doubtful_delayed;
+    if (last_chance_ && done < f_.summed) done = eliminate(done, f_.summed);
     update(0, done, f_.summed, f_.order);
     return {done, perturbed_};
   }
@@ -78,9 +81,11 @@ class Elimination {
     double most = best;
     for (Index i = f_.summed; i < f_.order; ++i) most = larger(most, abs_sum(column[i]));
 
+    if (most <= doubtful_ && !last_chance_) {
+      ++doubtful_seen_;
+      return false;
+    }
     if (most <= negligible) {
-      ++negligible_seen_;
-      if (!perturbs_) return false;
       f_(k, k) = make<W>(1);
       ++perturbed_;
       return true;
@@ -138,22 +143,23 @@ class Elimination {
   Queue& queue_;
   DenseFront<W> f_;
   double threshold_;
+  double doubtful_;
   const std::function<void(double)>& progress_;
-  bool perturbs_ = false;
-  Index negligible_seen_ = 0;  // Most are seen twice.
+  bool last_chance_ = false;
+  Index doubtful_seen_ = 0;  // Most are seen twice.
   Index perturbed_ = 0;
 };
 
 }  // namespace
 
 template <class W>
-Eliminated eliminate(Queue& queue, const DenseFront<W>& front, double threshold,
+Eliminated eliminate(Queue& queue, const DenseFront<W>& front, Pivoting pivoting,
                      const std::function<void(double)>& progress) {
-  return Elimination<W>(queue, front, threshold, progress).run();
+  return Elimination<W>(queue, front, pivoting, progress).run();
 }
 
 #define INSTANTIATE(W) \
-  template Eliminated eliminate(Queue&, const DenseFront<W>&, double, const std::function<void(double)>&);
+  template Eliminated eliminate(Queue&, const DenseFront<W>&, Pivoting, const std::function<void(double)>&);
 INSTANTIATE(double)
 INSTANTIATE(Complex<double>)
 

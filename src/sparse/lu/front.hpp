@@ -8,8 +8,11 @@
 
 namespace gabbro::impl::sparse_lu {
 
-// In a matrix that is scaled to entries of about 1, a column below this holds only rounding errors.
-inline constexpr double negligible = DBL_EPSILON;
+struct Pivoting {
+  double threshold =
+      0;                // A pivot is at least this share of its column's largest. With 0, the diagonal serves as it is.
+  double doubtful = 0;  // A column that is no larger may be dependent, and is left for last.
+};
 
 // By columns. Only the leading `summed` rows and columns have all their updates, so pivots must come from there.
 template <class W>
@@ -28,10 +31,9 @@ struct Eliminated {
   Index perturbed = 0;  // So many of them were negligible, and became 1.
 };
 
-// A pivot is at least `threshold` times its column's largest entry; with 0, the diagonal is taken as it comes. The
-// queue is the CPU's. `progress` is told of the flops of each large step, and may throw.
+// The queue is the CPU's. `progress` is told of the flops of each large step, and may throw.
 template <class W>
-Eliminated eliminate(Queue& queue, const DenseFront<W>& front, double threshold,
+Eliminated eliminate(Queue& queue, const DenseFront<W>& front, Pivoting pivoting,
                      const std::function<void(double)>& progress);
 
 }  // namespace gabbro::impl::sparse_lu

@@ -32,6 +32,7 @@ class Inverse final : public HostSolver<W> {
   LuFindings factor(std::vector<W> values, FactorSetup setup) override {
     factors_.reset();
     follow(std::move(values));
+    improve(pattern_of(a_), tree_);
     check_host_memory(cost_of(tree_, has_imaginary<W>).bytes);
     row_scale_ = matching_.row_scale;
     col_scale_ = matching_.col_scale;
@@ -128,7 +129,7 @@ class Inverse final : public HostSolver<W> {
     std::vector<W> scaled;
     scaled.reserve(a_.values.size());
     for_each_entry([&](i32 i, i32 j, W value) { scaled.push_back(row_scale_[i] * value * col_scale_[j]); });
-    setup.threshold = threshold;
+    setup.pivoting = {.threshold = threshold, .doubtful = 1e-10};
     factors_ = factor_fronts(tree_, scaled, setup);
   }
 

@@ -36,26 +36,39 @@ class LeastSquares final : public HostSolver<W> {
 
   LuFindings factor(std::vector<W> values, FactorSetup setup) override {
     factors_.reset();
+    improve(pattern_of(augmented()), tree_);
     check_host_memory(cost_of(tree_, has_imaginary<W>).bytes);
-    take_normalised(std::move(values));
     bool cancelled = false;
     setup.cancelled = [&, asked = setup.cancelled] { return cancelled = asked && asked(); };
-    damping_ = coarse_damping;
-    factors_ = factor_fronts(tree_, augmented().values, setup);
-    if (factors_ && may_go_fine_ && !resolves_spectrum()) try_fine_damping(setup);
+    factor_coarsely(values, Scaling::short_side, setup);
+    if (factors_ && !has_full_rank()) {
+      factor_coarsely(values, Scaling::uniform, setup);
+      if (factors_ && may_go_fine_ && !resolves_spectrum()) try_fine_damping(setup);
+    }
     if (cancelled) return {.outcome = GABBRO_CANCELLED};
     return {.outcome = GABBRO_CONVERGED, .structural_rank = -1, .entries = factors_->entries};
   }
 
   [[nodiscard]] std::vector<W> solve(bool adjoint, std::vector<W> b) const override {
+    const bool to_short_side = adjoint == wide();
+    if (!to_short_side) scale_short_side(b);
     const int exponent = normalise(b);
-    std::vector<W> x = refine(adjoint, b);
-    shorten(adjoint, x);
+    std::vector<W> x = solve_normalised(adjoint, b);
     for (W& element : x) element = times_power_of_two(element, exponent - exponent_);
+    if (to_short_side) scale_short_side(x);
     return x;
   }
 
  private:
+  // Scaling the columns of a tall matrix, or the rows of a wide one, changes no solution unless they are dependent.
+  enum class Scaling : unsigned char { short_side, uniform };
+
+  [[nodiscard]] bool wide() const { return a_.rows < a_.cols; }
+
+  void scale_short_side(std::vector<W>& x) const {
+    for (std::size_t k = 0; k < x.size(); ++k) x[k] = times_power_of_two(x[k], short_exponents_[k]);
+  }
+
   static W times_power_of_two(W x, int exponent) {
     return make<W>(std::ldexp(real_part(x), exponent), std::ldexp(imag_part(x), exponent));
   }
@@ -78,9 +91,23 @@ class LeastSquares final : public HostSolver<W> {
     return most;
   }
 
-  void take_normalised(std::vector<W> values) {
-    a_.values = std::move(values);
+  void scale_lines() {
+    const auto for_each_entry = [&](const auto& visit) {
+      for (i32 i = 0; i < a_.rows; ++i) {
+        for (i32 k = a_.offsets[i]; k < a_.offsets[i + 1]; ++k) visit(wide() ? i : a_.columns[k], a_.values[k]);
+      }
+    };
+    std::vector<double> most(short_exponents_.size());
+    for_each_entry([&](i32 line, W value) { most[line] = std::max(most[line], abs_sum(value)); });
+    for (std::size_t k = 0; k < most.size(); ++k) short_exponents_[k] = most[k] > 0 ? -std::ilogb(most[k]) : 0;
+    for_each_entry([&](i32 line, W& value) { value = times_power_of_two(value, short_exponents_[line]); });
+  }
+
+  void take(const std::vector<W>& values, Scaling scaling) {
+    a_.values = values;
     exponent_ = normalise(a_.values);
+    short_exponents_.assign(std::min(a_.rows, a_.cols), 0);
+    if (scaling == Scaling::short_side) scale_lines();
     adjoint_ = host_transpose(a_);
     conjugate_all(adjoint_.values);
     const int more = std::ilogb(std::max(1.0, std::sqrt(largest_row_sum(a_) * largest_row_sum(adjoint_))));
@@ -108,23 +135,40 @@ class LeastSquares final : public HostSolver<W> {
     return k;
   }
 
+  void factor_coarsely(const std::vector<W>& values, Scaling scaling, const FactorSetup& setup) {
+    factors_.reset();
+    take(values, scaling);
+    damping_ = coarse_damping;
+    factors_ = factor_fronts(tree_, augmented().values, setup);
+  }
+
+  // Whether a vector on the short side comes back from its image.
+  [[nodiscard]] bool has_full_rank() const {
+    const HostSparse<W>& tall = wide() ? adjoint_ : a_;
+    std::vector<W> x = probe_vector<W>(tall.cols);
+    std::vector<W> b(tall.rows);
+    subtract_image(tall, x.data(), b.data());
+    subtract_multiple(tall.cols, make<W>(-1), solve_normalised(wide(), b).data(), x.data());
+    return largest(x) <= 1e-8;
+  }
+
   // Whether no singular value lies between the rounding errors and the damping.
   [[nodiscard]] bool resolves_spectrum() const {
     std::vector<W> b(a_.rows);
     subtract_image(a_, probe_vector<W>(a_.cols).data(), b.data());
-    subtract_image(a_, solve_normalised(b).data(), b.data());
+    subtract_image(a_, solve_normalised(false, b).data(), b.data());
     return largest(b) <= 1e-13;
   }
 
-  [[nodiscard]] std::vector<W> solve_normalised(const std::vector<W>& b) const {
-    std::vector<W> x = refine(false, b);
-    shorten(false, x);
+  [[nodiscard]] std::vector<W> solve_normalised(bool adjoint, const std::vector<W>& b) const {
+    std::vector<W> x = refine(adjoint, b);
+    shorten(adjoint, x);
     return x;
   }
 
   void try_fine_damping(FactorSetup setup) {
-    setup.threshold = 0.01;
-    setup.most_flops = std::max(3e11, 10 * cost_of(tree_, false).flops);
+    setup.pivoting.threshold = 0.01;
+    setup.most_flops = std::max(5e10, 10 * cost_of(tree_, false).flops);
     damping_ = fine_damping;
     std::optional<Factors<W>> fine;
     try {
@@ -198,9 +242,10 @@ class LeastSquares final : public HostSolver<W> {
     }
   }
 
-  HostSparse<W> a_;  // Divided by 2^exponent_.
+  HostSparse<W> a_;  // Divided by 2^exponent_, and with its short side scaled.
   HostSparse<W> adjoint_;
   int exponent_ = 0;
+  std::vector<int> short_exponents_;
   bool may_go_fine_;
   double damping_ = coarse_damping;
   Tree tree_;

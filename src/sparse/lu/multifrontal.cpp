@@ -6,7 +6,6 @@
 #include "runtime/backends.hpp"
 #include "runtime/cpu/machine.hpp"
 #include "runtime/cpu/thread_pool.hpp"
-#include "sparse/lu/front.hpp"
 #include "sparse/lu/schedule.hpp"
 
 namespace gabbro::impl::sparse_lu {
@@ -25,7 +24,7 @@ template <class W>
 struct Job {
   const Tree& tree;
   const std::vector<W>& values;
-  double threshold;
+  Pivoting pivoting;
   Supervisor supervisor;
   std::vector<Panel<W>> panels;
   std::vector<Bytes> updates;  // The rest of each front, by columns, until its parent has it.
@@ -45,7 +44,7 @@ class Worker {
     const Index order = std::ssize(rows_);
     const DenseFront<W> front{cleared_square(order), order, summed, rows_.data(), cols_.data()};
     assemble(f, front);
-    const Eliminated done = eliminate(queue_, front, job_.threshold, progress_);
+    const Eliminated done = eliminate(queue_, front, job_.pivoting, progress_);
     perturbed_ += done.perturbed;
     keep(f, front, done.pivots);
     progress(static_cast<double>(16 * order * order));
@@ -212,7 +211,7 @@ void factor_runs(Job<W>& job, const std::vector<Schedule::Run>& runs, int thread
 template <class W>
 std::optional<Factors<W>> factor_fronts(const Tree& tree, const std::vector<W>& values, const FactorSetup& setup) {
   const std::size_t count = tree.fronts.size();
-  Job<W> job{tree, values, setup.threshold, Supervisor(setup), std::vector<Panel<W>>(count), std::vector<Bytes>(count)};
+  Job<W> job{tree, values, setup.pivoting, Supervisor(setup), std::vector<Panel<W>>(count), std::vector<Bytes>(count)};
   const Schedule schedule = schedule_for(tree, setup.threads);
   Factors<W> factors;
   try {

@@ -12,7 +12,8 @@
 
 namespace gabbro::impl {
 
-// What the analysis predicts. Pivots that must be put off add to it, but seldom much.
+// What the analysis predicts. Pivots that must be put off add to it, but seldom much. Where it is large, the first
+// factorization looks for a better order, which in three dimensions often saves two thirds of the flops.
 struct LuCost {
   double flops = 0;  // Real operations of one factorization.
   double bytes = 0;  // Host memory at its peak.
@@ -22,8 +23,8 @@ struct LuCost {
 struct LuFindings {
   // GABBRO_CONVERGED if there are factors, even of a singular matrix. Else GABBRO_NOT_FINITE or GABBRO_CANCELLED.
   gabbro_outcome outcome = 0;
-  Index structural_rank = 0;
-  Index perturbed_pivots = 0;  // They were lost in rounding errors, so the factors are those of a nearby matrix.
+  Index structural_rank = 0;   // -1 for least squares.
+  Index perturbed_pivots = 0;  // They were lost in rounding errors, and their unknowns are held near 0.
   Index entries = 0;
   // An estimate in the 1-norm. It is infinite for a structurally singular matrix, and NaN for least squares.
   double condition = std::numeric_limits<double>::quiet_NaN();

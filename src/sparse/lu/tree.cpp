@@ -186,22 +186,32 @@ Graph paired_graph(const HostPattern& a, std::span<const i32> column_of_row) {
   return graph_of({a.rows, a.cols, a.offsets, columns});
 }
 
-Tree tree_for(const Graph& graph, const std::vector<i32>& order) {
-  Postorder post = postorder(graph, order);
+Tree tree_for(const HostPattern& a, std::span<const i32> column_of_row, std::vector<i32> (*ordering)(const Graph&)) {
+  const Graph graph = paired_graph(a, column_of_row);
+  Postorder post = postorder(graph, ordering(graph));
   Tree tree;
   tree.fronts = FrontFinder(graph, post).run();
   tree.row_of_label = std::move(post.nodes);
+  for (const i32 row : tree.row_of_label) tree.col_of_label.push_back(column_of_row[row]);
+  deal_entries(a, tree);
   return tree;
 }
 
 }  // namespace
 
 Tree analyse(const HostPattern& a, std::span<const i32> column_of_row) {
-  const Graph graph = paired_graph(a, column_of_row);
-  Tree tree = tree_for(graph, minimum_degree(graph));
-  for (const i32 row : tree.row_of_label) tree.col_of_label.push_back(column_of_row[row]);
-  deal_entries(a, tree);
-  return tree;
+  return tree_for(a, column_of_row, minimum_degree);
+}
+
+void improve(const HostPattern& a, Tree& tree) {
+  constexpr double least_flops_per_entry = 1e5;
+  const double flops = cost_of(tree, false).flops;
+  if (tree.improved || flops <= least_flops_per_entry * static_cast<double>(a.columns.size())) return;
+  std::vector<i32> column_of_row(a.rows);
+  for (Index label = 0; label < a.rows; ++label) column_of_row[tree.row_of_label[label]] = tree.col_of_label[label];
+  Tree dissected = tree_for(a, column_of_row, nested_dissection);
+  if (cost_of(dissected, false).flops < flops) tree = std::move(dissected);
+  tree.improved = true;
 }
 
 LuCost cost_of(const Tree& tree, bool complex) {

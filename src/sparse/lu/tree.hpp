@@ -29,6 +29,7 @@ struct Tree {
   std::vector<i32> col_of_label;
   std::vector<Front> fronts;   // Each subtree is a run that ends with its root.
   std::vector<Entry> entries;  // By the front that needs them first.
+  bool improved = false;
 
   [[nodiscard]] Index order() const { return std::ssize(row_of_label); }
   [[nodiscard]] std::span<const Entry> entries_of(i32 front) const {
@@ -39,6 +40,9 @@ struct Tree {
 
 // For a square matrix whose pivots are expected at (i, column_of_row[i]).
 Tree analyse(const HostPattern& a, std::span<const i32> column_of_row);
+
+// Tries nested dissection, once, if the factorization takes long enough to repay that, and keeps the cheaper tree.
+void improve(const HostPattern& a, Tree& tree);
 
 LuCost cost_of(const Tree& tree, bool complex);
 

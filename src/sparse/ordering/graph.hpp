@@ -28,6 +28,8 @@ struct Graph {
 
   [[nodiscard]] i32 size() const { return static_cast<i32>(offsets.size() - 1); }
   [[nodiscard]] i32 degree(i32 node) const { return static_cast<i32>(offsets[node + 1] - offsets[node]); }
+  // A nearly full row would slow each step of an ordering, and belongs last anyway.
+  [[nodiscard]] bool is_dense(i32 node) const { return i64{degree(node)} * degree(node) > i64{100} * size(); }
   [[nodiscard]] std::span<const i32> around(i32 node) const {
     return {neighbours.data() + offsets[node], neighbours.data() + offsets[node + 1]};
   }

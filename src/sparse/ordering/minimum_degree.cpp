@@ -25,21 +25,19 @@ struct Node {
 class Elimination {
  public:
   explicit Elimination(const Graph& graph) : nodes_(graph.size()), first_of_degree_(graph.size(), none) {
-    // Each step would scan the list of a nearly full row, so those are left out and come last.
-    const double dense = std::max(16.0, 10 * std::sqrt(graph.size()));
     room_ = 3 * std::ssize(graph.neighbours) / 2 + graph.size();
     lists_.reserve(room_ + graph.size());
     for (i32 i = 0; i < graph.size(); ++i) {
       Node& node = nodes_[i];
       node.twin = i;
-      if (graph.degree(i) > dense) {
+      if (graph.is_dense(i)) {
         node.weight = 0;
         dense_.emplace_back(graph.degree(i), i);
         continue;
       }
       node.start = std::ssize(lists_);
       for (const i32 other : graph.around(i)) {
-        if (graph.degree(other) <= dense) lists_.push_back(other);
+        if (!graph.is_dense(other)) lists_.push_back(other);
       }
       node.degree = node.length = static_cast<i32>(std::ssize(lists_) - node.start);
       enlist(i);

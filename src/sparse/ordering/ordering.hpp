@@ -12,4 +12,7 @@ std::vector<i32> reverse_cuthill_mckee(const Graph& graph);
 // For little fill in a factorization.
 std::vector<i32> minimum_degree(const Graph& graph);
 
+// The same. It takes several times as long, and does much better on large meshes in three dimensions.
+std::vector<i32> nested_dissection(const Graph& graph);
+
 }  // namespace gabbro::impl
