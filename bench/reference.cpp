@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <functional>
 #include <future>
 #include <limits>
 #include <stdexcept>
@@ -87,10 +88,10 @@ struct RowDefect {
 };
 
 template <class T>
-RowDefect<T> row_defect(const HostMatrix<T>& a, Index row, std::span<const T> x, T y) {
+RowDefect<T> row_defect(const HostMatrix<T>& a, Index row, std::span<const T> x, T y, Index last_col = INT32_MAX) {
   CompensatedSum<T> sum;
   double magnitude = 0;
-  for (Index k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
+  for (Index k = a.offsets[row]; k < a.offsets[row + 1] && a.columns[k] <= last_col; ++k) {
     sum.add(a.values[k], x[a.columns[k]]);
     magnitude += std::abs(a.values[k]) * std::abs(x[a.columns[k]]);
   }
@@ -104,6 +105,68 @@ void require_size(std::size_t size, Index expected) {
 
 // Unlike std::max, it keeps a NaN.
 double worse(double a, double b) { return std::isnan(a) || a > b ? a : b; }
+
+ProductError worse(ProductError a, ProductError b) { return {worse(a.error, b.error), a.correct && b.correct}; }
+
+constexpr ProductError wrong_pattern{std::numeric_limits<double>::infinity(), false};
+
+template <class T>
+ProductError judged(RowDefect<T> defect, Index roundings) {
+  const double error = defect.value == T{} ? 0 : std::abs(defect.value) / defect.magnitude;
+  return {error, error <= static_cast<double>(roundings) * std::numeric_limits<double>::epsilon()};
+}
+
+// Each thread gets a copy of `judge`, so that may hold workspace.
+template <class Judge>
+ProductError worst_row(Index rows, const Judge& judge) {
+  auto shares = in_parallel(rows, [&](Index first, Index last) {
+    Judge own = judge;
+    ProductError share;
+    for (Index row = first; row < last; ++row) share = worse(share, own(row));
+    return share;
+  });
+  ProductError whole;
+  for (auto& share : shares) whole = worse(whole, share.get());
+  return whole;
+}
+
+template <class T>
+struct EntryOfSquare {
+  CompensatedSum<T> sum;
+  double magnitude = 0;
+  Index terms = 0;
+};
+
+template <class T>
+ProductError judge_row_of_square(const HostMatrix<T>& a, const HostMatrix<T>& c, Index row,
+                                 std::vector<EntryOfSquare<T>>& entries) {
+  const Index first = c.offsets[row];
+  const Index last = c.offsets[row + 1];
+  if (first < 0 || last < first || last > c.nnz) return wrong_pattern;
+  const std::span<const std::int32_t> columns(c.columns.get() + first, c.columns.get() + last);
+  if (std::ranges::adjacent_find(columns, std::greater_equal{}) != columns.end()) return wrong_pattern;
+  entries.assign(columns.size(), {});
+  for (Index k = a.offsets[row]; k < a.offsets[row + 1]; ++k) {
+    const Index middle = a.columns[k];
+    auto place = columns.begin();
+    for (Index l = a.offsets[middle]; l < a.offsets[middle + 1]; ++l) {
+      place = std::lower_bound(place, columns.end(), a.columns[l]);
+      if (place == columns.end() || *place != a.columns[l]) return wrong_pattern;
+      EntryOfSquare<T>& entry = entries[place - columns.begin()];
+      entry.sum.add(a.values[k], a.values[l]);
+      entry.magnitude += std::abs(a.values[k]) * std::abs(a.values[l]);
+      ++entry.terms;
+    }
+  }
+  ProductError worst;
+  for (Index k = first; k < last; ++k) {
+    EntryOfSquare<T>& entry = entries[k - first];
+    if (entry.terms == 0) return wrong_pattern;
+    entry.sum.add(T{-1}, c.values[k]);
+    worst = worse(worst, judged<T>({entry.sum.value(), entry.magnitude}, entry.terms + 2));
+  }
+  return worst;
+}
 
 }  // namespace
 
@@ -155,22 +218,28 @@ std::vector<T> Reference<T>::inverse_diagonal() const {
 template <class T>
 ProductError Reference<T>::check_product(std::span<const T> y) const {
   require_size(y.size(), a_.rows);
-  auto shares = in_parallel(a_.rows, [&](Index first, Index last) {
-    ProductError share;
-    for (Index row = first; row < last; ++row) {
-      const auto [defect, magnitude] = row_defect(a_, row, random(), y[row]);
-      const double error = defect == T{} ? 0 : std::abs(defect) / magnitude;
-      const double bound = (a_.offsets[row + 1] - a_.offsets[row] + 2.0) * std::numeric_limits<double>::epsilon();
-      share = {worse(share.error, error), share.correct && error <= bound};
-    }
-    return share;
+  return worst_row(a_.rows, [&](Index row) {
+    return judged(row_defect(a_, row, random(), y[row]), Index{a_.offsets[row + 1]} - a_.offsets[row] + 2);
   });
-  ProductError whole;
-  for (auto& future : shares) {
-    const ProductError share = future.get();
-    whole = {worse(whole.error, share.error), whole.correct && share.correct};
-  }
-  return whole;
+}
+
+template <class T>
+ProductError Reference<T>::check_lower_solve(std::span<const T> x) const {
+  require_size(x.size(), a_.rows);
+  require_size(x.size(), a_.cols);
+  return worst_row(a_.rows, [&](Index row) {
+    // A complex reciprocal and the product with it round several times.
+    return judged(row_defect(a_, row, x, random_[row], row), Index{a_.offsets[row + 1]} - a_.offsets[row] + 6);
+  });
+}
+
+template <class T>
+ProductError Reference<T>::check_square(const HostMatrix<T>& c) const {
+  if (a_.rows != a_.cols || c.rows != a_.rows || c.cols != a_.cols) return wrong_pattern;
+  if (c.offsets[0] != 0 || c.offsets[c.rows] != c.nnz) return wrong_pattern;
+  return worst_row(a_.rows, [&, entries = std::vector<EntryOfSquare<T>>()](Index row) mutable {
+    return judge_row_of_square(a_, c, row, entries);
+  });
 }
 
 template <class T>

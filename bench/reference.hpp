@@ -51,6 +51,12 @@ class Reference {
   // Judges y as A random().
   [[nodiscard]] ProductError check_product(std::span<const T> y) const;
 
+  // Judges x as the solution of L x = random(), where L is A's lower triangle, by each row's backward error.
+  [[nodiscard]] ProductError check_lower_solve(std::span<const T> x) const;
+
+  // Judges C as A A, entry by entry. Its rows must be sorted, and hold exactly the entries that some product reaches.
+  [[nodiscard]] ProductError check_square(const HostMatrix<T>& c) const;
+
   // |b - A x| / |b|
   [[nodiscard]] double residual(std::span<const T> b, std::span<const T> x) const;
 

@@ -18,14 +18,12 @@ constexpr std::array formats{Format{"cuSPARSE CSR 1", CUSPARSE_SPMV_CSR_ALG1},
                              Format{"cuSPARSE CSR 2", CUSPARSE_SPMV_CSR_ALG2},
                              Format{"cuSPARSE SELL", CUSPARSE_SPMV_SELL_ALG1}};
 
-int ordinal_of(const DeviceInfo& device) { return std::stoi(device.id.substr(device.id.find(':') + 1)); }
-
 template <class T>
 class CudaPeers final : public Peers<T> {
  public:
   CudaPeers(const Reference<T>& reference, const SparseMatrix<T>& matrix)
       : reference_(reference),
-        context_(ordinal_of(matrix.queue().device())),
+        context_(cuda::ordinal_of(matrix.queue().device())),
         x_(context_.allocate<T>(matrix.cols())),
         y_(context_.allocate<T>(matrix.rows())) {
     matrix.queue().finish();

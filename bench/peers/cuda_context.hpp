@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <gabbro/device.hpp>
 #include <gabbro/types.hpp>
 #include <memory>
 #include <span>
@@ -43,6 +44,8 @@ Owned<Handle> own(const char* call, Create create, Destroy destroy) {
   check(create(&handle), call);
   return {handle, destroy};
 }
+
+inline int ordinal_of(const DeviceInfo& device) { return std::stoi(device.id.substr(device.id.find(':') + 1)); }
 
 // A stream of the peers' own, in the device's primary context, where our matrix lies too.
 class Context {

@@ -47,6 +47,12 @@ std::unique_ptr<Peers<T>> eigen_peers(const Reference<T>& reference, int threads
 template <class T>
 std::unique_ptr<Peers<T>> cuda_peers(const Reference<T>& reference, const SparseMatrix<T>& matrix);
 
+// cuSPARSE's solve with the lower triangle, without its analysis, and its product A A.
+template <class T>
+PeerRun cuda_lower_solve(const Reference<T>& reference, const DeviceInfo& device);
+template <class T>
+PeerRun cuda_square(const Reference<T>& reference, const DeviceInfo& device);
+
 // Runs measure(run), and turns an exception into that run's failure, so that the other runs still count.
 template <class Measure>
 PeerRun attempt(std::string name, Measure measure) {
