@@ -27,11 +27,11 @@ function(gabbro_header_library package least_version target url sha256)
 endfunction()
 
 include(${CMAKE_CURRENT_LIST_DIR}/Zlib.cmake)
+gabbro_header_library(
+  nlohmann_json 3.9 nlohmann_json::nlohmann_json https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
+  d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d)
 
 if(GABBRO_BUILD_CLI OR GABBRO_BUILD_BENCH)
   gabbro_header_library(CLI11 2.1 CLI11::CLI11 https://github.com/CLIUtils/CLI11/archive/v2.3.1.tar.gz
                         378da73d2d1d9a7b82ad6ed2b5bda3e7bc7093c4034a1d680a2e009eb067e7b2)
-  gabbro_header_library(
-    nlohmann_json 3.9 nlohmann_json::nlohmann_json https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
-    d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d)
 endif()

@@ -60,19 +60,19 @@ if(NOT GABBRO_HAVE_FROM_CHARS OR MINGW)
                         "Of the licences that they offer, it is used under ${apache}.")
 endif()
 
+gabbro_root_of(nlohmann_json::nlohmann_json nlohmann/json.hpp root)
+gabbro_notice_from_file(
+  nlohmann-json
+  "The library and the gabbro command hold nlohmann/json. Parts of that are by Florian Loitsch, Bjoern Hoehrmann and
+Evan Nemerson, under the same terms, and by the Abseil Authors, under ${apache}."
+  "Niels Lohmann" ${root}/LICENSE.MIT ${root}/share/doc/nlohmann-json3-dev/copyright
+  ${root}/share/licenses/*json*/LICENSE* ${root}/share/nlohmann-json/copyright)
+
 if(TARGET gabbro-cli)
   gabbro_root_of(CLI11::CLI11 CLI/CLI.hpp root)
   gabbro_notice_from_file(CLI11 "The gabbro command holds CLI11." "University of Cincinnati" ${root}/LICENSE
                           ${root}/share/doc/libcli11-dev/copyright ${root}/share/licenses/cli11*/LICENSE
                           ${root}/share/cli11/copyright)
-
-  gabbro_root_of(nlohmann_json::nlohmann_json nlohmann/json.hpp root)
-  gabbro_notice_from_file(
-    nlohmann-json
-    "The gabbro command holds nlohmann/json. Parts of that are by Florian Loitsch, Bjoern Hoehrmann and Evan Nemerson,
-under the same terms, and by the Abseil Authors, under ${apache}."
-    "Niels Lohmann" ${root}/LICENSE.MIT ${root}/share/doc/nlohmann-json3-dev/copyright
-    ${root}/share/licenses/*json*/LICENSE* ${root}/share/nlohmann-json/copyright)
 endif()
 
 if(MINGW)

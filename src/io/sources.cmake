@@ -5,6 +5,7 @@ gabbro_sources(
   io/problems/elasticity.cpp io/problems/finite_volumes.cpp io/problems/power_law.cpp io/problems/stencil.cpp
   api/io.cpp)
 target_link_libraries(gabbro_objects PUBLIC gabbro_zlib)
+include(${CMAKE_CURRENT_LIST_DIR}/options/sources.cmake)
 
 # libc++ has no from_chars for double, and libstdc++ a slow one before version 12.
 include(CheckCXXSourceCompiles)

@@ -1,0 +1,76 @@
+// A solver's options as JSON. options.h describes each call.
+#pragma once
+
+#include <gabbro/options.h>
+
+#include <gabbro/solve.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace gabbro {
+namespace detail {
+
+// fill(c_options, nested) changes some of the scalar members.
+template <class Fill>
+SolverOptions overlaid(SolverOptions options, Fill fill) {
+  gabbro_precond_options nested;
+  gabbro_solver_options c_options = to_c(options, nested);
+  check(fill(&c_options, &nested));
+  return {.method = static_cast<Method>(c_options.method),
+          .precond = static_cast<Precond>(c_options.precond),
+          .tolerance = c_options.tolerance,
+          .absolute_tolerance = c_options.absolute_tolerance,
+          .max_iterations = c_options.max_iterations,
+          .restart = c_options.restart,
+          .rank_threshold = c_options.rank_threshold,
+          .mixed_precision = c_options.mixed_precision != 0,
+          .forbid_direct = c_options.forbid_direct != 0,
+          .shadow_vectors = c_options.shadow_vectors,
+          .precond_options = {.on_update = static_cast<OnUpdate>(nested.on_update),
+                              .full_precision = nested.full_precision != 0,
+                              .block_size = nested.block_size,
+                              .degree = nested.degree,
+                              .fill_level = nested.fill_level,
+                              .sweeps = nested.sweeps,
+                              .drop_tolerance = nested.drop_tolerance,
+                              .fill_factor = nested.fill_factor,
+                              .relaxation = nested.relaxation,
+                              .strength = nested.strength,
+                              .coarse_size = nested.coarse_size,
+                              .near_null_space = options.precond_options.near_null_space},
+          .preconditioner = std::move(options.preconditioner)};
+}
+
+}  // namespace detail
+
+// What the text does not name is as in `defaults`.
+[[nodiscard]] inline SolverOptions parse_solver_options(std::string_view json, SolverOptions defaults = {}) {
+  return detail::overlaid(std::move(defaults), [&](gabbro_solver_options* options, gabbro_precond_options* precond) {
+    return gabbro_solver_options_parse(json.data(), static_cast<Index>(json.size()), options, precond);
+  });
+}
+
+[[nodiscard]] inline SolverOptions read_solver_options(const std::string& path, SolverOptions defaults = {}) {
+  return detail::overlaid(std::move(defaults), [&](gabbro_solver_options* options, gabbro_precond_options* precond) {
+    return gabbro_solver_options_read(path.c_str(), options, precond);
+  });
+}
+
+[[nodiscard]] inline std::string format_solver_options(const SolverOptions& options) {
+  gabbro_precond_options nested;
+  const auto c_options = detail::to_c(options, nested);
+  Index length = 0;
+  detail::check(gabbro_solver_options_format(&c_options, nullptr, 0, &length));
+  std::string json(static_cast<std::size_t>(length), '\0');
+  detail::check(gabbro_solver_options_format(&c_options, json.data(), length + 1, &length));
+  return json;
+}
+
+inline void write_solver_options(const std::string& path, const SolverOptions& options) {
+  gabbro_precond_options nested;
+  const auto c_options = detail::to_c(options, nested);
+  detail::check(gabbro_solver_options_write(path.c_str(), &c_options));
+}
+
+}  // namespace gabbro
