@@ -23,6 +23,12 @@ constexpr std::array kinds{
     Kind{"gmres30", "us/it", measure_gmres, "GMRES(30) likewise"},
     Kind{"cg-opencl", "us/it", measure_cg_opencl, "CG on the same device through OpenCL"},
     Kind{"solve", "ms", measure_solve, "The time to solution of CG with Jacobi, for b = A 1"},
+    Kind{"trsv", "ms", measure_trsv, "A solve with the lower triangle, without its plan"},
+    Kind{"spgemm", "ms", measure_spgemm, "A A, symbolic and numeric"},
+    Kind{"amg-solve", "ms", measure_amg_solve, "CG with multigrid to 1e-8, without its set-up"},
+    Kind{"amg-total", "ms", measure_amg_total, "The same with all set-up, from CSR on the device"},
+    Kind{"auto", "ms", measure_auto, "Set-up and solve by the automatic choice, beside CG with each preconditioner"},
+    Kind{"no-direct", "ms", measure_no_direct, "The automatic choice with direct methods forbidden"},
 };
 
 constexpr Kind batched_kind{"batched", "ms", measure_batched, "One call on a batch"};
@@ -35,6 +41,28 @@ Names krylov_cases() {
           "bicgstab/diffusion7:128", "bicgstab/diffusion7:256", "gmres30/diffusion7:32",   "gmres30/diffusion7:64",
           "gmres30/diffusion7:128",  "cg-opencl/diffusion7:64", "cg-opencl/diffusion7:256"};
 }
+
+Names precond_cases() {
+  return {"amg-solve/poisson7:256", "amg-total/poisson7:256", "trsv/diffusion7:128",
+          "trsv/mesh27:160",        "spgemm/diffusion7:128",  "spgemm/diffusion27:80"};
+}
+
+// Poisson's problem on each of `sides`, and the harder ones with about side^3 unknowns.
+Names multigrid_cases_of(std::initializer_list<int> sides, int side, int elastic_side) {
+  Names cases;
+  for (const int poisson_side : sides) cases.push_back("amg-solve/poisson7:" + std::to_string(poisson_side));
+  for (const std::string name : {"poisson7", "anisotropic7", "jumps7", "mesh27", "neumann7", "elasticity"}) {
+    const std::string problem = name + ":" + std::to_string(name == "elasticity" ? elastic_side : side);
+    cases.insert(cases.end(), {"amg-solve/" + problem, "auto/" + problem});
+  }
+  for (const char* peclet : {"0.1", "1", "10", "100"}) {
+    cases.push_back("no-direct/convection7:" + std::to_string(side) + ":" + peclet);
+  }
+  return cases;
+}
+
+Names multigrid_cases() { return multigrid_cases_of({32, 64, 128, 256}, 100, 70); }
+Names multigrid_cpu_cases() { return multigrid_cases_of({32, 64, 100}, 40, 28); }
 
 Names read_fields(std::istream& table) {
   std::string line;
@@ -73,6 +101,9 @@ Names real_cases() {
 constexpr std::array suites{
     Suite{"krylov", krylov_cases, "Products and Krylov methods on generated problems"},
     Suite{"real", real_cases, "Positive definite matrices from applications, under GABBRO_TEST_DATA"},
+    Suite{"precond", precond_cases, "Multigrid, triangular solves and products of sparse matrices"},
+    Suite{"multigrid", multigrid_cases, "Multigrid and the automatic choice on harder problems"},
+    Suite{"multigrid-cpu", multigrid_cpu_cases, "The same at smaller sizes, for --device cpu"},
     Suite{"batched", batched_target_cases, "Batched LU, Cholesky and QR, of one order and of many"},
     Suite{"batched-orders", batched_order_cases, "Each order to 160 and a sample to 1024, in four types", &never_behind,
           true},

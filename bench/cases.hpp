@@ -21,6 +21,12 @@ Measure measure_bicgstab;
 Measure measure_gmres;
 Measure measure_cg_opencl;
 Measure measure_solve;
+Measure measure_trsv;
+Measure measure_spgemm;
+Measure measure_amg_solve;
+Measure measure_amg_total;
+Measure measure_auto;
+Measure measure_no_direct;
 Measure measure_batched;  // The argument of these two is the whole name.
 Measure measure_dense;
 

@@ -1,5 +1,6 @@
 #include "problem.hpp"
 
+#include <gabbro/near_null_space.hpp>
 #include <stdexcept>
 
 namespace gabbro::bench {
@@ -9,6 +10,15 @@ template <class T>
 VectorView<T> view_of(const HostArray<T>& array, Index size) {
   return {Pointer<T>(array.get()), size};
 }
+
+template <class T>
+Modes<T> modes_of(const Queue& queue, const Input& input) {
+  const NearNullSpace<T> space = near_null_space<T>(queue, input);
+  if (space.basis.cols() <= 1) return {.basis = {}, .constant_null_space = space.exact};
+  return {space.basis.to_host(), space.basis.cols(), space.block_size};
+}
+
+}  // namespace
 
 template <class T>
 HostMatrix<T> download(const SparseMatrix<T>& matrix) {
@@ -21,11 +31,13 @@ HostMatrix<T> download(const SparseMatrix<T>& matrix) {
   return host;
 }
 
-}  // namespace
+template <class T>
+Problem<T>::Problem(const Queue& queue, const Input& input, int threads)
+    : Problem(input.to_sparse<T>(queue), modes_of<T>(queue, input), threads) {}
 
 template <class T>
-Problem<T>::Problem(SparseMatrix<T> matrix, int threads)
-    : threads_(threads), reference_(download(matrix)), planned_(std::move(matrix)) {}
+Problem<T>::Problem(SparseMatrix<T> matrix, Modes<T> modes, int threads)
+    : threads_(threads), modes_(std::move(modes)), reference_(download(matrix)), planned_(std::move(matrix)) {}
 
 template <class T>
 PlannedMatrix<T> Problem<T>::planned_on(const Queue& queue) const {
@@ -64,6 +76,8 @@ Peers<T>& Problem<T>::peers() {
   return *peers_;
 }
 
+template HostMatrix<double> download(const SparseMatrix<double>&);
+template HostMatrix<std::complex<double>> download(const SparseMatrix<std::complex<double>>&);
 template class Problem<double>;
 template class Problem<std::complex<double>>;
 

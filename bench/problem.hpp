@@ -2,7 +2,7 @@
 #pragma once
 
 #include <complex>
-#include <gabbro/sparse.hpp>
+#include <gabbro/io.hpp>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -34,14 +34,27 @@ struct PlannedMatrix {
   Index peak_bytes = 0;  // The most that the pool held while planning, the matrix included.
 };
 
+// What a generated problem knows of its near null space. The default, a constant, has no columns.
+template <class T>
+struct Modes {
+  std::vector<T> basis;
+  Index cols = 0;
+  Index block_size = 1;
+  bool constant_null_space = false;
+};
+
+template <class T>
+HostMatrix<T> download(const SparseMatrix<T>& matrix);
+
 template <class T>
 class Problem {
  public:
   // `threads` is for the peers on the CPU.
-  Problem(SparseMatrix<T> matrix, int threads);
+  Problem(const Queue& queue, const Input& input, int threads);
 
   [[nodiscard]] const PlannedMatrix<T>& planned() const { return planned_; }
   [[nodiscard]] const Reference<T>& reference() const { return reference_; }
+  [[nodiscard]] const Modes<T>& modes() const { return modes_; }
 
   // A copy for another device.
   [[nodiscard]] PlannedMatrix<T> planned_on(const Queue& queue) const;
@@ -54,9 +67,12 @@ class Problem {
   [[nodiscard]] PeerSolves peer_solves(Task task, std::span<const T> b);
 
  private:
+  Problem(SparseMatrix<T> matrix, Modes<T> modes, int threads);
+
   Peers<T>& peers();
 
   int threads_;
+  Modes<T> modes_;
   Reference<T> reference_;
   PlannedMatrix<T> planned_;
   std::unique_ptr<Peers<T>> peers_;

@@ -21,7 +21,7 @@ struct Row {
 };
 
 void print(std::ostream& out, const Row& row) {
-  out << std::left << std::setw(30) << row.name << std::right << std::setw(9) << row.time << ' ' << std::left
+  out << std::left << std::setw(32) << row.name << std::right << std::setw(9) << row.time << ' ' << std::left
       << std::setw(6) << row.unit << std::setw(9) << row.error << std::setw(14) << row.iterations << std::setw(8)
       << row.verdict << std::right << std::setw(9) << row.peer_time << std::setw(9) << row.speedup << "  " << row.peer
       << '\n';
@@ -70,6 +70,16 @@ void print_row(std::ostream& out, const Record& record) {
     out << "    " << figure(record, "tflops", 3) << " TFLOP/s, "
         << figure(record["workspace_bytes"].get<double>() / 0x1p20, 4) << " MiB of workspace"
         << (record.contains("path") ? ", " + record["path"].get<std::string>() : "") << '\n';
+  }
+  if (record.contains("refresh_time")) {
+    out << "    " << record["levels"] << " levels, set-up " << figure(record, "setup_time", 4) << " ms, refresh "
+        << figure(record, "refresh_time", 4) << " ms, memory " << figure(record, "csr_memory_ratio", 3) << " x CSR\n";
+  } else if (record.contains("levels")) {
+    out << "    " << record["levels"] << " levels, plan " << figure(record, "setup_time", 4) << " ms\n";
+  }
+  if (record.contains("method")) {
+    out << "    " << record["method"].get<std::string>() << '+' << record["precond"].get<std::string>() << ", attempt "
+        << record["attempts"] << '\n';
   }
   for (const Record& peer : record.value("peers", Record::array())) {
     if (!peer.contains("failure")) continue;

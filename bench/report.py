@@ -19,20 +19,41 @@ def iterations(result: Result) -> str:
     return f"{shown('iterations')(result)} ({result.get('textbook_iterations', 'unchecked')})"
 
 
-COMMON: list[Column] = [
-    ("Case", lambda result: f"`{result['case']}`"),
-    ("Gabbro", our_time),
-    ("Fastest peer", shown("peer")),
-    ("Its time", timed("peer_time")),
-    ("Speed-up", speedup),
-]
+def choice(result: Result) -> str:
+    return f"{result['method']}+{result['precond']}" if "method" in result else "-"
+
+
+def over_best(result: Result) -> str:
+    return f"{result['time'] / result['peer_time']:.2f}" if result["correct"] is True and result["peer_time"] else "-"
+
+
+COMMON: list[Column] = [("Case", lambda result: f"`{result['case']}`"), ("Gabbro", our_time)]
+PEER: list[Column] = [("Fastest peer", shown("peer")), ("Its time", timed("peer_time")), ("Speed-up", speedup)]
 PLAN: list[Column] = [
+    *PEER,
     ("Storage", shown("storage")),
     ("Plan, MB", shown("plan_bytes", lambda size: figure(size / 1e6))),
     ("Plan, in products", shown("plan_products", figure)),
 ]
 ITERATIONS: Column = ("Iterations (textbook)", iterations)
-KRYLOV: list[Column] = [ITERATIONS, ("Memory ratio", shown("memory_ratio", figure))]
+KRYLOV: list[Column] = [*PEER, ITERATIONS, ("Memory ratio", shown("memory_ratio", figure))]
+TOOLBOX: list[Column] = [*PEER, ("Levels", shown("levels")), ("Our plan", timed("setup_time"))]
+MULTIGRID: list[Column] = [
+    ("Unknowns", shown("rows", "{:,}".format)),
+    ("Iterations", shown("iterations")),
+    ("Levels", shown("levels")),
+    ("Set-up", timed("setup_time")),
+    ("Refresh", timed("refresh_time")),
+    ("Peak memory over CSR", shown("csr_memory_ratio", figure)),
+]
+AUTOMATIC: list[Column] = [
+    ("Its choice", choice),
+    ("Attempts", shown("attempts")),
+    ("Iterations", shown("iterations")),
+    ("Best by hand", shown("peer")),
+    ("Its time", timed("peer_time")),
+    ("Ratio", over_best),
+]
 
 # Each kind of case, in the order of the page, with its table's title and further columns.
 KINDS: dict[str, tuple[str, list[Column]]] = {
@@ -41,7 +62,13 @@ KINDS: dict[str, tuple[str, list[Column]]] = {
     "bicgstab": ("Krylov methods", KRYLOV),
     "gmres30": ("Krylov methods", KRYLOV),
     "cg-opencl": ("Krylov methods", KRYLOV),
-    "solve": ("Time to solution", [ITERATIONS, ("Our set-up", timed("setup_time"))]),
+    "solve": ("Time to solution", [*PEER, ITERATIONS, ("Our set-up", timed("setup_time"))]),
+    "trsv": ("Triangular solves and products of sparse matrices", TOOLBOX),
+    "spgemm": ("Triangular solves and products of sparse matrices", TOOLBOX),
+    "amg-solve": ("Multigrid", MULTIGRID),
+    "amg-total": ("Multigrid", MULTIGRID),
+    "auto": ("The automatic choice", AUTOMATIC),
+    "no-direct": ("The automatic choice", AUTOMATIC),
 }
 
 

@@ -84,10 +84,8 @@ AnyProblem& Run::problem(const std::string& name) {
   batch_storage_.reset();
   problem_name_ = name;
   const Input input(locate(name));
-  if (input.field() == Field::complex) {
-    return problem_.emplace(std::in_place_index<1>, input.to_sparse<std::complex<double>>(queue_), threads_);
-  }
-  return problem_.emplace(std::in_place_index<0>, input.to_sparse<double>(queue_), threads_);
+  if (input.field() == Field::complex) return problem_.emplace(std::in_place_index<1>, queue_, input, threads_);
+  return problem_.emplace(std::in_place_index<0>, queue_, input, threads_);
 }
 
 BatchStorage& Run::batch_storage() {

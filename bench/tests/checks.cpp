@@ -89,6 +89,46 @@ TYPED_TEST(Checks, OneWrongElementMakesASolutionIncorrect) {
   }
 }
 
+TYPED_TEST(Checks, OneWrongElementMakesATriangularSolveIncorrect) {
+  const HostMatrix<TypeParam>& a = this->general.matrix();
+  std::vector<TypeParam> x(this->general.random().begin(), this->general.random().end());
+  for (Index row = 0; row < order; ++row) {
+    if (row > 0) x[row] -= a.values[a.offsets[row]] * x[row - 1];
+    x[row] /= a.values[0];
+  }
+  EXPECT_TRUE(this->general.check_lower_solve(x).correct);
+  x.back() += 1e-12;
+  EXPECT_FALSE(this->general.check_lower_solve(x).correct);
+}
+
+TYPED_TEST(Checks, AWrongValueOrPatternMakesASquareIncorrect) {
+  const auto a = tridiagonal<TypeParam>(1, 0, 1);
+  // With a reach of 2 this is A A, whose entries next to the diagonal are stored zeros.
+  const auto band = [](std::int32_t reach) {
+    HostMatrix<TypeParam> c(order, order, 7 * order);
+    std::int32_t count = 0;
+    for (std::int32_t row = 0; row < order; ++row) {
+      c.offsets[row] = count;
+      for (std::int32_t col = std::max(row - reach, 0); col <= row + reach && col < order; ++col, ++count) {
+        c.columns[count] = col;
+        c.values[count] = std::abs(col - row) == 2 ? 1 : 0;
+        if (col == row) c.values[count] = row == 0 || row == order - 1 ? 1 : 2;
+      }
+    }
+    c.nnz = c.offsets[order] = count;
+    return c;
+  };
+  EXPECT_TRUE(a.check_square(band(2)).correct);
+  EXPECT_FALSE(a.check_square(band(1)).correct);
+  EXPECT_FALSE(a.check_square(band(3)).correct);
+  HostMatrix<TypeParam> c = band(2);
+  c.values[c.nnz - 1] += 1e-13;
+  EXPECT_FALSE(a.check_square(c).correct);
+  c = band(2);
+  std::swap(c.columns[0], c.columns[2]);
+  EXPECT_FALSE(a.check_square(c).correct);
+}
+
 TYPED_TEST(Checks, SumsSurviveCancellation) {
   const auto reference = tridiagonal<TypeParam>(1e20, 1, -1e20);
   EXPECT_EQ(reference.row_sums()[1], TypeParam{1});

@@ -53,11 +53,39 @@ class Smoke(unittest.TestCase):
                 self.assertLess(result["error"], 1.01e-8)
                 self.assertEqual(result["peer"], None if kind == "gmres30" else "Eigen")
 
+    def test_each_kind_of_the_preconditioners_is_timed_checked_and_reported(self) -> None:
+        hierarchy = {"iterations", "levels", "setup_time", "refresh_time", "csr_memory_ratio"}
+        cases = {
+            "trsv/diffusion7:6": {"levels", "setup_time"},
+            "spgemm/powerlaw:200": {"result_nnz"},
+            "amg-solve/neumann7:12": hierarchy,
+            "amg-solve/elasticity:4": hierarchy,
+            "amg-total/poisson7:6": {"iterations"},
+            "auto/jumps7:8:100": {"method", "precond", "attempts", "peers"},
+            "no-direct/convection7:6:10": {"method", "precond", "attempts"},
+        }
+        results = self.bench(*cases)
+        for result, (name, keys) in zip(results, cases.items(), strict=True):
+            with self.subTest(name):
+                self.assertLessEqual(KEYS | keys, result.keys())
+                self.assertEqual((result["case"], result["unit"], result["correct"]), (name, "ms", True))
+                self.assertGreater(result["time"], 0)
+        self.assertEqual(results[0]["levels"], 16)
+        self.assertGreater(results[2]["csr_memory_ratio"], 1)
+        self.assertRegex(results[5]["peer"], r"^cg\+")
+
+        page = self.folder / "page.md"
+        page.write_bytes((BENCH.parent / "docs" / "performance.md").read_bytes())
+        self.call(sys.executable, BENCH / "report.py", "--results", self.folder, "--page", page)
+        text = page.read_text(encoding="utf-8")
+        self.assertRegex(text, r"`amg-solve/neumann7:12` \| [0-9.]+ ms \| 1,728 \| \d+ \|")
+        self.assertRegex(text, r"`auto/jumps7:8:100` \| [0-9.]+ ms \| \w+\+\w+ \|")
+
     def test_complex_files_work(self) -> None:
         path = self.folder / "hermitian.mtx"
         path.write_text("%%MatrixMarket matrix coordinate complex hermitian\n2 2 3\n1 1 4 0\n2 1 1 1\n2 2 3 0\n")
-        results = self.bench(*(f"{kind}/{path}" for kind in ("spmv", "gmres30", "solve")))
-        self.assertEqual([result["correct"] for result in results], [True] * 3)
+        results = self.bench(*(f"{kind}/{path}" for kind in ("spmv", "gmres30", "solve", "trsv", "spgemm")))
+        self.assertEqual([result["correct"] for result in results], [True] * 5)
 
     def test_without_peers_the_count_is_marked_unchecked(self) -> None:
         (result,) = self.bench("cg/poisson7:4", "--no-peers")
