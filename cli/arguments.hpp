@@ -1,7 +1,7 @@
 // What the command line asks for.
 #pragma once
 
-#include <gabbro/solve.hpp>
+#include <gabbro/host_solve.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,10 +14,18 @@ struct SolveCommand {
   std::optional<std::string> rhs;
   std::optional<std::string> guess;
   std::optional<std::string> out;
+  std::optional<std::string> options;
+  // Each is a file or "none", and the first may be "constant". Without them a generated problem brings its own.
+  std::optional<std::string> null_space;
+  std::optional<std::string> left_null_space;
+  std::optional<std::string> near_null_space;
   std::string device;  // Empty for the default.
-  bool single_precision = false;
+  DevicePrecision precision = DevicePrecision::automatic;
+  Op op = Op::none;
   int threads = 0;
-  SolverOptions solver;  // Its tolerance is always set.
+  SolverOptions solver;  // One of its tolerances is always set.
+
+  [[nodiscard]] bool single_precision() const { return precision == DevicePrecision::single; }
 };
 
 struct InfoCommand {};

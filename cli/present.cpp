@@ -1,143 +1,20 @@
 #include "present.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <iomanip>
-#include <nlohmann/json.hpp>
 #include <utility>
 
-#include "text.hpp"
+#include "layout.hpp"
 
 namespace gabbro::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr std::array<std::pair<Backend, const char*>, 3> backends{
     {{Backend::cpu, "cpu"}, {Backend::cuda, "cuda"}, {Backend::opencl, "opencl"}}};
-
-// Bytes that are not UTF-8 become U+FFFD, and a NaN or an infinity becomes null.
-std::string dump(const Json& object) { return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
 Reply failure(const char* status, const std::string& message, Exit exit, Style style) {
   if (style == Style::json) return {dump({{"status", status}, {"message", message}}), "", exit};
   return {"", "gabbro: " + message + '\n', exit};
-}
-
-// Each line of the words, after the prefix.
-std::string prefixed(const std::string& prefix, const std::string& words) {
-  std::istringstream in(words);
-  std::string lines;
-  for (std::string one; std::getline(in, one);) lines += prefix + one + '\n';
-  return lines;
-}
-
-std::string line(const std::string& label, const std::string& value) {
-  constexpr int label_width = 11;
-  return text(std::left, std::setw(label_width), label + ' ', value, '\n');
-}
-
-// All columns as one: the first failure, the worst residual, and the total work.
-Report overall(const std::vector<Report>& columns) {
-  const auto failed = std::ranges::find_if_not(columns, &Report::converged);
-  Report all = failed == columns.end() ? columns.front() : *failed;
-  if (columns.size() == 1) return all;
-  all.message = failed == columns.end() ? text("All ", columns.size(), " columns converged.")
-                                        : text("Column ", failed - columns.begin() + 1, ": ", all.message);
-  all.setup_seconds = columns.front().setup_seconds;
-  all.iterations = 0;
-  all.solve_seconds = 0;
-  const auto worsen = [](double& worst, double value) { worst = std::isnan(value) ? value : std::max(worst, value); };
-  for (const Report& column : columns) {
-    all.iterations += column.iterations;
-    all.solve_seconds += column.solve_seconds;
-    worsen(all.residual, column.residual);
-    worsen(all.normal_residual, column.normal_residual);
-    worsen(all.backward_error, column.backward_error);
-    all.mixed = std::max(all.mixed, column.mixed);
-  }
-  return all;
-}
-
-Json outcome_json(const SolveResult& result, const Report& report) {
-  Json object{{"status", name(report.outcome)},       {"message", report.message},
-              {"method", name(report.method)},        {"precond", name(report.precond)},
-              {"iterations", report.iterations},      {"residual", report.residual},
-              {"solve_seconds", report.solve_seconds}};
-  if (report.row >= 0) object["row"] = report.row + 1;
-  if (result.direct) object["backward_error"] = report.backward_error;
-  if (result.rows != result.cols) object["normal_residual"] = report.normal_residual;
-  return object;
-}
-
-const char* precision(const SolveCommand& command) { return command.single_precision ? "single" : "double"; }
-
-std::string solve_json(const SolveCommand& command, const SolveResult& result, const Report& all) {
-  Json object = outcome_json(result, all);
-  if (result.direct) {
-    object["condition_estimate"] = all.condition;
-    object["rank"] = all.rank >= 0 ? Json(all.rank) : Json();
-  }
-  if (command.solver.mixed_precision) object["mixed_precision"] = name(all.mixed);
-  object.update(Json{{"setup_seconds", all.setup_seconds},
-                     {"tolerance", command.solver.tolerance},
-                     {"device", result.device.id},
-                     {"device_name", result.device.name},
-                     {"precision", precision(command)},
-                     {"complex", result.complex},
-                     {"matrix", result.matrix},
-                     {"rows", result.rows},
-                     {"cols", result.cols},
-                     {"nnz", result.nnz},
-                     {"rhs", command.rhs.value_or("b = A*1")}});
-  if (command.out) object["out"] = *command.out;
-  if (!result.note.empty()) object["note"] = result.note;
-  if (!result.warning.empty()) object["warning"] = result.warning;
-  for (const Report& column : result.columns) object["columns"].push_back(outcome_json(result, column));
-  return dump(object);
-}
-
-std::string outcome_words(const SolveResult& result, const Report& report) {
-  if (result.direct && report.iterations == 0) return name(report.outcome);
-  return text(name(report.outcome), " after ", report.iterations, result.direct ? " refinement" : " iteration",
-              report.iterations == 1 ? "" : "s");
-}
-
-std::string method_words(const SolveResult& result, const Report& all) {
-  constexpr std::array mixed{"", ", in mixed precision", ", in mixed precision with GMRES",
-                             ", having fallen back from mixed precision"};
-  if (result.direct) return text(name(all.method), mixed.at(static_cast<std::size_t>(all.mixed)));
-  return text(name(all.method), ", preconditioner ", name(all.precond));
-}
-
-std::string quality_summary(const SolveResult& result, const Report& all) {
-  if (!result.direct) return "";
-  return (result.rows != result.cols ? line("normal", text(all.normal_residual, " (|A^H r| / (|A| |r|))")) : "") +
-         line("backward", text(all.backward_error, " (error, relative)")) +
-         (std::isnan(all.condition) ? "" : line("condition", text(all.condition, " (estimate)"))) +
-         (all.rank >= 0 ? line("rank", text(all.rank)) : "");
-}
-
-std::string solve_summary(const SolveCommand& command, const SolveResult& result, const Report& all) {
-  const std::size_t columns = result.columns.size();
-  std::string summary =
-      line("matrix", text(result.matrix, ": ", result.rows, " x ", result.cols, ", ", result.nnz, " entries")) +
-      line("rhs", command.rhs.value_or("b = A*1, as no --rhs was given") +
-                      (columns > 1 ? text(": ", columns, " columns") : "")) +
-      line("device", text(result.device.id, " (", result.device.name, "), ", result.complex ? "complex, " : "",
-                          precision(command), " precision")) +
-      line("method", method_words(result, all));
-  for (std::size_t j = 0; columns > 1 && j < columns; ++j) {
-    summary += line(text("column ", j + 1),
-                    text(outcome_words(result, result.columns[j]), ", residual ", result.columns[j].residual));
-  }
-  summary += line("status", outcome_words(result, all)) +
-             line("residual", text(all.residual, " (true, relative; tolerance ", command.solver.tolerance, ")")) +
-             quality_summary(result, all) +
-             line("time", text(all.setup_seconds, " s to set up, ", all.solve_seconds, " s to solve"));
-  if (command.out) summary += line("x", *command.out + (all.converged() ? "" : " (the best iterate, not a solution)"));
-  return summary;
 }
 
 std::string gibibytes(Index bytes) {
@@ -193,15 +70,6 @@ std::string verdict(const Diagnosis& diagnosis) {
 }
 
 }  // namespace
-
-Reply present_solve(const SolveCommand& command, const SolveResult& result, Style style) {
-  const Report all = overall(result.columns);
-  const Exit exit = all.converged() ? Exit::success : Exit::numerical_failure;
-  if (style == Style::json) return {solve_json(command, result, all), "", exit};
-  std::string errors = prefixed("gabbro: note: ", result.note) + prefixed("gabbro: warning: ", result.warning);
-  if (!all.converged()) errors += "gabbro: " + all.message + '\n';
-  return {solve_summary(command, result, all), errors, exit};
-}
 
 Reply present_devices(Style style) {
   const std::vector<DeviceInfo> all = devices();

@@ -1,6 +1,7 @@
 #include "problem.hpp"
 
 #include <filesystem>
+#include <gabbro/near_null_space.hpp>
 
 #include "text.hpp"
 
@@ -24,19 +25,45 @@ Index columns_of(const Input& vectors, const char* role, Index length, const Inp
                                       "; it needs ", length, " rows and at least one column"));
 }
 
-// It also refuses the options that do not suit the matrix.
-bool goes_direct(const SolverOptions& options, const Input& matrix) {
-  const bool square = matrix.rows() == matrix.cols();
-  const bool automatic = options.method == Method::automatic;
-  if (!square && !automatic && options.method != Method::qr) {
-    throw Error(Status::bad_input, text("the matrix ", shape(matrix), ", but ", name(options.method),
-                                        " needs a square one; --method qr gives the least-squares solution"));
+bool names_a_file(const std::optional<std::string>& word) { return word && word != "none"; }
+
+void read_spaces(const SolveCommand& command, const ReadOptions& options, Problem& problem) {
+  const Input& matrix = problem.matrix;
+  auto own = detail::sized<gabbro_near_null_space_info>();
+  detail::check(gabbro_input_describe_near_null_space(matrix.handle(), &own));
+  problem.constant_null_space = command.null_space ? command.null_space == "constant" : own.exact != 0;
+  problem.own_modes = !command.near_null_space && own.cols > 1;
+  if (names_a_file(command.null_space) && !problem.constant_null_space) {
+    columns_of(problem.null_space.emplace(*command.null_space, options), "null space", matrix.cols(), matrix);
   }
-  const bool chosen = automatic && square && matrix.dense() && options.precond <= Precond::none;
-  if (options.mixed_precision && !chosen && options.method != Method::lu && options.method != Method::cholesky) {
+  if (command.left_null_space) {
+    problem.left_null_space.emplace(*command.left_null_space, options);
+    columns_of(*problem.left_null_space, "left null space", matrix.rows(), matrix);
+  }
+  if (names_a_file(command.near_null_space)) {
+    problem.near_null_space.emplace(*command.near_null_space, options);
+    columns_of(*problem.near_null_space, "near null space", matrix.cols(), matrix);
+  }
+}
+
+// It also refuses the options that do not suit the matrix.
+bool stays_dense(const SolverOptions& options, const Problem& problem) {
+  const Input& matrix = problem.matrix;
+  const Method method = options.method;
+  const bool square = matrix.rows() == matrix.cols();
+  const bool any_shape = method == Method::automatic || method == Method::qr || method == Method::lsqr ||
+                         method == Method::lsmr || method == Method::sparse_lu;
+  if (!square && !any_shape) {
+    throw Error(Status::bad_input, text("the matrix ", shape(matrix), ", but ", name(method),
+                                        " needs a square one; --method qr or lsmr gives the least-squares solution"));
+  }
+  const bool may_be_dense = matrix.dense() && !problem.has_null_space();
+  const bool chosen =
+      may_be_dense && method == Method::automatic && !options.forbid_direct && options.precond <= Precond::none;
+  if (options.mixed_precision && !(chosen && square) && method != Method::lu && method != Method::cholesky) {
     throw Error(Status::invalid_argument, "--mixed-precision needs a square matrix, and --method lu or cholesky");
   }
-  return chosen || !square || options.method >= Method::lu;
+  return chosen || (may_be_dense && method >= Method::lu && method <= Method::qr);
 }
 
 }  // namespace
@@ -44,26 +71,33 @@ bool goes_direct(const SolverOptions& options, const Input& matrix) {
 void check_output(const SolveCommand& command) {
   if (!command.out) return;
   check_writable(*command.out);
-  if (same_file(*command.out, command.matrix) || (command.rhs && same_file(*command.out, *command.rhs))) {
+  const std::initializer_list<std::optional<std::string>> inputs{
+      command.matrix, command.rhs, command.options, command.null_space, command.left_null_space, command.near_null_space};
+  for (const std::optional<std::string>& input : inputs) {
+    if (!input || !same_file(*command.out, *input)) continue;
     throw Error(Status::invalid_argument, text("--out ", *command.out, " would overwrite an input; name another file"));
   }
 }
 
 Problem read_problem(const SolveCommand& command) {
   const ReadOptions options{.threads = command.threads, .finite_only = true};
-  Problem problem{.matrix = Input(command.matrix, options), .rhs = {}, .guess = {}};
+  Problem problem{.matrix = Input(command.matrix, options)};
   const Input& matrix = problem.matrix;
-  problem.direct = goes_direct(command.solver, matrix);
+  read_spaces(command, options, problem);
+  problem.dense = stays_dense(command.solver, problem);
+  const Index b_rows = command.op == Op::none ? matrix.rows() : matrix.cols();
+  const Index x_rows = command.op == Op::none ? matrix.cols() : matrix.rows();
   if (command.rhs) {
-    problem.columns = columns_of(problem.rhs.emplace(*command.rhs, options), "right-hand side", matrix.rows(), matrix);
+    problem.columns = columns_of(problem.rhs.emplace(*command.rhs, options), "right-hand side", b_rows, matrix);
   }
   if (command.guess &&
-      columns_of(problem.guess.emplace(*command.guess, options), "guess", matrix.cols(), matrix) != problem.columns) {
-    throw Error(Status::bad_input,
-                text("the guess ", shape(*problem.guess), ", but x is ", matrix.cols(), " x ", problem.columns));
+      columns_of(problem.guess.emplace(*command.guess, options), "guess", x_rows, matrix) != problem.columns) {
+    throw Error(Status::bad_input, text("the guess ", shape(*problem.guess), ", but x is ", x_rows, " x ", problem.columns));
   }
-  const auto is_complex = [](const std::optional<Input>& input) { return input && input->field() == Field::complex; };
-  problem.complex = is_complex(matrix) || is_complex(problem.rhs) || is_complex(problem.guess);
+  for (const std::optional<Input>& input : {std::optional(matrix), problem.rhs, problem.guess, problem.null_space,
+                                            problem.left_null_space, problem.near_null_space}) {
+    problem.complex = problem.complex || (input && input->field() == Field::complex);
+  }
   return problem;
 }
 

@@ -10,11 +10,18 @@ namespace gabbro::cli {
 
 struct Problem {
   Input matrix;
-  std::optional<Input> rhs;
-  std::optional<Input> guess;
-  Index columns = 1;  // Of b and x. A file with one row stands for a column.
+  std::optional<Input> rhs{};
+  std::optional<Input> guess{};
+  std::optional<Input> null_space{};
+  std::optional<Input> left_null_space{};
+  std::optional<Input> near_null_space{};
+  bool constant_null_space = false;
+  bool own_modes = false;  // The near null space is the generated problem's.
+  Index columns = 1;       // Of b and x. A file with one row stands for a column.
   bool complex = false;
-  bool direct = false;  // Whether the matrix will be factored.
+  bool dense = false;  // Whether the solver gets a dense matrix.
+
+  [[nodiscard]] bool has_null_space() const { return constant_null_space || null_space; }
 };
 
 // Finds what would keep the result from being written, before any work is done.

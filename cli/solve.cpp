@@ -2,140 +2,147 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <span>
+#include <gabbro/near_null_space.hpp>
+#include <gabbro/sparse_arithmetic.hpp>
 #include <utility>
 
 #include "console.hpp"
 #include "problem.hpp"
-#include "refine.hpp"
 #include "text.hpp"
 
 namespace gabbro::cli {
 namespace {
 
-// By columns.
+// op(A) 1, each element rounded once however much its row cancels.
 template <class T>
-std::vector<T> elements(const Input& input, const Queue& cpu) {
-  return input.to_matrix<T>(cpu).to_host();
-}
-
-// A 1, each element rounded once however much its row cancels. It is refused if R cannot hold it.
-template <class R, class T>
-std::vector<T> row_sums(const SparseMatrix<T>& a) {
+std::vector<T> row_sums(SparseMatrix<T> a, Op op) {
+  if (op != Op::none) a = op == Op::adjoint ? adjoint(a) : transpose(a);
   std::vector<T> b = residual(a, Vector<T>(a.queue(), a.cols(), T(-1)), Vector<T>(a.queue(), a.rows())).to_host();
-  const auto fits = [](T sum) {
-    return std::abs(std::real(sum)) <= std::numeric_limits<R>::max() &&
-           std::abs(std::imag(sum)) <= std::numeric_limits<R>::max();
-  };
-  if (const auto row = std::ranges::find_if_not(b, fits); row != b.end()) {
+  const auto finite = [](T sum) { return std::isfinite(std::real(sum)) && std::isfinite(std::imag(sum)); };
+  if (const auto row = std::ranges::find_if_not(b, finite); row != b.end()) {
     throw Error(Status::bad_input,
                 text("b = A*1 overflows in row ", row - b.begin() + 1, "; scale the matrix, or give --rhs"));
   }
   return b;
 }
 
-// The system on its device. b and x stay on the host.
+// A file with one row stands for a column.
+template <class T>
+Matrix<T> columns_from(const Input& input, Index rows, const Queue& queue) {
+  Matrix<T> matrix = input.to_matrix<T>(queue);
+  if (matrix.rows() == rows) return matrix;
+  return {queue, matrix.view().transposed()};
+}
+
+// The library counts rows from 0, and says so.
+void count_from_1(std::string& words) {
+  const std::string mark = " (counting from 0)";
+  for (std::size_t end = words.find(mark); end != std::string::npos && end > 0; end = words.find(mark, end)) {
+    const std::size_t first = words.find_last_not_of("0123456789", end - 1) + 1;
+    if (first == end) return;
+    words.replace(first, end + mark.size() - first, std::to_string(std::stoll(words.substr(first, end - first)) + 1));
+    end = first;
+  }
+}
+
+// The system in double precision: on its device, or on the CPU if the device is to work in single.
 template <class T>
 class System {
  public:
-  System(const SolveCommand& command, const Problem& problem, const Queue& queue, Queue cpu)
-      : cpu_(std::move(cpu)),
-        queue_(queue),
-        rows_(problem.matrix.rows()),
-        cols_(problem.matrix.cols()),
-        columns_(problem.columns),
-        direct_(problem.direct),
-        has_guess_(problem.guess && !direct_),
-        options_(command.solver) {
-    if (direct_ && problem.matrix.dense()) {
-      dense_ = problem.matrix.to_matrix<T>(queue);
+  System(const SolveCommand& command, const Problem& problem, const Queue& home, const Queue& cpu)
+      : command_(command),
+        options_(command.solver),
+        has_guess_(problem.guess),
+        has_null_space_(problem.has_null_space()) {
+    const Input& a = problem.matrix;
+    const Index b_rows = command.op == Op::none ? a.rows() : a.cols();
+    const Index x_rows = command.op == Op::none ? a.cols() : a.rows();
+    if (problem.dense) {
+      dense_ = a.to_matrix<T>(home);
     } else {
-      sparse_ = problem.matrix.to_sparse<T>(queue);
+      sparse_ = a.to_sparse<T>(home);
     }
-    if constexpr (single) exact_ = problem.matrix.to_sparse<Wide<T>>(cpu_, {.storage = Storage::csr});
     if (problem.rhs) {
-      b_ = elements<T>(*problem.rhs, cpu_);
-      if constexpr (single) exact_b_ = elements<Wide<T>>(*problem.rhs, cpu_);
-    } else if constexpr (single) {
-      exact_b_ = row_sums<float>(*exact_);
-      for (const Wide<T> sum : exact_b_) b_.push_back(static_cast<T>(sum));
+      b_ = columns_from<T>(*problem.rhs, b_rows, home);
     } else {
-      b_ = row_sums<double>(sparse_ ? *sparse_ : problem.matrix.to_sparse<T>(cpu_, {.storage = Storage::csr}));
+      const std::vector<T> sums = row_sums(sparse_ ? *sparse_ : a.to_sparse<T>(cpu), command.op);
+      rows_sum_to_zero_ = a.rows() > 0 && a.cols() > 0 && std::ranges::count(sums, T{}) == b_rows;
+      b_.emplace(home, MatrixView(Pointer(sums.data()), b_rows, 1));
     }
-    x_ = has_guess_ ? elements<T>(*problem.guess, cpu_) : std::vector<T>(static_cast<std::size_t>(cols_ * columns_));
+    x_ = has_guess_ ? columns_from<T>(*problem.guess, x_rows, home) : Matrix<T>(home, x_rows, problem.columns);
+    take_spaces(problem, home);
   }
 
-  [[nodiscard]] bool b_is_zero() const {
-    const auto zero = [](auto value) { return value == decltype(value){}; };
-    return std::ranges::all_of(b_, zero) && std::ranges::all_of(exact_b_, zero);
+  [[nodiscard]] bool rows_sum_to_zero() const { return rows_sum_to_zero_; }
+  [[nodiscard]] const Matrix<T>& x() const { return *x_; }
+
+  void solve_in_place(SolveResult& result) {
+    Solver<T> solver = dense_ ? Solver<T>(*dense_, options_) : Solver<T>(with_spaces(Operator<T>(*sparse_)), options_);
+    run(solver, result);
   }
 
-  std::vector<Report> solve() {
-    Solver<T> solver = dense_ ? Solver<T>(*dense_, options_) : Solver<T>(*sparse_, options_);
-    defer_interrupt();
-    ProgressLine progress;
-    if (direct_) return solve_together(solver);
-    std::vector<Report> reports;
-    reports.reserve(static_cast<std::size_t>(columns_));
-    for (Index j = 0; j < columns_; ++j) {
-      reports.push_back(j > 0 && interrupted() ? not_begun(reports.front()) : solve_column(solver, j, progress));
-    }
-    return reports;
-  }
-
-  void write(const std::string& path, int threads) const {
-    gabbro::write(cpu_, path, MatrixView<const T>(Pointer<const T>(x_.data()), cols_, columns_), {.threads = threads});
+  void solve_from_host(const Queue& device, SolveResult& result) {
+    HostSolver<T> solver(device, dense_ ? HostOperator<T>(dense_->view()) : with_spaces(arrays()), options_,
+                         {.device_precision = command_.precision, .threads = command_.threads});
+    dense_.reset();
+    sparse_.reset();
+    run(solver, result);
   }
 
  private:
-  static constexpr bool single = !std::is_same_v<T, Wide<T>>;
-
-  template <class U>
-  std::span<U> column(std::vector<U>& all, Index j) const {
-    const std::size_t rows = all.size() / static_cast<std::size_t>(columns_);
-    return std::span(all).subspan(static_cast<std::size_t>(j) * rows, rows);
-  }
-
-  std::vector<Report> solve_together(Solver<T>& solver) {
-    SolveOptions<T> watch;
-    watch.monitor = [](const Progress& /*now*/) { return interrupted() ? Verdict::cancel : Verdict::proceed; };
-    static_cast<void>(solver.solve(MatrixView<const T>(Pointer<const T>(b_.data()), rows_, columns_),
-                                   MatrixView<T>(Pointer<T>(x_.data()), cols_, columns_), watch));
-    std::vector<Report> reports;
-    reports.reserve(static_cast<std::size_t>(columns_));
-    for (Index j = 0; j < columns_; ++j) reports.push_back(solver.column(j));
-    if constexpr (single) {
-      Refiner<T> refiner(*exact_, solver, options_, true);
-      for (Index j = 0; j < columns_; ++j) refiner.settle(column(exact_b_, j), column(x_, j), reports[j], watch);
+  void take_spaces(const Problem& problem, const Queue& home) {
+    const Index order = problem.matrix.cols();
+    if (problem.null_space) right_ = columns_from<T>(*problem.null_space, order, home);
+    if (problem.left_null_space) left_ = columns_from<T>(*problem.left_null_space, problem.matrix.rows(), home);
+    if (left_ && !right_) right_.emplace(home, order, 1, T{1});
+    if (problem.near_null_space) modes_ = columns_from<T>(*problem.near_null_space, order, home);
+    PrecondOptions& precond = options_.precond_options;
+    if (problem.own_modes) {
+      NearNullSpace<T> own = near_null_space<T>(home, problem.matrix);
+      modes_ = std::move(own.basis);
+      if (precond.block_size == 0) precond.block_size = own.block_size;
     }
-    return reports;
+    if (modes_) precond.near_null_space = *modes_;
   }
 
-  Report solve_column(Solver<T>& solver, Index j, ProgressLine& progress) {
-    SolveOptions<T> watch;
-    watch.monitor = [&](const Progress& now) {
-      if (progress.due()) {
-        progress.show(text(columns_ > 1 ? text("column ", j + 1, " of ", columns_, ", ") : "", "iteration ",
-                           now.iteration, ", residual ", std::scientific, now.residual));
-      }
+  template <class AnyOperator>
+  [[nodiscard]] AnyOperator with_spaces(const AnyOperator& a) const {
+    if (left_) return a.with_null_space(*right_, *left_);
+    if (right_) return a.with_null_space(*right_);
+    return has_null_space_ ? a.with_constant_null_space() : a;
+  }
+
+  [[nodiscard]] HostOperator<T> arrays() const {
+    const SparseMatrix<T>& a = *sparse_;
+    const auto with = [&]<class I>(I /*index*/) {
+      return HostOperator<T>(a.rows(), a.cols(), a.template row_offsets<I>(), a.template col_indices<I>(), a.values());
+    };
+    return a.wide_indices() ? with(std::int64_t{}) : with(std::int32_t{});
+  }
+
+  template <class AnySolver>
+  void run(AnySolver& solver, SolveResult& result) {
+    defer_interrupt();
+    ProgressLine progress;
+    SolveOptions<T> options{.op = command_.op};
+    options.monitor = [&](const Progress& now) {
+      if (progress.due()) progress.show(text("iteration ", now.iteration, ", residual ", std::scientific, now.residual));
       return interrupted() ? Verdict::cancel : Verdict::proceed;
     };
-    Vector<T> x(queue_, column(x_, j));
-    SolveOptions<T> options = watch;
-    if (has_guess_) options.guess = x.view();
-    Report report = solver.solve(Vector<T>(queue_, column(b_, j)), x, options);
-    copy(queue_, x, column(x_, j));
-    report.history = std::vector<double>();
-    if (report.outcome == Outcome::zero_diagonal) {
-      report.message =
-          text("The diagonal entry of row ", report.row + 1, " is zero, absent or too small to invert, so ", "the ",
-               name(report.precond), " preconditioner cannot be built. Try --precond none.");
+    const Index columns = b_->cols();
+    if (columns > 1 && !has_guess_) {
+      result.attempts = solver.solve(b_->view(), x_->view(), options).attempts;
+      for (Index j = 0; j < columns; ++j) result.columns.push_back(solver.column(j));
+      return;
     }
-    if constexpr (single) {
-      Refiner<T>(*exact_, solver, options_, false).settle(column(exact_b_, j), column(x_, j), report, watch);
+    for (Index j = 0; j < columns; ++j) {
+      if (has_guess_) options.guess = x_->col(j);
+      const bool skipped = j > 0 && interrupted();
+      Report report = skipped ? not_begun(result.columns.front()) : solver.solve(b_->col(j), x_->col(j), options);
+      result.attempts.insert(result.attempts.end(), report.attempts.begin(), report.attempts.end());
+      report.history = std::vector<double>();
+      result.columns.push_back(std::move(report));
     }
-    return report;
   }
 
   static Report not_begun(const Report& first) {
@@ -148,79 +155,87 @@ class System {
     return report;
   }
 
-  Queue cpu_;
-  Queue queue_;
-  Index rows_;
-  Index cols_;
-  Index columns_;
-  bool direct_;
-  bool has_guess_;
+  const SolveCommand& command_;
   SolverOptions options_;
+  bool has_guess_;
+  bool has_null_space_;
+  bool rows_sum_to_zero_ = false;
   std::optional<Matrix<T>> dense_;
   std::optional<SparseMatrix<T>> sparse_;
-  std::vector<T> b_;
-  std::vector<T> x_;
-  // In single precision, the data as it was read.
-  std::optional<SparseMatrix<Wide<T>>> exact_;
-  std::vector<Wide<T>> exact_b_;
+  std::optional<Matrix<T>> b_;
+  std::optional<Matrix<T>> x_;
+  std::optional<Matrix<T>> right_;
+  std::optional<Matrix<T>> left_;
+  std::optional<Matrix<T>> modes_;
 };
 
 std::string singular_words(const SolveResult& result, const Report& report) {
-  return text("The matrix ", result.rows == result.cols ? "is singular" : "is rank-deficient",
-              " to working precision (", report.rank >= 0 ? text("rank ", report.rank, ", ") : "",
-              "condition estimate ", report.condition, "), so other x may fit as well.");
+  const std::string figures =
+      text(" (", report.rank >= 0 ? text("rank ", report.rank, ", ") : "", "condition estimate ", report.condition, ")");
+  return text("The matrix ", result.rows == result.cols ? "is singular" : "is rank-deficient", " to working precision",
+              std::isnan(report.condition) ? "" : figures, ", so other x may fit as well.");
+}
+
+SolveResult described(const SolveCommand& command, const Problem& problem, const Queue& queue) {
+  SolveResult result;
+  result.device = queue.device();
+  result.note = queue.note();
+  result.matrix = problem.matrix.name();
+  result.rows = problem.matrix.rows();
+  result.cols = problem.matrix.cols();
+  result.nnz = problem.matrix.nnz();
+  result.complex = problem.complex;
+  if (problem.has_null_space()) result.null_space = command.null_space.value_or("constant, as the problem has it");
+  if (problem.near_null_space) result.near_null_space = *command.near_null_space;
+  if (problem.own_modes) result.near_null_space = "the problem's own rigid motions";
+  return result;
+}
+
+// In the command line's words.
+void reword(const SolveCommand& command, SolveResult& result) {
+  for (Attempt& attempt : result.attempts) count_from_1(attempt.reason);
+  for (Report& column : result.columns) {
+    count_from_1(column.message);
+    const bool rounding = column.outcome == Outcome::stagnated || column.outcome == Outcome::precision_limit;
+    if (command.single_precision() && rounding) column.message += " --precision double may get closer.";
+  }
 }
 
 template <class T>
 SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& problem, const Queue& queue) {
-  SolveResult result;
-  result.device = queue.device();
-  result.note = queue.note();
-  result.matrix = problem->matrix.name();
-  result.rows = problem->matrix.rows();
-  result.cols = problem->matrix.cols();
-  result.direct = problem->direct;
-  result.nnz = problem->matrix.nnz();
-  result.complex = is_complex<T>;
-  const bool on_cpu = result.device.backend == Backend::cpu;
-  System<T> system(command, *problem, queue, on_cpu ? queue : Queue("cpu", {.threads = command.threads}));
+  SolveResult result = described(command, *problem, queue);
+  const Queue cpu = result.device.backend == Backend::cpu ? queue : Queue("cpu", {.threads = command.threads});
+  const bool from_host = command.precision != DevicePrecision::automatic || !result.device.fp64;
+  System<T> system(command, *problem, from_host ? cpu : queue, cpu);
   problem.reset();  // The plan and the workspace can use its memory.
+  if (from_host) {
+    system.solve_from_host(queue, result);
+  } else {
+    system.solve_in_place(result);
+  }
 
-  result.columns = system.solve();
-  if (!command.rhs && result.rows > 0 && result.cols > 0 && system.b_is_zero()) {
-    result.warning = text("Every row sums to zero, so ", result.rows == result.cols ? "the matrix is singular, " : "",
+  reword(command, result);
+  if (system.rows_sum_to_zero()) {
+    result.warning = text("Every ", command.op == Op::none ? "row" : "column", " sums to zero, so ",
+                          result.rows == result.cols ? "the matrix is singular, " : "",
                           "b = A*1 is zero, and so is x. Give --rhs.");
   } else if (const auto found = std::ranges::find_if(result.columns, &Report::singular);
              found != result.columns.end()) {
     result.warning = singular_words(result, *found);
   }
-  if (command.out) system.write(*command.out, command.threads);
+  if (command.out) write(*command.out, system.x(), {.threads = command.threads});
   return result;
-}
-
-// Before the files are read, and in the command line's words.
-void check_precision(const SolveCommand& command, const DeviceInfo& device) {
-  if (device.fp64 || command.single_precision) return;
-  std::string able;
-  for (const DeviceInfo& other : devices()) {
-    if (other.fp64 && other.unusable.empty()) able += (able.empty() ? "" : ", ") + other.id;
-  }
-  throw Error(Status::unsupported,
-              text(device.id, " (", device.name,
-                   ") has no double precision. Use --precision single, or --device with one of: ", able));
 }
 
 }  // namespace
 
 SolveResult run_solve(const SolveCommand& command) {
   check_output(command);
-  const Queue queue(command.device, {.single_precision = command.single_precision, .threads = command.threads});
-  check_precision(command, queue.device());
+  const bool needs_no_fp64 = command.precision != DevicePrecision::automatic;
+  const Queue queue(command.device, {.single_precision = needs_no_fp64, .threads = command.threads});
   std::optional<Problem> problem = read_problem(command);
-  const auto in = [&]<class R>(R /*precision*/) {
-    return problem->complex ? solve_in<std::complex<R>>(command, problem, queue) : solve_in<R>(command, problem, queue);
-  };
-  return command.single_precision ? in(float{}) : in(double{});
+  return problem->complex ? solve_in<std::complex<double>>(command, problem, queue)
+                          : solve_in<double>(command, problem, queue);
 }
 
 }  // namespace gabbro::cli

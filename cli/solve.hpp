@@ -17,11 +17,14 @@ struct SolveResult {
   Index cols = 0;
   Index nnz = 0;
   bool complex = false;
-  bool direct = false;
+  // Where each came from; empty if there is none.
+  std::string null_space;
+  std::string near_null_space;
   std::string note;  // The queue's.
   std::string warning;
   // One for each column of b, and at least one. The residual of a column that was never begun is NaN.
   std::vector<Report> columns;
+  std::vector<Attempt> attempts;
 };
 
 // Also writes --out, whether or not the solve converged.

@@ -6,3 +6,4 @@ gabbro_sources(solve/direct/engine.cpp solve/direct/factors.cpp solve/direct/gmr
                solve/direct/passes.cpp solve/direct/refine.cpp solve/direct/solver.cpp solve/direct/source.cpp)
 gabbro_portable_kernels(survey solve/choice/survey.cl SCALARS INDICES)
 gabbro_portable_kernels(direct solve/direct/direct.cl SCALARS)
+include(${CMAKE_CURRENT_LIST_DIR}/host/sources.cmake)

@@ -1,0 +1,36 @@
+// The engines of a solver whose data lies on the host. They are built on the public API, whose Queue this folder uses.
+#pragma once
+
+#include <gabbro/host_solve.h>
+
+#include <gabbro/queue.hpp>
+#include <memory>
+
+#include "solve/engine.hpp"
+
+namespace gabbro::impl::host {
+
+using Queue = gabbro::Queue;
+
+// Makes the ordinary engine for an operator on the queue, or if that is null for a dense matrix.
+using MakeEngine = std::unique_ptr<solve::Engine> (*)(const Queue& queue, const gabbro_operator* a,
+                                                      const gabbro_matrix_view& dense,
+                                                      const gabbro_solver_options& options);
+
+class Engine : public solve::Engine {
+ public:
+  virtual void update(const gabbro_vector_view& values) = 0;
+};
+
+inline bool is_dense(const gabbro_host_operator& a) { return a.dense.type != 0; }
+
+// Works on a copy of A on the queue's device, in A's own precision.
+std::unique_ptr<Engine> uploaded(const Queue& queue, const gabbro_host_operator& a,
+                                 const gabbro_solver_options& options, MakeEngine make);
+
+// Works on `device` in single precision, and on `cpu` in double. With `single_x`, x is rounded to single precision.
+// The options have a whole struct for the preconditioner.
+std::unique_ptr<Engine> refined(const Queue& device, const Queue& cpu, const gabbro_host_operator& a,
+                                const gabbro_solver_options& options, bool single_x, MakeEngine make);
+
+}  // namespace gabbro::impl::host

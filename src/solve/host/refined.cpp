@@ -1,0 +1,215 @@
+// Refines each column on the device's corrections, and leaves to the host those for which that is not enough.
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/error.hpp"
+#include "solve/host/refinement.hpp"
+#include "solve/limits.hpp"
+#include "solve/report.hpp"
+
+namespace gabbro::impl::host {
+namespace {
+
+// Adds what followed to what went before, whose verdict it replaces.
+void append(solve::Result& whole, solve::Result part) {
+  if (!part.history.empty()) {
+    whole.history.insert(whole.history.end(), part.history.begin() + (whole.history.empty() ? 0 : 1),
+                         part.history.end());
+  }
+  whole.attempts.insert(whole.attempts.end(), part.attempts.begin(), part.attempts.end());
+  whole.remark = std::move(part.remark);
+}
+
+template <class T>
+void conjugate(std::vector<T>& values) {
+  if constexpr (is_complex<T>) {
+    for (T& value : values) value = std::conj(value);
+  }
+}
+
+template <class T>
+class Refined final : public Engine {
+ public:
+  Refined(const Queue& device, const Queue& cpu, const gabbro_host_operator& a, const gabbro_solver_options& options,
+          bool single_x, MakeEngine make)
+      : device_(device.device()),
+        single_x_(single_x),
+        make_(make),
+        nested_(*options.precond_options),
+        options_(options),
+        system_(cpu, a, nested_.near_null_space) {
+    nested_.near_null_space = system_.near_null_space().view();
+    options_.precond_options = &nested_;
+    corrector_.emplace(device, system_, options_for_device(), make);
+  }
+
+  void refresh() override {
+    corrector_->refresh();
+    host_.reset();
+    host_is_needed_ = false;
+  }
+
+  void update(const gabbro_vector_view& values) override {
+    system_.update(values);
+    host_.reset();
+    host_is_needed_ = false;
+    corrector_->update();
+  }
+
+  solve::Result solve(const solve::Request& request) override {
+    Goal goal{.request = {{}, {}, request.options, request.cancels}, .single_x = single_x_, .last_chance = !may_use_host()};
+    gabbro_solve_options& options = goal.request.options;
+    inherit_limits(options, options_);
+    inherit_limits(options, Limits{default_limits(!single_x_, 0).tolerance, 0, 0});
+    options.guess = {};
+    // The transpose's system is the conjugate of the adjoint's.
+    const bool conjugated = options.op == GABBRO_OP_TRANSPOSE;
+    if (conjugated) options.op = GABBRO_OP_ADJOINT;
+
+    solve::Result whole;
+    for (Index j = 0; j < request.b.cols; ++j) {
+      const Clock::time_point start = Clock::now();
+      std::vector<T> b = to_host(system_.cpu(), column(request.b, j));
+      std::vector<T> x(static_cast<std::size_t>(request.x.rows));
+      if (request.options.guess.type != 0 && reads_guess()) {
+        detail::check(gabbro_copy_vector(system_.cpu().handle(), request.options.guess, VectorView(x).c_view()));
+      }
+      if (conjugated) conjugate(b);
+      if (conjugated) conjugate(x);
+      const bool cancelled = j > 0 && whole.columns.back().outcome == GABBRO_CANCELLED;
+      solve::Result one = cancelled ? not_begun(whole.columns.back()) : solve_column(goal, b, x);
+      if (conjugated) conjugate(x);
+      gabbro::copy(system_.cpu(), x, column(request.x, j));
+      whole.columns.push_back(one.columns.front());
+      whole.columns.back().solve_seconds = std::max(seconds_since(start) - std::exchange(late_setup_seconds_, 0), 0.0);
+      append(whole, std::move(one));
+    }
+    if (!whole.columns.empty()) whole.remark += text(whole.remark.empty() ? "" : " ", remark_on(whole.columns));
+    return whole;
+  }
+
+ private:
+  static VectorView<T> column(const gabbro_matrix_view& all, Index j) {
+    return MatrixView<T>(Pointer<T>(all.data), all.rows, all.cols, all.row_stride, all.col_stride).col(j);
+  }
+
+  static solve::Result not_begun(gabbro_report report) {
+    report.iterations = 0;
+    report.message = nullptr;
+    report.residual = std::nan("");
+    return {.columns = {report}};
+  }
+
+  [[nodiscard]] bool may_use_host() const { return !single_x_ && options_.forbid_direct == 0; }
+
+  // A guess would add its share of the null space to the shortest solution.
+  [[nodiscard]] bool reads_guess() const {
+    return !is_direct(options_.method) && (system_.square() || options_.method != GABBRO_METHOD_AUTO);
+  }
+
+  [[nodiscard]] gabbro_solver_options options_for_device() const {
+    gabbro_solver_options options = options_;
+    if (single_x_) return options;
+    // If it comes to a sparse factorization, the host does better in double precision.
+    if (options.method == GABBRO_METHOD_AUTO && system_.square() && !system_.dense()) options.forbid_direct = 1;
+    return options;
+  }
+
+  [[nodiscard]] bool needs_host(const gabbro_report& report, const Goal& goal) const {
+    const Index cap = goal.request.options.max_iterations;
+    if (!may_use_host() || report.outcome == GABBRO_CANCELLED) return false;
+    // Single precision cannot tell whether the matrix is singular, nor then which x is the shortest.
+    if (report.singular != 0) return true;
+    return report.outcome != GABBRO_CONVERGED && std::isfinite(report.residual) && (cap == 0 || report.iterations < cap);
+  }
+
+  solve::Result solve_column(const Goal& goal, const std::vector<T>& b, std::vector<T>& x) {
+    if (host_is_needed_) return solve_on_host(goal.request, b, x);
+    solve::Result result = refine(system_, *corrector_, goal, b, x);
+    gabbro_report& report = result.columns.front();
+    if (single_x_) return result;
+    const bool stalled = needs_host(report, goal);
+    report.mixed = GABBRO_MIXED_ON_HOST;
+    if (report.outcome == GABBRO_SINGULAR) report.outcome = GABBRO_STAGNATED;
+    if (report.singular != 0) report.rank = -1;
+    report.singular = 0;
+    if (!stalled) return result;
+
+    solve::Request request = goal.request;
+    const Index done = report.iterations;
+    if (request.options.max_iterations > done) request.options.max_iterations -= done;
+    if (request.cancels) {
+      request.cancels = [&](Index iteration, double residual) { return goal.request.cancels(done + iteration, residual); };
+    }
+    std::vector<T> other = x;
+    solve::Result second = solve_on_host(request, b, other);
+    gabbro_report verdict = second.columns.front();
+    if (!second.attempts.empty()) {
+      std::string& reason = second.attempts.front().reason;
+      reason = text("Single precision was not enough, so the host took over. ", reason);
+    }
+    host_is_needed_ = verdict.outcome == GABBRO_CONVERGED;
+    if (host_is_needed_ || verdict.residual <= report.residual) {
+      x = std::move(other);
+    } else {
+      if (report.outcome == GABBRO_CONVERGED) verdict.outcome = GABBRO_CONVERGED;
+      verdict.message = nullptr;
+      verdict.residual = report.residual;
+      verdict.normal_residual = report.normal_residual;
+      if (!std::isnan(verdict.backward_error)) verdict.backward_error = report.backward_error;
+    }
+    verdict.iterations += done;
+    verdict.setup_seconds += report.setup_seconds;
+    report = verdict;
+    append(result, std::move(second));
+    result.history.back() = report.residual;
+    return result;
+  }
+
+  solve::Result solve_on_host(solve::Request request, const std::vector<T>& b, std::vector<T>& x) {
+    const Clock::time_point start = Clock::now();
+    if (!host_) host_ = uploaded(system_.cpu(), system_.arrays(), options_, make_);
+    late_setup_seconds_ = seconds_since(start);
+    request.b = MatrixView<const T>(Pointer<const T>(b.data()), std::ssize(b), 1).c_view();
+    request.x = MatrixView<T>(Pointer<T>(x.data()), std::ssize(x), 1).c_view();
+    if (system_.square() && reads_guess()) request.options.guess = VectorView(x).c_view();
+    solve::Result result = host_->solve(request);
+    result.columns.front().mixed = GABBRO_MIXED_FELL_BACK;
+    return result;
+  }
+
+  [[nodiscard]] std::string remark_on(const std::vector<gabbro_report>& columns) const {
+    const gabbro_report all = summary_of(columns);
+    if (single_x_) return "x is in single precision, and its residual is that of the data in double.";
+    const std::string device = text(device_.id, device_.fp64 ? "" : ", which has no double precision,");
+    if (std::ranges::count(columns, GABBRO_MIXED_FELL_BACK, &gabbro_report::mixed) > 0) {
+      return text("Single precision on ", device, " was not enough, so the host solved the system in double.");
+    }
+    const bool held_back = all.outcome == GABBRO_STAGNATED && !may_use_host();
+    return text("The device ", device, " worked in single precision, and the host refined x in double.",
+                held_back ? " Unless direct methods are forbidden, the host takes over where that stalls." : "");
+  }
+
+  DeviceInfo device_;
+  bool single_x_;
+  MakeEngine make_;
+  gabbro_precond_options nested_;
+  gabbro_solver_options options_;
+  System<T> system_;
+  std::optional<Corrector<T>> corrector_;
+  std::unique_ptr<Engine> host_;
+  bool host_is_needed_ = false;  // It solved what the device could not, and so goes first until the values change.
+  double late_setup_seconds_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> refined(const Queue& device, const Queue& cpu, const gabbro_host_operator& a,
+                                const gabbro_solver_options& options, bool single_x, MakeEngine make) {
+  if ((is_dense(a) ? a.dense.type : a.values.type) == type_tag<double>) {
+    return std::make_unique<Refined<double>>(device, cpu, a, options, single_x, make);
+  }
+  return std::make_unique<Refined<std::complex<double>>>(device, cpu, a, options, single_x, make);
+}
+
+}  // namespace gabbro::impl::host

@@ -1,0 +1,60 @@
+#include <gabbro/handle.hpp>
+
+#include "runtime/error.hpp"
+#include "solve/host/engine.hpp"
+
+namespace gabbro::impl::host {
+namespace {
+
+class Uploaded final : public Engine {
+ public:
+  Uploaded(Queue queue, const gabbro_host_operator& a, const gabbro_solver_options& options, MakeEngine make)
+      : queue_(std::move(queue)) {
+    if (is_dense(a)) {
+      detail::check(gabbro_buffer_create(queue_.handle(), a.dense.type, a.rows * a.cols, dense_.out()));
+      const gabbro_matrix_view copy{a.dense.type, gabbro_buffer_address(dense_.get()), a.rows, a.cols, 1, a.rows};
+      detail::check(gabbro_copy_matrix(queue_.handle(), a.dense, copy));
+      engine_ = make(queue_, nullptr, copy, options);
+      return;
+    }
+    auto assembly = detail::sized<gabbro_sparse_options>();
+    assembly.index_base = a.index_base;
+    detail::check(gabbro_sparse_from_csr(queue_.handle(), a.rows, a.cols, a.row_offsets, a.col_indices, a.values,
+                                         &assembly, sparse_.out()));
+    detail::check(gabbro_operator_from_sparse(sparse_.get(), operator_.out()));
+    if (a.has_null_space != 0) {
+      const OperatorHandle plain = std::move(operator_);
+      operator_ = {};
+      detail::check(gabbro_operator_with_null_space(queue_.handle(), plain.get(), a.null_space, a.left_null_space,
+                                                    operator_.out()));
+    }
+    engine_ = make(queue_, operator_.get(), {}, options);
+  }
+
+  solve::Result solve(const solve::Request& request) override { return engine_->solve(request); }
+
+  void refresh() override { engine_->refresh(); }
+
+  void update(const gabbro_vector_view& values) override {
+    require(sparse_.get() != nullptr, "the matrix is dense; make a new solver for new values");
+    detail::check(gabbro_sparse_update(queue_.handle(), sparse_.get(), values));
+  }
+
+ private:
+  using OperatorHandle = detail::Handle<gabbro_operator, gabbro_operator_retain, gabbro_operator_release>;
+
+  Queue queue_;
+  detail::Handle<gabbro_buffer, gabbro_buffer_retain, gabbro_buffer_release> dense_;
+  detail::Handle<gabbro_sparse, gabbro_sparse_retain, gabbro_sparse_release> sparse_;
+  OperatorHandle operator_;
+  std::unique_ptr<solve::Engine> engine_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> uploaded(const Queue& queue, const gabbro_host_operator& a,
+                                 const gabbro_solver_options& options, MakeEngine make) {
+  return std::make_unique<Uploaded>(queue, a, options, make);
+}
+
+}  // namespace gabbro::impl::host
