@@ -1,7 +1,6 @@
 #include <gabbro/sparse.h>
 
-#include "api/operands.hpp"
-#include "api/sparse_handle.hpp"
+#include "api/sparse_operands.hpp"
 #include "core/copy.hpp"
 #include "sparse/assemble.hpp"
 
@@ -17,19 +16,10 @@ struct Arrays {
   gabbro_vector_view values;
 };
 
-IndexView index_operand(const Queue& queue, const gabbro_vector_view& view, const char* name, Index size) {
-  return with_index_type(view.type, name, [&]<class I>(I) -> IndexView {
-    return vector_operand<const I>(queue, view, name, size, Place::device_or_host);
-  });
-}
-
 gabbro_sparse* assemble(Queue& queue, Index rows, Index cols, const Arrays& arrays,
                         const gabbro_sparse_options* given) {
-  const auto options = read_struct(given, "options");
+  const auto options = sparse_options(given);
   check_sparse_shape(rows, cols);
-  require(options.index_base == 0 || options.index_base == 1, "index_base is ", options.index_base, "; use 0 or 1");
-  require(options.storage >= GABBRO_STORAGE_AUTO && options.storage <= GABBRO_STORAGE_SLICED_DIAGONALS, "storage ",
-          options.storage, " is not one of gabbro_storage");
   check_precision(queue, arrays.values.type);
   return with_scalar_type(arrays.values.type, "values", [&]<class T>(T) {
     const auto values = vector_operand<const T>(queue, arrays.values, "values", Place::device_or_host);
@@ -43,8 +33,7 @@ gabbro_sparse* assemble(Queue& queue, Index rows, Index cols, const Arrays& arra
                              .index_base = options.index_base,
                              .wide_indices = options.wide_indices != 0};
     auto csr = triplets ? assemble_triplets(queue, entries) : assemble_csr(queue, entries);
-    return new gabbro_sparse(
-        std::make_shared<SparseMatrix<T>>(queue, std::move(csr), static_cast<Storage>(options.storage)));
+    return new_sparse<T>(queue, std::move(csr), static_cast<Storage>(options.storage));
   });
 }
 
@@ -57,11 +46,6 @@ void with_matrix(gabbro_queue* queue, const gabbro_sparse* handle, Body body) {
     body(on, *matrix);
   };
   std::visit(call, not_null(handle, "matrix").matrix);
-}
-
-Op op_operand(gabbro_op op) {
-  require(op >= GABBRO_OP_NONE && op <= GABBRO_OP_ADJOINT, "op ", op, " is not one of gabbro_op");
-  return static_cast<Op>(op);
 }
 
 template <class T>

@@ -22,19 +22,6 @@ struct Kernels {
 // A read from a scattered place, in elements' work.
 constexpr Index gather_cost = 2;
 
-template <class T, class I>
-Csr<T, I> with_values(Queue& queue, Index rows, Index cols, AssembledPattern<I> pattern, VectorView<const T> inputs) {
-  const Index nnz = pattern.columns.size();
-  Csr<T, I> a{.rows = rows,
-              .cols = cols,
-              .offsets = std::move(pattern.offsets),
-              .columns = std::move(pattern.columns),
-              .values = Array<T>(queue, nnz),
-              .map = std::move(pattern.map)};
-  gather_values(queue, inputs, a);
-  return a;
-}
-
 template <class T>
 AnyCsr<T> assemble(Queue& queue, const Entries<T>& entries, RowForm form) {
   const GivenIndices given{.rows = entries.rows,

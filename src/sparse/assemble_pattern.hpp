@@ -20,7 +20,20 @@ AssembledPattern<I> assemble_pattern(Queue& queue, const GivenIndices& given);
 template <class I>
 AssembledPattern<I> transpose_pattern(Queue& queue, const Array<I>& offsets, const Array<I>& columns, Index cols);
 
-// Their steps, for other work on patterns. Only the last waits.
+template <class T, class I>
+Csr<T, I> with_values(Queue& queue, Index rows, Index cols, AssembledPattern<I> pattern, VectorView<const T> inputs) {
+  const Index nnz = pattern.columns.size();
+  Csr<T, I> a{.rows = rows,
+              .cols = cols,
+              .offsets = std::move(pattern.offsets),
+              .columns = std::move(pattern.columns),
+              .values = Array<T>(queue, nnz),
+              .map = std::move(pattern.map)};
+  gather_values(queue, inputs, a);
+  return a;
+}
+
+// The steps of assembly, for other work on patterns. Only the last waits.
 
 // from[source[k]], for the first n of source.
 template <class I>

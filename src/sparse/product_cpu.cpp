@@ -126,16 +126,22 @@ void multiply_tiles(const TiledArguments<T, I> a, HostGroup group) {
 }  // namespace
 
 template <class T>
-Index multiply_sliced_on_cpu(Queue& queue, int encoding, const SlicedArguments<T>& arguments) {
-  const Index slices = (Index{arguments.rows} + SLICE_ROWS - 1) / SLICE_ROWS;
-  const Index groups = cpu_groups_for(queue, (arguments.slot_starts[slices] + slices) * SLICE_ROWS);
+Index multiply_sliced_on_cpu(Queue& queue, int encoding, std::span<const SlicedArguments<T>> products) {
+  const Index slices = (Index{products.front().rows} + SLICE_ROWS - 1) / SLICE_ROWS;
+  const Index work = (products.front().slot_starts[slices] + slices) * SLICE_ROWS;
+  // With several products, a group's share of the matrix must stay in the cache from one to the next.
+  constexpr Index cached_bytes = Index{1} << 17;
+  const Index least_groups = products.size() > 1 ? std::min(max_groups, work * Index{sizeof(T)} / cached_bytes) : 1;
+  const Index groups = std::max(least_groups, cpu_groups_for(queue, work * std::ssize(products)));
   launch_on_cpu(queue, groups, [&](HostGroup group) {
-    if (encoding == BY_DIAGONALS) {
-      multiply_slices<BY_DIAGONALS>(arguments, slices, group);
-    } else if (encoding == BY_DELTAS) {
-      multiply_slices<BY_DELTAS>(arguments, slices, group);
-    } else {
-      multiply_slices<BY_COLUMNS>(arguments, slices, group);
+    for (const SlicedArguments<T>& arguments : products) {
+      if (encoding == BY_DIAGONALS) {
+        multiply_slices<BY_DIAGONALS>(arguments, slices, group);
+      } else if (encoding == BY_DELTAS) {
+        multiply_slices<BY_DELTAS>(arguments, slices, group);
+      } else {
+        multiply_slices<BY_COLUMNS>(arguments, slices, group);
+      }
     }
   });
   return groups;
@@ -148,7 +154,7 @@ void multiply_tiled_on_cpu(Queue& queue, const TiledArguments<T, I>& arguments) 
 }
 
 #define INSTANTIATE(T)                                                           \
-  template Index multiply_sliced_on_cpu(Queue&, int, const SlicedArguments<T>&); \
+  template Index multiply_sliced_on_cpu(Queue&, int, std::span<const SlicedArguments<T>>); \
   template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i32>&);    \
   template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i64>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)

@@ -136,7 +136,7 @@ Index Sliced<T>::multiply(Queue& queue, const Product<T>& product) const {
                               static_cast<i32>(rows_)};
   };
   if (queue.tuned_for(Backend::cuda)) return multiply_on_cuda(queue, encoding_, tuned_arguments());
-  if (queue.tuned_for(Backend::cpu)) return multiply_sliced_on_cpu(queue, encoding_, tuned_arguments());
+  if (queue.tuned_for(Backend::cpu)) return multiply_sliced_on_cpu<T>(queue, encoding_, std::array{tuned_arguments()});
   return launch_over(queue, rows_,
                      typename Kernels<T>::multiply{.rows = rows_,
                                                    .encoding = encoding_,

@@ -41,6 +41,9 @@ struct LockstepResult {
 template <class T>
 LockstepResult run_in_lockstep(Queue& queue, const SparseMatrix<T>& a, const LockstepTask<T>& task);
 
+// How many panels the columns are dealt into.
+Index lockstep_panels(const Queue& queue, Index order, Index columns);
+
 struct LockstepSizes {
   Method method = Method::cg;
   Index order = 0;
