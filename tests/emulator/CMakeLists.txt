@@ -38,6 +38,9 @@ foreach(source IN LISTS kernel_sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
   set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${folder}_${stem}.cpp)
+  # An absolute path would keep ccache from sharing the object between checkouts.
+  string(REPLACE "${GABBRO_KERNEL_DIR}/" "" source ${source})
+  string(REPLACE "${PROJECT_SOURCE_DIR}/src/" "" source ${source})
   file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"emulator/cuda_names.hpp\"\n#include \"${source}\"\n" @ONLY)
   list(APPEND emulated_kernels ${wrapper})
 endforeach()
@@ -50,7 +53,8 @@ add_library(gabbro-emulator MODULE api/device.cpp api/graph.cpp api/kernel.cpp a
 gabbro_configure_target(gabbro-emulator)
 list(GET GABBRO_BUILT_ARCHITECTURES -1 newest)
 target_compile_definitions(gabbro-emulator PRIVATE GABBRO_EMULATED GABBRO_EMULATED_ARCHITECTURE=${newest})
-target_include_directories(gabbro-emulator PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(gabbro-emulator PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests
+                                                   ${GABBRO_KERNEL_DIR})
 target_include_directories(gabbro-emulator SYSTEM PRIVATE ${GABBRO_CUDA_INCLUDE_DIR})
 # ThreadSanitizer cannot follow the fibres. It still sees the emulator's lock, and checks the library around it.
 target_compile_options(gabbro-emulator PRIVATE -fno-strict-aliasing -fno-sanitize=thread)
