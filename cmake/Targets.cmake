@@ -18,6 +18,21 @@ function(gabbro_configure_target target)
   endif()
 endfunction()
 
+# Precompiles system headers, named without their brackets. scripts/lint reads each file without them, and so finds a
+# missing include. One of the project's own would be named by its absolute path, and keep checkouts from sharing objects.
+function(gabbro_precompile_headers target)
+  # Clang's are bound to their files' times and paths, which a compiler cache does not restore.
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR WIN32)
+    return()
+  endif()
+  list(TRANSFORM ARGN REPLACE ".+" "<\\0>")
+  target_precompile_headers(${target} PRIVATE ${ARGN})
+  if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "(^|/)ccache$")
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+                 env CCACHE_SLOPPINESS=pch_defines,time_macros ${CMAKE_CXX_COMPILER_LAUNCHER})
+  endif()
+endfunction()
+
 # Gives a Debug build's file a name of its own, so that it can be installed beside the Release one.
 function(gabbro_mark_debug target)
   if(DEFINED CMAKE_DEBUG_POSTFIX)

@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/GoogleTest.cmake)
 
 set(GABBRO_CONFORMANCE_FILES "*" CACHE STRING "Patterns for the files of tests/conformance to build, without .cpp")
-set(GABBRO_CONFORMANCE_FLAGS -O1 CACHE STRING "How GCC and clang optimise the conformance suite")
+set(GABBRO_CONFORMANCE_FLAGS -Og CACHE STRING "How GCC and clang optimise the conformance suite")
 
 # The conformance suite: every file of conformance/, through the public API, on the device that GABBRO_DEVICE names.
 list(TRANSFORM GABBRO_CONFORMANCE_FILES REPLACE ".+" "conformance/\\0.cpp" OUTPUT_VARIABLE conformance_patterns)
@@ -15,8 +15,10 @@ if(NOT MSVC)
   # The time goes into compiling the tests, not into their own code.
   target_compile_options(gabbro-conformance PRIVATE ${GABBRO_CONFORMANCE_FLAGS})
   set_source_files_properties(support/batches.cpp support/dense.cpp support/matrices.cpp support/factorizations.cpp
-                              PROPERTIES COMPILE_OPTIONS -O3)
+                              PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 endif()
+gabbro_precompile_headers(gabbro-conformance gtest/gtest.h algorithm array cmath complex functional map numeric optional
+                          random span string vector)
 
 add_test(NAME conformance.cpu COMMAND gabbro-conformance)
 set_tests_properties(conformance.cpu PROPERTIES ENVIRONMENT GABBRO_DEVICE=cpu)

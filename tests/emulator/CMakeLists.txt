@@ -44,21 +44,23 @@ foreach(source IN LISTS kernel_sources)
   file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"emulator/cuda_names.hpp\"\n#include \"${source}\"\n" @ONLY)
   list(APPEND emulated_kernels ${wrapper})
 endforeach()
-# The time goes into compiling and into switching fibres, not into arithmetic. Only the CPU's kernels use `group`.
-set_source_files_properties(${emulated_kernels} PROPERTIES COMPILE_OPTIONS
-                            "-O1;-Wno-unused-parameter;-Wno-unknown-pragmas")
-
+add_library(gabbro-emulated-kernels OBJECT ${emulated_kernels})
 add_library(gabbro-emulator MODULE api/device.cpp api/graph.cpp api/kernel.cpp api/memory.cpp api/stream.cpp card.cpp
-                                   fibre.cpp scheduler.cpp streams.cpp tests/probes.cpp ${emulated_kernels})
-gabbro_configure_target(gabbro-emulator)
+                                   fibre.cpp scheduler.cpp streams.cpp tests/probes.cpp)
 list(GET GABBRO_BUILT_ARCHITECTURES -1 newest)
-target_compile_definitions(gabbro-emulator PRIVATE GABBRO_EMULATED GABBRO_EMULATED_ARCHITECTURE=${newest})
-target_include_directories(gabbro-emulator PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests
-                                                   ${GABBRO_KERNEL_DIR})
-target_include_directories(gabbro-emulator SYSTEM PRIVATE ${GABBRO_CUDA_INCLUDE_DIR})
-# ThreadSanitizer cannot follow the fibres. It still sees the emulator's lock, and checks the library around it.
-target_compile_options(gabbro-emulator PRIVATE -fno-strict-aliasing -fno-sanitize=thread)
-target_link_libraries(gabbro-emulator PRIVATE Threads::Threads)
+foreach(target gabbro-emulated-kernels gabbro-emulator)
+  gabbro_configure_target(${target})
+  target_compile_definitions(${target} PRIVATE GABBRO_EMULATED GABBRO_EMULATED_ARCHITECTURE=${newest})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_include_directories(${target} SYSTEM PRIVATE ${GABBRO_CUDA_INCLUDE_DIR})
+  # ThreadSanitizer cannot follow the fibres. It still sees the emulator's lock, and checks the library around it.
+  target_compile_options(${target} PRIVATE -fno-strict-aliasing -fno-sanitize=thread)
+endforeach()
+# The time goes into compiling and into switching fibres, not into arithmetic. Only the CPU's kernels use `group`.
+target_compile_options(gabbro-emulated-kernels PRIVATE -O1 -Wno-unused-parameter -Wno-unknown-pragmas)
+target_include_directories(gabbro-emulated-kernels PRIVATE ${GABBRO_KERNEL_DIR})
+gabbro_precompile_headers(gabbro-emulated-kernels algorithm bit cmath cstring type_traits utility vector)
+target_link_libraries(gabbro-emulator PRIVATE gabbro-emulated-kernels Threads::Threads)
 add_dependencies(gabbro-conformance gabbro-emulator)
 
 set(on_emulator GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator> ${GABBRO_TEST_CACHES})
