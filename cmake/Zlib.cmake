@@ -34,7 +34,8 @@ find_package(ZLIB QUIET)
 if(ZLIB_FOUND)
   if(UNIX AND NOT APPLE)
     # Keeps zlib's symbols private. Debian's archive is position-independent only if they are.
-    set(gabbro_zlib_hiding LINKER:--exclude-libs=libz.a:${gabbro_zlib_copy})
+    # Given a list of archives in one option, mold 1.10 takes all of the machine's memory.
+    set(gabbro_zlib_hiding LINKER:--exclude-libs=libz.a,--exclude-libs=${gabbro_zlib_copy})
   endif()
   gabbro_find_zlib_archive(gabbro_zlib_archive "${gabbro_zlib_hiding}")
   if(gabbro_zlib_archive)
