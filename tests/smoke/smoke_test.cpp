@@ -16,6 +16,7 @@
 #include "smoke/dense_solve.hpp"
 #include "smoke/krylov.hpp"
 #include "smoke/matrix_blas.hpp"
+#include "smoke/multigrid.hpp"
 #include "smoke/recorder.hpp"
 #include "smoke/simple_preconditioners.hpp"
 #include "smoke/sparse_triangular.hpp"
@@ -56,6 +57,7 @@ class Smoke {
     smoke_batched_band<T>(queue_);
     smoke_sparse_triangular<T>(queue_);
     smoke_simple_preconditioners(chain(Storage::csr));
+    smoke_multigrid<T>(queue_);
     smoke_batched_sparse<T>(queue_, shared_bytes(queue_));
   }
 

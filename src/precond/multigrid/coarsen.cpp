@@ -26,13 +26,20 @@ constexpr Index most_entries = std::numeric_limits<i32>::max() - 1;
 template <class T>
 class Coarsening {
  public:
-  Coarsening(Queue& queue, const NarrowCsr<T>& a, const Weights<T>& weights, const Modes<T>& modes, const CoarseningRules& rules)
-      : queue_(queue), rules_(rules), a_(a), weights_(weights), modes_(modes), n_(a.rows), row_cost_(pattern_of(a).mean_length() + 1) {}
+  Coarsening(Queue& queue, const NarrowCsr<T>& a, const Weights<T>& weights, const Modes<T>& modes,
+             const CoarseningRules& rules)
+      : queue_(queue),
+        rules_(rules),
+        a_(a),
+        weights_(weights),
+        modes_(modes),
+        n_(a.rows),
+        row_cost_(pattern_of(a).mean_length() + 1) {}
 
   std::optional<Coarsened<T>> run() {
     Links links = measure_links();
     // Smoothing would turn a flow's coarse matrix into central differences, which the smoother cannot handle.
-    const bool smooths = rules_.hermitian || one_sidedness(queue_, links) < knob("SIDED", 0.1);
+    const bool smooths = rules_.hermitian || one_sidedness(queue_, links) < most_one_sidedness;
     const double usual = is_scalar() ? usual_strength : usual_block_strength;
     mark_weak_links(queue_, links, rules_.strength > 0 ? rules_.strength : usual);
     Aggregates aggregates = aggregate(queue_, links);
@@ -93,8 +100,9 @@ class Coarsening {
     const auto block_size = static_cast<i32>(modes_.block_size);
     const auto count = static_cast<i32>(modes_.count);
     if (n_ * count > most_entries) fail(Status::unsupported, "amg needs fewer than 2^31 entries in near_null_space");
-    NarrowCsr<T> tentative = with_counted_rows(
-        aggregates.count * count, {.aggregates = aggregates.of_nodes.data(), .block_size = block_size, .mode_count = count});
+    NarrowCsr<T> tentative =
+        with_counted_rows(aggregates.count * count,
+                          {.aggregates = aggregates.of_nodes.data(), .block_size = block_size, .mode_count = count});
     next = {count, count, {queue_, tentative.cols * count}};
     queue_.zero(next.vectors.data(), next.vectors.size());
     launch_over(queue_, aggregates.count,
@@ -118,7 +126,8 @@ class Coarsening {
     if (!is_scalar()) marked = {};
     NarrowCsr<T> kept =
         is_scalar()
-            ? with_counted_rows(n_, {.offsets = a_.offsets.data(), .columns = a_.columns.data(), .links = marked.values.data()})
+            ? with_counted_rows(
+                  n_, {.offsets = a_.offsets.data(), .columns = a_.columns.data(), .links = marked.values.data()})
             : with_pattern_of(a_, {queue_, a_.nnz()});
     launch_over(queue_, n_,
                 typename K::write_smoother{.n = n_,
@@ -126,7 +135,7 @@ class Coarsening {
                                            .columns = a_.columns.data(),
                                            .values = a_.values.data(),
                                            .inverse_diagonal = weights_.inverse_diagonal.data(),
-                                           .damping = static_cast<RealOf<T>>(knob("OMEGA", 4.0 / 3) / weights_.top),
+                                           .damping = static_cast<RealOf<T>>(prolongation_damping / weights_.top),
                                            .links = marked.values.data(),
                                            .mode = modes_.vectors.data(),
                                            .kept_offsets = kept.offsets.data(),
@@ -141,7 +150,8 @@ class Coarsening {
     r = {};
     r = transpose(queue_, next.prolongation);
     r.map = {};
-    if (has_imaginary<T>) launch_over(queue_, r.nnz(), typename K::conjugate_values{.n = r.nnz(), .values = r.values.data()});
+    if (has_imaginary<T>)
+      launch_over(queue_, r.nnz(), typename K::conjugate_values{.n = r.nnz(), .values = r.values.data()});
     const GalerkinLimits limits{std::max<Index>(rules_.finest_nnz / 2, 1 << 18), most_coarse_entries};
     auto product = galerkin_product<T>(queue_, {r, a_, next.prolongation}, limits, next.galerkin);
     if (product) next.a = std::move(*product);
@@ -174,10 +184,10 @@ std::optional<Coarsened<T>> coarsen(Queue& queue, const NarrowCsr<T>& a, const W
   return Coarsening<T>(queue, a, weights, modes, rules).run();
 }
 
-#define INSTANTIATE(T)                                                                                        \
-  template Modes<T> constant_modes(Queue&, Index, Index);                                                     \
+#define INSTANTIATE(T)                                                                                          \
+  template Modes<T> constant_modes(Queue&, Index, Index);                                                       \
   template std::optional<Coarsened<T>> coarsen(Queue&, const NarrowCsr<T>&, const Weights<T>&, const Modes<T>&, \
- const CoarseningRules&);
+                                               const CoarseningRules&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 
 }  // namespace multigrid

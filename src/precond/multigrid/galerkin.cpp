@@ -51,7 +51,8 @@ NarrowCsr<T> stacked(Queue& queue, std::vector<NarrowCsr<T>> pieces, Index nnz) 
 }  // namespace
 
 template <class T>
-std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& factors, GalerkinLimits limits, GalerkinPlan& plan) {
+std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& factors, GalerkinLimits limits,
+                                             GalerkinPlan& plan) {
   const PatternRows r = pattern_of(factors.r);
   const Index terms = count_terms(queue, r, pattern_of(factors.a)).total;
   constexpr Index most_terms_per_entry = 64;
@@ -63,8 +64,8 @@ std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& fact
   Index nnz = 0;
   for (Index first = 0; first < r.rows; first += rows_at_once) {
     const Index rows = std::min(rows_at_once, r.rows - first);
-    auto& part =
-        plan.parts.emplace_back(GalerkinPlan::Part{first, rows, shape_of_product(queue, r.part(first, rows), pattern_of(factors.a))});
+    auto& part = plan.parts.emplace_back(
+        GalerkinPlan::Part{first, rows, shape_of_product(queue, r.part(first, rows), pattern_of(factors.a))});
     const NarrowCsr<T> left = left_product(queue, factors, part);
     ProductShape shape = shape_of_product(queue, pattern_of(left), pattern_of(factors.p));
     nnz += shape.nnz;
@@ -84,11 +85,12 @@ void refill_galerkin_product(Queue& queue, const Triple<T>& factors, const Galer
   for (const GalerkinPlan::Part& part : plan.parts) {
     const NarrowCsr<T> left = left_product(queue, factors, part);
     fill_product<T>(queue, rows_of(left), rows_of(factors.p),
-                    {result.offsets.data() + part.first, result.columns.data(), result.values.data(), part.longest_row, RowOrder::as_it_is});
+                    {result.offsets.data() + part.first, result.columns.data(), result.values.data(), part.longest_row,
+                     RowOrder::as_it_is});
   }
 }
 
-#define INSTANTIATE(T)                                                                                 \
+#define INSTANTIATE(T)                                                                                            \
   template std::optional<NarrowCsr<T>> galerkin_product(Queue&, const Triple<T>&, GalerkinLimits, GalerkinPlan&); \
   template void refill_galerkin_product(Queue&, const Triple<T>&, const GalerkinPlan&, const NarrowCsr<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)

@@ -32,7 +32,8 @@ struct GalerkinLimits {
 
 // Nothing, if the result would have too many entries, or would cost as much as one that has.
 template <class T>
-std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& factors, GalerkinLimits limits, GalerkinPlan& plan);
+std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& factors, GalerkinLimits limits,
+                                             GalerkinPlan& plan);
 
 template <class T>
 void refill_galerkin_product(Queue& queue, const Triple<T>& factors, const GalerkinPlan& plan,

@@ -59,7 +59,8 @@ class GridMatrix final : public Operator<T> {
 
  private:
   void forget_adjoint(Queue& queue) {
-    for_adjoint_ = std::make_unique<SparseMatrix<T>>(queue, with_pattern_of(csr(), csr().values.borrow()), Storage::csr);
+    for_adjoint_ =
+        std::make_unique<SparseMatrix<T>>(queue, with_pattern_of(csr(), csr().values.borrow()), Storage::csr);
   }
 
   AnyCsr<T> csr_;

@@ -1,7 +1,6 @@
 #include "precond/multigrid/hierarchy.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 #include "precond/multigrid/coarsen.hpp"
 #include "precond/multigrid/tuning.hpp"
@@ -46,7 +45,8 @@ Index Hierarchy<T>::coarse_entries() const {
 }
 
 template <class T>
-Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine, const gabbro_precond_options& options) {
+Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine,
+                   const gabbro_precond_options& options) {
   const Index coarse_size = options.coarse_size > 0 ? options.coarse_size : usual_coarse_size;
   Modes<T> modes = finest_modes<T>(queue, a.rows(), options);
   Hierarchy<T> hierarchy{a.hermitian(queue), options.degree > 0 ? options.degree : usual_degree};
@@ -61,7 +61,6 @@ Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine,
       choose_damping(queue, hierarchy, grid);
       next = coarsen(queue, csr, grid.weights, modes, {hierarchy.hermitian, options.strength, fine.nnz()});
     }
-    if (knob("SHOW", 0) > 0) std::printf("  n %ld nnz/row %.1f top %.2f bound %.2f soft %.1e P %.2f\n", csr.rows, 1.0 * csr.nnz() / csr.rows, grid.weights.top, grid.weights.bound, grid.weights.softest, next ? 1.0 * next->prolongation.nnz() / csr.rows : 0);
     if (!next) {
       // A grid that cannot be coarsened is seldom hard to smooth, but one that is nearly small enough is inverted.
       if (csr.rows / 2 <= coarse_size) invert_last(queue, hierarchy, csr);
@@ -75,7 +74,6 @@ Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine,
     const Operator<T>* const matrix = coarse.get();
     hierarchy.grids.push_back({matrix, std::move(coarse)});
   }
-  if (knob("SHOW", 0) > 0) std::printf("  softest %.1e nullity %ld\n", hierarchy.softest(), hierarchy.nullity);
   return hierarchy;
 }
 
@@ -96,8 +94,8 @@ void refresh(Queue& queue, Hierarchy<T>& hierarchy, const NarrowCsr<T>& fine) {
   }
 }
 
-#define INSTANTIATE(T)                                                                                       \
-  template struct Hierarchy<T>;                                                                              \
+#define INSTANTIATE(T)                                                                                         \
+  template struct Hierarchy<T>;                                                                                \
   template Hierarchy<T> build(Queue&, const Operator<T>&, const NarrowCsr<T>&, const gabbro_precond_options&); \
   template void refresh(Queue&, Hierarchy<T>&, const NarrowCsr<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)

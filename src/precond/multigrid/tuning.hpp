@@ -1,22 +1,26 @@
 // The multigrid's defaults and limits.
 #pragma once
 
-#include <cstdlib>
 #include <gabbro/types.hpp>
 
 #include "runtime/kernel/number.hpp"
 
 namespace gabbro::impl::multigrid {
 
-inline double knob(const char* name, double usual) {
-  const char* value = std::getenv(name);
-  return value ? std::atof(value) : usual;
-}
-
 inline constexpr Index usual_coarse_size = 400;
 inline constexpr Index usual_degree = 2;
 inline constexpr double usual_strength = 0.1;
 inline constexpr double usual_block_strength = 0.05;
+
+// Links that differ from their reverses by more than this share are a flow's.
+inline constexpr double most_one_sidedness = 0.1;
+
+// Over the spectral radius of D^-1 A, in smoothing a prolongation. The usual 4/3 takes an iteration more.
+inline constexpr double prolongation_damping = 1.5;
+
+// So few steps of Lanczos's method fall short of the spectral radius, but by less than this margin.
+inline constexpr int lanczos_steps = 8;
+inline constexpr double lanczos_margin = 1.1;
 
 // The smoother damps the eigenvalues of D^-1 A from the largest down to this share of it.
 inline constexpr double smoothed_share = 0.18;

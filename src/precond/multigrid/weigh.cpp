@@ -53,7 +53,8 @@ Index pseudo_invert(Queue& queue, MatrixView<T> a, MatrixView<T> inverse) {
   const Array<T> elements(queue, a.rows() * a.rows());
   const MatrixView<T> identity(elements.data(), a.rows(), a.rows());
   set_part(queue, Part::all, T{}, make<T>(1), identity);
-  return dense::lstsq<T>(queue, a, identity, inverse, {sizeof(gabbro_lstsq_options), threshold, GABBRO_LSTSQ_PIVOTED, 0})
+  return dense::lstsq<T>(queue, a, identity, inverse,
+                         {sizeof(gabbro_lstsq_options), threshold, GABBRO_LSTSQ_PIVOTED, 0})
       .rank;
 }
 
@@ -116,13 +117,13 @@ void choose_damping(Queue& queue, const Hierarchy<T>& hierarchy, Level<T>& grid)
   grid.damping.assign(static_cast<std::size_t>(hierarchy.degree), static_cast<RealOf<T>>(1.5 / weights.bound));
   if (!hierarchy.hermitian || !weights.one_sign) return;
 
-  const double estimate = largest_eigenvalue(queue, *grid.a, Pointer<const T>(weights.inverse_diagonal.data()),
-                                             static_cast<int>(knob("LANCZOS", 8)));
+  const double estimate =
+      largest_eigenvalue(queue, *grid.a, Pointer<const T>(weights.inverse_diagonal.data()), lanczos_steps);
   if (estimate > 0) weights.top = std::min(weights.bound, std::max(1.0, estimate));
-  // Sweeps whose dampings are the inverses of its roots make up Chebyshev's polynomial. Large and small ones take turns,
-  // which keeps the vector between them small.
-  const double high = std::min(weights.bound, knob("MARGIN", 1.1) * weights.top);
-  const double low = knob("SHARE", smoothed_share) * high;
+  // Sweeps whose dampings are the inverses of its roots make up Chebyshev's polynomial. Large and small ones take
+  // turns, which keeps the vector between them small.
+  const double high = std::min(weights.bound, lanczos_margin * weights.top);
+  const double low = smoothed_share * high;
   for (Index k = 0; k < hierarchy.degree; ++k) {
     const Index root = k % 2 == 0 ? k / 2 : hierarchy.degree - 1 - k / 2;
     const double angle = std::numbers::pi * (static_cast<double>(root) + 0.5) / static_cast<double>(hierarchy.degree);
@@ -153,10 +154,10 @@ void invert_last(Queue& queue, Hierarchy<T>& hierarchy, const NarrowCsr<T>& csr)
               typename Kernels<T>::unscale_inverse{.n = n, .masses = weights.masses.data(), .inverse = inverse.data()});
 }
 
-#define INSTANTIATE(T)                                                                     \
-  template double largest_magnitude(Queue&, const Array<T>&);                              \
-  template void weigh_diagonal(Queue&, Hierarchy<T>&, std::size_t, const NarrowCsr<T>&);   \
-  template void choose_damping(Queue&, const Hierarchy<T>&, Level<T>&);                     \
+#define INSTANTIATE(T)                                                                   \
+  template double largest_magnitude(Queue&, const Array<T>&);                            \
+  template void weigh_diagonal(Queue&, Hierarchy<T>&, std::size_t, const NarrowCsr<T>&); \
+  template void choose_damping(Queue&, const Hierarchy<T>&, Level<T>&);                  \
   template void invert_last(Queue&, Hierarchy<T>&, const NarrowCsr<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 

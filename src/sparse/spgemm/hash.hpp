@@ -29,7 +29,7 @@ struct HashArguments {
   i32 least_entries;
   i32 most_entries;  // A power of two: half of the slots.
   i32 has_columns;
-  i32 team_bits;     // 2^this lanes read a row of B.
+  i32 team_bits;  // 2^this lanes read a row of B.
 };
 
 inline constexpr i32 overflowed = -1;

@@ -96,7 +96,8 @@ void for_each_term(const PatternRows& a, const PatternRows& b, Index row, Body b
   const i32* const b_offsets = b.offsets.raw();
   const i32* const b_columns = b.columns.raw();
   for (Index k = a.offsets.raw()[row], end = a.offsets.raw()[row + 1]; k < end; ++k) {
-    for (Index e = b_offsets[a_columns[k]], b_end = b_offsets[a_columns[k] + 1]; e < b_end; ++e) body(k, e, b_columns[e]);
+    for (Index e = b_offsets[a_columns[k]], b_end = b_offsets[a_columns[k] + 1]; e < b_end; ++e)
+      body(k, e, b_columns[e]);
   }
 }
 

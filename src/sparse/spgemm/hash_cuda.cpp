@@ -90,13 +90,14 @@ bool merge_on_cuda(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b,
   arguments.most_entries = static_cast<i32>(c.longest_row);
   const Index warps = std::min<Index>((32 << 10) / warp_bytes, merge_threads / cuda::warp_size);
   const int threads = static_cast<int>(warps) * cuda::warp_size;
-  launch_tuned(queue, kernel,
-               {.groups = (a.pattern.rows + threads - 1) / threads, .shared_bytes = warps * warp_bytes, .threads = threads},
-               arguments);
+  launch_tuned(
+      queue, kernel,
+      {.groups = (a.pattern.rows + threads - 1) / threads, .shared_bytes = warps * warp_bytes, .threads = threads},
+      arguments);
   return true;
 }
 
-#define INSTANTIATE(T) \
+#define INSTANTIATE(T)                                                                                    \
   template bool merge_on_cuda(Queue&, const SparseRows<T>&, const SparseRows<T>&, const ProductRows<T>&); \
   template bool fill_on_cuda(Queue&, const SparseRows<T>&, const SparseRows<T>&, const ProductRows<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
