@@ -49,9 +49,9 @@ class Dissection {
     return graph;
   }
 
-  static void reorder(std::span<i32> nodes, std::vector<i32> order) {
-    for (i32& k : order) k = nodes[k];
-    std::copy(order.begin(), order.end(), nodes.begin());
+  static void reorder(std::span<i32> nodes, const std::vector<i32>& order) {
+    const std::vector<i32> before(nodes.begin(), nodes.end());
+    std::ranges::transform(order, nodes.begin(), [&](i32 k) { return before[k]; });
   }
 
   static std::vector<i32> pieces_of(const Graph& graph, std::vector<Index>& ends) {
