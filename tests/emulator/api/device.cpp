@@ -45,7 +45,7 @@ const char* name_of(CUresult result) {
 
 int setting(const char* variable, int otherwise) {
   const char* value = std::getenv(variable);
-  return value == nullptr || *value == '\0' ? otherwise : std::atoi(value);
+  return value == nullptr || *value == '\0' ? otherwise : static_cast<int>(std::strtol(value, nullptr, 10));
 }
 
 int architecture() { return setting("GABBRO_EMULATOR_ARCHITECTURE", GABBRO_EMULATED_ARCHITECTURE); }
