@@ -196,14 +196,13 @@ KERNEL(bicgstab_direction, PANEL IN(real, targets) IN(State, before) IN(scalar, 
   }
 }
 
-// x += d / scale, in the columns whose scale is not 0. An element that would not be finite keeps its old value.
-KERNEL(add_corrections, COLUMNS IN(real, scales) IN(scalar, d) OUT(scalar, x) VALUE(i64, x_down) VALUE(i64, x_across)) {
+// x = d / scale. It is 0 in a column whose scale is 0, and where it would not be finite.
+KERNEL(write_iterates, COLUMNS IN(real, scales) IN(scalar, d) OUT(scalar, x) VALUE(i64, x_down) VALUE(i64, x_across)) {
   FIND_PLACE;
-  const i64 count = scales[COLUMN] == 0 ? 0 : n;
-  const real unscale = 1 / scales[COLUMN];
+  const real unscale = scales[COLUMN] == 0 ? 0 : 1 / scales[COLUMN];
   GLOBAL scalar* const to = x + COLUMN * x_across;
-  FOR_EACH_ROW(i, count) {
-    const scalar sum = to[i * x_down] + unscale * d[top + i];
-    if (is_finite(sum)) to[i * x_down] = sum;
+  FOR_EACH_ROW(i, n) {
+    const scalar value = unscale * d[top + i];
+    to[i * x_down] = is_finite(value) ? value : ZERO;
   }
 }

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "blas/elements.hpp"
 #include "blas/level1.hpp"
 #include "core/copy.hpp"
 #include "krylov/lockstep/panel.hpp"
@@ -29,7 +28,6 @@ class PanelSolve {
  public:
   PanelSolve(Queue& queue, const SparseMatrix<T>& a, const LockstepTask<T>& task, Index first, Index width)
       : queue_(queue),
-        a_(a),
         task_(task),
         b_(task.b.block(0, first, a.rows(), width)),
         x_(task.x.block(0, first, a.rows(), width)),
@@ -52,24 +50,16 @@ class PanelSolve {
       scales.push_back(course.history.back() < course.history.front() ? static_cast<R>(course.scale) : R{0});
       result.histories.push_back(std::move(course.history));
     }
-    panel_.add_corrections(scales, x_);
+    panel_.write_iterates(scales, x_);
   }
 
  private:
-  // The norms of b's columns, and then of the residuals, which it leaves in the panel.
+  // The norms of b's columns, which it leaves in the panel.
   std::vector<R> measure() {
     const Index width = b_.cols();
-    const Array<R> norms(queue_, 2 * width);
-    for (Index j = 0; j < width; ++j) {
-      const VectorView<T> r = panel_.residuals().col(j);
-      if (task_.x_is_guess) {
-        a_.residual(queue_, Packed<T>(queue_, x_.col(j)).data(), Packed<T>(queue_, b_.col(j)).data(), r.data());
-      } else {
-        copy(queue_, b_.col(j), r);
-      }
-      nrm2<T>(queue_, b_.col(j), norms.data() + j);
-      nrm2<T>(queue_, r, norms.data() + width + j);
-    }
+    const Array<R> norms(queue_, width);
+    copy(queue_, b_, panel_.residuals());
+    for (Index j = 0; j < width; ++j) nrm2<T>(queue_, panel_.residuals().col(j), norms.data() + j);
     std::vector<R> host(static_cast<std::size_t>(norms.size()));
     queue_.download(norms.data(), host.data(), norms.size());
     return host;
@@ -83,12 +73,13 @@ class PanelSolve {
     std::vector<R> targets;
     for (Index j = 0; j < b_.cols(); ++j) {
       Course& course = courses_[j];
-      const double norm = norms[b_.cols() + j];
-      course.b_norm = norms[j];
+      const double norm = norms[j];
+      course.b_norm = norm;
       course.history.assign(1, course.relative(norm));
       // The margin is wider than that of the check which follows.
-      const double goal = std::max(task_.tolerance * course.b_norm, task_.absolute_tolerance) * (1 - 32 * double{epsilon_of<T>});
-      if (course.b_norm > 0 && std::isfinite(norm) && norm > goal) {
+      const double goal =
+          std::max(task_.tolerance * course.b_norm, task_.absolute_tolerance) * (1 - 32 * double{epsilon_of<T>});
+      if (std::isfinite(norm) && norm > goal) {
         course.scale = std::ldexp(1.0, -std::clamp(std::ilogb(norm), -limit, limit));
       }
       const double target = course.scale == 0 ? 0 : std::max(goal, norm * epsilon_of<T>) * course.scale;
@@ -133,7 +124,6 @@ class PanelSolve {
   }
 
   Queue& queue_;
-  const SparseMatrix<T>& a_;
   const LockstepTask<T>& task_;
   MatrixView<const T> b_;
   MatrixView<T> x_;
@@ -151,7 +141,6 @@ LockstepResult run_in_lockstep(Queue& queue, const SparseMatrix<T>& a, const Loc
     result.histories.assign(static_cast<std::size_t>(columns), {0.0});
     return result;
   }
-  if (!task.x_is_guess) set_part<T>(queue, Part::all, T{}, T{}, task.x);
   const Index panels = lockstep_panels(queue, a.rows(), columns);
   for (Index k = 0; k < panels; ++k) {
     const Index first = share_begin(columns, k, panels);

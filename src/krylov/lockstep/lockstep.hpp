@@ -13,10 +13,9 @@ namespace gabbro::impl {
 
 template <class T>
 struct LockstepTask {
-  Method method = Method::cg;  // Or bicgstab.
-  MatrixView<const T> b;       // On the device, with any strides and any number of columns.
-  MatrixView<T> x;             // Likewise, and apart from b.
-  bool x_is_guess = false;
+  Method method = Method::cg;            // Or bicgstab.
+  MatrixView<const T> b;                 // On the device, with any strides and any number of columns.
+  MatrixView<T> x;                       // Likewise, and apart from b.
   Pointer<const T> inverse_diagonal{};   // Jacobi, which is fused.
   const Operator<T>* precond = nullptr;  // Or any other, which is applied column by column.
   double tolerance = 0;
@@ -36,8 +35,7 @@ struct LockstepResult {
   [[nodiscard]] Index iterations(Index column) const { return std::ssize(histories[column]) - 1; }
 };
 
-// Every column of x is set, even after a cancellation. One that gained nothing, or whose b or guess is not finite, is
-// left as its guess, or as zero without one: so x is finite wherever the guess is.
+// Every column of x is set, even after a cancellation. It is finite, and zero where nothing was gained.
 template <class T>
 LockstepResult run_in_lockstep(Queue& queue, const SparseMatrix<T>& a, const LockstepTask<T>& task);
 

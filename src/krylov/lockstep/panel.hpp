@@ -85,10 +85,10 @@ class Panel {
     return records_;
   }
 
-  // A scale of 0 leaves that column of x alone.
-  void add_corrections(std::span<const RealOf<T>> scales, MatrixView<T> x) {
+  // A scale of 0 clears that column of x.
+  void write_iterates(std::span<const RealOf<T>> scales, MatrixView<T> x) {
     queue_.upload(scales.data(), scales_.data(), width_);
-    run(typename K::add_corrections{
+    run(typename K::write_iterates{
         .scales = scales_.data(), .d = d_.data(), .x = x.data(), .x_down = x.row_stride(), .x_across = x.col_stride()});
   }
 
@@ -135,12 +135,12 @@ class Panel {
 
   // y = A x, with its dots.
   void product(const Array<T>& x, const Array<T>& y, const Array<T>& w) {
-    of_product_.count = static_cast<i32>(
-        multiply_block<T>(queue_, a_, Op::none,
-                          {.b = block(x),
-                           .c = block(y),
-                           .dots = {w.data(), of_product_.cross.data(), of_product_.squares.data()},
-                           .stops = stops_.data()}));
+    of_product_.count =
+        static_cast<i32>(multiply_block<T>(queue_, a_, Op::none,
+                                           {.b = block(x),
+                                            .c = block(y),
+                                            .dots = {w.data(), of_product_.cross.data(), of_product_.squares.data()},
+                                            .stops = stops_.data()}));
     if (of_product_.count == 0) dots({}, w, y, of_product_);
   }
 
