@@ -104,7 +104,8 @@ gabbro_status gabbro_sparse_add(gabbro_queue* queue, gabbro_scalar_view alpha, c
     const SparseMatrix<T>& right = second_operand<T>(on, b);
     check_shapes(left.rows() == right.rows() && left.cols() == right.cols(), left.rows(), left.cols(), right.rows(),
                  right.cols(), "they must have one shape");
-    return sparse_sum(on, factor<T>(on, alpha, "alpha"), left.csr_for(on), factor<T>(on, beta, "beta"), right.csr_for(on));
+    return sparse_sum(on, factor<T>(on, alpha, "alpha"), left.csr_for(on), factor<T>(on, beta, "beta"),
+                      right.csr_for(on));
   });
 }
 

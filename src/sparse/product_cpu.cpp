@@ -153,9 +153,9 @@ void multiply_tiled_on_cpu(Queue& queue, const TiledArguments<T, I>& arguments) 
                 [&](HostGroup group) { multiply_tiles(arguments, group); });
 }
 
-#define INSTANTIATE(T)                                                           \
+#define INSTANTIATE(T)                                                                     \
   template Index multiply_sliced_on_cpu(Queue&, int, std::span<const SlicedArguments<T>>); \
-  template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i32>&);    \
+  template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i32>&);              \
   template void multiply_tiled_on_cpu(Queue&, const TiledArguments<T, i64>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 

@@ -45,7 +45,8 @@ void scale_values(Queue& queue, const Csr<T, I>& a, const EntryScaling<T>& scali
 template <class T>
 AnyCsr<T> scaled_copy(Queue& queue, const AnyCsr<T>& a, const EntryScaling<T>& scaling) {
   const auto scale = [&]<class I>(const Csr<T, I>& csr) -> AnyCsr<T> {
-    Csr<T, I> result{csr.rows, csr.cols, copy_of(queue, csr.offsets), copy_of(queue, csr.columns), {queue, csr.nnz()}, {}};
+    Csr<T, I> result{csr.rows,           csr.cols, copy_of(queue, csr.offsets), copy_of(queue, csr.columns),
+                     {queue, csr.nnz()}, {}};
     scale_values(queue, csr, scaling, result.values.data());
     return in_own_order(std::move(result));
   };
@@ -67,8 +68,8 @@ template <class T>
 AnyCsr<T> permuted_copy(Queue& queue, const AnyCsr<T>& a, const gabbro_vector_view* row_order,
                         const gabbro_vector_view* col_order) {
   const auto permute = [&]<class I>(const Csr<T, I>& csr) -> AnyCsr<T> {
-    return in_own_order(with_values<T>(queue, csr.rows, csr.cols,
-                                       permute_pattern(queue, pattern_of(csr), row_order, col_order), csr.values.view()));
+    return in_own_order(with_values<T>(
+        queue, csr.rows, csr.cols, permute_pattern(queue, pattern_of(csr), row_order, col_order), csr.values.view()));
   };
   return std::visit(permute, a);
 }
@@ -96,9 +97,9 @@ AnyCsr<T> sparse_sum(Queue& queue, Factor<T> alpha, const AnyCsr<T>& a, Factor<T
   return std::visit(add, unite(queue, pattern_of(a), pattern_of(b)));
 }
 
-#define INSTANTIATE(T) \
-  template AnyCsr<T> scaled_copy(Queue&, const AnyCsr<T>&, const EntryScaling<T>&); \
-  template AnyCsr<T> transposed_copy(Queue&, const AnyCsr<T>&, Op); \
+#define INSTANTIATE(T)                                                                                              \
+  template AnyCsr<T> scaled_copy(Queue&, const AnyCsr<T>&, const EntryScaling<T>&);                                 \
+  template AnyCsr<T> transposed_copy(Queue&, const AnyCsr<T>&, Op);                                                 \
   template AnyCsr<T> permuted_copy(Queue&, const AnyCsr<T>&, const gabbro_vector_view*, const gabbro_vector_view*); \
   template AnyCsr<T> sparse_sum(Queue&, Factor<T>, const AnyCsr<T>&, Factor<T>, const AnyCsr<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)

@@ -18,28 +18,18 @@ struct Kernels {
 #include "sparse/arithmetic/indices.cl"
 };
 
-Reachable reachable_indices(Queue& queue, const gabbro_vector_view& x) {
-  return {queue, {x.type, x.data, x.size, 1, x.stride, 0}, x.type == GABBRO_INT64 ? 8 : 4};
-}
-
-// Null unless the indices have this type.
-template <class I>
-Pointer<I> data_if(const Reachable& indices) {
-  return indices.view().type == type_tag<I> ? indices.data<I>() : Pointer<I>();
-}
-
 void map_reachable(Queue& queue, const Reachable& from, const IndexMap& map, const gabbro_vector_view& destination) {
   const Reachable to = reachable_indices(queue, destination);
   launch_over(queue, destination.size,
               Kernels::map_each{.n = destination.size,
-                                .narrow = data_if<i32>(from),
-                                .wide = data_if<i64>(from),
+                                .narrow = from.data_if<i32>(),
+                                .wide = from.data_if<i64>(),
                                 .stride = from.view().row_stride,
                                 .factor = map.factor,
                                 .divisor = map.divisor,
                                 .shift = map.shift,
-                                .narrow_to = data_if<i32>(to),
-                                .wide_to = data_if<i64>(to),
+                                .narrow_to = to.data_if<i32>(),
+                                .wide_to = to.data_if<i64>(),
                                 .to_stride = to.view().row_stride});
   to.write_back();
 }
@@ -64,10 +54,13 @@ void refuse_bad_offset(const std::vector<Index>& offsets, const IndexRule& rule)
   }
 }
 
+}  // namespace
+
 void refuse_bad_index(const std::vector<Index>& indices, const IndexRule& rule) {
   const auto first_outside = [&](Index base) {
-    return std::ranges::find_if_not(
-        indices, [&](Index index) { return (index >= base && index - base < rule.count) || (rule.padded && index == -1); });
+    return std::ranges::find_if_not(indices, [&](Index index) {
+      return (index >= base && index - base < rule.count) || (rule.padded && index == -1);
+    });
   };
   const auto fault = first_outside(rule.base);
   if (fault == indices.end()) return;
@@ -78,8 +71,6 @@ void refuse_bad_index(const std::vector<Index>& indices, const IndexRule& rule) 
        rule.count - 1 + rule.base, rule.padded ? ", and padding is -1" : "",
        other_base_fits ? base_hint(1 - rule.base) : "");
 }
-
-}  // namespace
 
 Reachable::Reachable(Queue& queue, const gabbro_matrix_view& given, Index element_bytes)
     : queue_(queue), given_(given), view_(given) {
@@ -94,6 +85,11 @@ void Reachable::fetch() const {
 
 void Reachable::write_back() const {
   if (room_.address().handle != nullptr) copy_elements(queue_, view_, given_);
+}
+
+Reachable reachable_indices(Queue& queue, const gabbro_vector_view& indices) {
+  return {
+      queue, {indices.type, indices.data, indices.size, 1, indices.stride, 0}, indices.type == GABBRO_INT64 ? 8 : 4};
 }
 
 void map_indices(Queue& queue, const gabbro_vector_view& from, const IndexMap& map, const gabbro_vector_view& to) {
@@ -117,8 +113,8 @@ void load_indices(Queue& queue, const gabbro_vector_view& from, const IndexRule&
   const Flags<1> found(queue);
   launch_over(queue, from.size,
               Kernels::find_fault{.n = from.size,
-                                  .narrow = data_if<i32>(source),
-                                  .wide = data_if<i64>(source),
+                                  .narrow = source.data_if<i32>(),
+                                  .wide = source.data_if<i64>(),
                                   .stride = source.view().row_stride,
                                   .low = rule.base,
                                   .high = rule.base + rule.count - (offsets ? 0 : 1),

@@ -18,6 +18,11 @@ class Reachable {
   [[nodiscard]] Pointer<T> data() const {
     return Pointer<T>(view_.data);
   }
+  // Null unless the elements have this type.
+  template <class T>
+  [[nodiscard]] Pointer<T> data_if() const {
+    return view_.type == type_tag<T> ? data<T>() : Pointer<T>();
+  }
 
   // Each waits, if there is anything to copy.
   void fetch() const;
@@ -29,6 +34,8 @@ class Reachable {
   gabbro_matrix_view view_;
   Allocation room_;
 };
+
+Reachable reachable_indices(Queue& queue, const gabbro_vector_view& indices);
 
 // Makes index * factor + shift, or index / divisor + shift. The -1 of padding stays as it is.
 struct IndexMap {
@@ -68,6 +75,9 @@ Array<I> loaded(Queue& queue, const gabbro_vector_view& from, const IndexRule& r
   load_indices(queue, from, rule, to.view().c_view());
   return to;
 }
+
+// Returns only if all keep the rule.
+void refuse_bad_index(const std::vector<Index>& indices, const IndexRule& rule);
 
 [[noreturn]] void refuse_changing_indices(const char* name);
 

@@ -90,9 +90,10 @@ Array<I> checked_inverse(Queue& queue, const gabbro_vector_view& given, const ch
   queue.zero(visits.data(), n);
   Array<I> inverse(queue, n);
   const Flags<1> repeated(queue);
-  launch_over(queue, n,
-              typename Kernels<I>::invert_order{
-                  .n = n, .order = order.data(), .visits = visits.data(), .inverse = inverse.data(), .repeated = repeated[0]});
+  launch_over(
+      queue, n,
+      typename Kernels<I>::invert_order{
+          .n = n, .order = order.data(), .visits = visits.data(), .inverse = inverse.data(), .repeated = repeated[0]});
   if (repeated.read().front()) refuse_repeat(indices_on_host(queue, order.view().c_view()), name);
   return inverse;
 }
@@ -113,7 +114,8 @@ AssembledPattern<I> permute_pattern(Queue& queue, const CsrPattern<I>& a, const 
                                     const gabbro_vector_view* col_order) {
   const Index nnz = a.nnz();
   Array<I> rows = rows_of_entries(queue, a.offsets, nnz);
-  if (row_order != nullptr) rows = gathered(queue, checked_inverse<I>(queue, *row_order, "row_order", "rows"), rows, nnz);
+  if (row_order != nullptr)
+    rows = gathered(queue, checked_inverse<I>(queue, *row_order, "row_order", "rows"), rows, nnz);
 
   AssembledPattern<I> permuted;
   permuted.map.inputs = nnz;
