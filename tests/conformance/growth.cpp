@@ -3,6 +3,7 @@
 #include <gabbro/least_squares.h>
 #include <gabbro/near_null_space.h>
 #include <gabbro/ordering.h>
+#include <gabbro/sparse_formats.h>
 #include <gabbro/sparse_triangular.h>
 
 #include <cstddef>
@@ -24,6 +25,7 @@ ENDS_WITH(gabbro_doctor_options, device);
 ENDS_WITH(gabbro_factor_options, rank_threshold);
 ENDS_WITH(gabbro_factorization_info, scalars);
 ENDS_WITH(gabbro_finding, seconds);
+ENDS_WITH(gabbro_format_sizes, values);
 ENDS_WITH(gabbro_input_info, reserved);
 ENDS_WITH(gabbro_lstsq_options, reserved);
 ENDS_WITH(gabbro_lstsq_report, refinements);
@@ -39,6 +41,7 @@ ENDS_WITH(gabbro_report, mixed);
 ENDS_WITH(gabbro_solve_options, reserved);
 ENDS_WITH(gabbro_solver_options, reserved);
 ENDS_WITH(gabbro_sparse_info, values);
+ENDS_WITH(gabbro_sparse_layout, reserved);
 ENDS_WITH(gabbro_sparse_options, reserved);
 ENDS_WITH(gabbro_triangular_info, bytes);
 ENDS_WITH(gabbro_triangular_options, sweeps);

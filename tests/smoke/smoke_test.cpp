@@ -19,6 +19,7 @@
 #include "smoke/multigrid.hpp"
 #include "smoke/recorder.hpp"
 #include "smoke/simple_preconditioners.hpp"
+#include "smoke/sparse_toolbox.hpp"
 #include "smoke/sparse_triangular.hpp"
 
 namespace gabbro::test {
@@ -47,6 +48,8 @@ class Smoke {
     solvers();
     long_rows();
     many_entries();
+    smoke_sparse_toolbox(chain(Storage::csr));
+    smoke_lockstep(chain(Storage::csr));
     smoke_matrix_blas<T>(queue_);
     smoke_batched_dense<T>(queue_);
     smoke_krylov<T>(queue_);
