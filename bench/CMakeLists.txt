@@ -43,8 +43,8 @@ add_library(gabbro_bench_batched STATIC batched/operands.cpp batched/storage.cpp
 gabbro_configure_target(gabbro_bench_batched)
 target_link_libraries(gabbro_bench_batched PUBLIC gabbro_bench_reference PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(gabbro-bench batched/measure.cpp cases.cpp dense/measure.cpp krylov.cpp main.cpp multigrid.cpp
-                            problem.cpp record.cpp run.cpp spmv.cpp toolbox.cpp)
+add_executable(gabbro-bench batched/measure.cpp cases.cpp claims.cpp dense/measure.cpp krylov.cpp main.cpp
+                            multigrid.cpp problem.cpp record.cpp run.cpp spmv.cpp toolbox.cpp)
 gabbro_configure_target(gabbro-bench)
 target_link_libraries(gabbro-bench PRIVATE gabbro_bench_batched gabbro_bench_eigen CLI11::CLI11
                                            nlohmann_json::nlohmann_json)
@@ -52,7 +52,7 @@ if(NOT MSVC)
   # No timed work is done in these, and optimising CLI11 and the JSON library would only slow the build.
   set_source_files_properties(batched/summary.cpp cases.cpp dense/measure.cpp dense/work.cpp main.cpp record.cpp
                               PROPERTIES COMPILE_OPTIONS -O0)
-  set_source_files_properties(multigrid.cpp toolbox.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(claims.cpp multigrid.cpp toolbox.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 include(peers/Cuda.cmake)

@@ -9,6 +9,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "claims.hpp"
 #include "dense/work.hpp"
 
 namespace gabbro::bench {
@@ -28,7 +29,7 @@ constexpr std::array kinds{
     Kind{"amg-solve", "ms", measure_amg_solve, "CG with multigrid to 1e-8, without its set-up"},
     Kind{"amg-total", "ms", measure_amg_total, "The same with all set-up, from CSR on the device"},
     Kind{"auto", "ms", measure_auto, "Set-up and solve by the automatic choice, beside CG with each preconditioner"},
-    Kind{"no-direct", "ms", measure_no_direct, "The automatic choice with direct methods forbidden"},
+    Kind{"no-direct", "ms", measure_no_direct, "The automatic choice with direct methods forbidden, beside some picks"},
 };
 
 constexpr Kind batched_kind{"batched", "ms", measure_batched, "One call on a batch"};
@@ -102,8 +103,10 @@ constexpr std::array suites{
     Suite{"krylov", krylov_cases, "Products and Krylov methods on generated problems"},
     Suite{"real", real_cases, "Positive definite matrices from applications, under GABBRO_TEST_DATA"},
     Suite{"precond", precond_cases, "Multigrid, triangular solves and products of sparse matrices"},
-    Suite{"multigrid", multigrid_cases, "Multigrid and the automatic choice on harder problems"},
-    Suite{"multigrid-cpu", multigrid_cpu_cases, "The same at smaller sizes, for --device cpu"},
+    Suite{"multigrid", multigrid_cases, "Multigrid and the automatic choice on harder problems", nullptr, false,
+          show_multigrid_claims},
+    Suite{"multigrid-cpu", multigrid_cpu_cases, "The same at smaller sizes, for --device cpu", nullptr, false,
+          show_multigrid_claims},
     Suite{"batched", batched_target_cases, "Batched LU, Cholesky and QR, of one order and of many"},
     Suite{"batched-orders", batched_order_cases, "Each order to 160 and a sample to 1024, in four types", &never_behind,
           true},

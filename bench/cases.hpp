@@ -43,6 +43,8 @@ struct Suite {
   std::string_view summary;
   const Demand* demand = nullptr;  // If it is a sweep, which ends with a summary and a verdict.
   bool hurried = false;
+  // If it has claims of its own: prints a verdict on its cases' records, and says whether they hold.
+  bool (*show_claims)(std::ostream&, const std::vector<Record>&) = nullptr;
 };
 
 struct Case {

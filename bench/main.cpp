@@ -60,22 +60,25 @@ ExitCode run_cases(const std::vector<Case>& cases, const Settings& settings, con
   print_heading(std::cout);
   ExitCode code = all_correct;
   std::map<const Suite*, std::vector<SweptCase>> sweeps;
+  std::map<const Suite*, std::vector<Record>> claimed;
   for (const Case& item : cases) {
     const std::optional<Record> record = run_case(run, item);
     if (!record) continue;
     if ((*record)["correct"] != true) code = case_failed;
     for (const Suite* suite : item.suites) {
       if (suite->demand != nullptr) sweeps[suite].push_back(swept(*record));
+      if (suite->show_claims != nullptr) claimed[suite].push_back(*record);
     }
     if (!run.hurried() || cases.size() <= most_rows) print_row(std::cout, *record);
     if (out.is_open()) out << record->dump(-1, ' ', false, Record::error_handler_t::replace) << '\n' << std::flush;
     check_out();
   }
+  bool shown = true;
   for (const auto& [suite, results] : sweeps) {
-    const bool shown = summarize(std::cout, std::string(suite->name), *suite->demand, results);
-    if (!shown && settings.peers && code == all_correct) code = not_shown;
+    shown = summarize(std::cout, std::string(suite->name), *suite->demand, results) && shown;
   }
-  return code;
+  for (const auto& [suite, records] : claimed) shown = suite->show_claims(std::cout, records) && shown;
+  return !shown && settings.peers && code == all_correct ? not_shown : code;
 }
 
 ExitCode run_command(int argc, char** argv) {

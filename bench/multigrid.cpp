@@ -1,6 +1,9 @@
 // The cases that solve with multigrid, or with whatever the automatic choice picks.
+#include <array>
 #include <gabbro/solve.hpp>
+#include <limits>
 #include <numeric>
+#include <span>
 #include <stdexcept>
 
 #include "cases.hpp"
@@ -10,10 +13,33 @@ namespace gabbro::bench {
 namespace {
 
 // For the figures beside a case's own time, of which there are many.
-constexpr double side_budget = 0.5;
+constexpr double side_budget = 0.25;
 
 // A hand-picked method is stopped once it has taken this many times as long as the best before it.
-constexpr double hopeless = 3;
+constexpr double hopeless = 2;
+
+// A warm-up with multigrid that gets this far has failed, and would only hold the device.
+constexpr Index most_multigrid_iterations = 1000;
+
+struct Pick {
+  Method method;
+  Precond precond;
+};
+
+// Multigrid goes first, as the likeliest to set a short limit.
+constexpr std::array picks_if_definite{Pick{Method::cg, Precond::amg},          Pick{Method::cg, Precond::none},
+                                       Pick{Method::cg, Precond::jacobi},       Pick{Method::cg, Precond::chebyshev},
+                                       Pick{Method::cg, Precond::gauss_seidel}, Pick{Method::cg, Precond::spai},
+                                       Pick{Method::cg, Precond::ic0}};
+constexpr std::array picks_if_general{Pick{Method::bicgstab, Precond::amg}, Pick{Method::gmres, Precond::amg},
+                                      Pick{Method::bicgstab, Precond::jacobi}, Pick{Method::bicgstab, Precond::ilu0}};
+
+// A cap would change what the automatic choice does, and a monitor does not.
+template <class T>
+SolveOptions<T> stopped_after(Index iterations) {
+  return {
+      .monitor = [=](const Progress& now) { return now.iteration > iterations ? Verdict::cancel : Verdict::proceed; }};
+}
 
 // A problem with its vectors and its modes on the device, as a user has them before the clock starts.
 template <class T>
@@ -69,19 +95,19 @@ class System {
 
   [[nodiscard]] const Report& report() const { return report_; }
 
-  void require_convergence() const {
+  // Of the latest solve. It throws unless that is right.
+  [[nodiscard]] double checked_residual() const {
     if (!report_.converged()) throw std::runtime_error(report_.message);
+    const double residual = problem_.reference().residual(host_b_, x_.to_host());
+    if (!residual_met(residual)) throw std::runtime_error("it reports success, but the residual is too large");
+    return residual;
   }
-
-  [[nodiscard]] double residual() const { return problem_.reference().residual(host_b_, x_.to_host()); }
 
   // Records the latest solve, and throws unless it is right.
   void judge(double seconds, Record& record) const {
     record["time"] = seconds * milliseconds;
     record["iterations"] = report_.iterations;
-    record["error"] = residual();
-    require_convergence();
-    if (!residual_met(record["error"])) throw std::runtime_error("it reports success, but the residual is too large");
+    record["error"] = checked_residual();
   }
 
  private:
@@ -108,7 +134,7 @@ class System {
 
 // The preconditioner alone, on a matrix that has its plan.
 template <class T>
-void measure_hierarchy(const PlannedMatrix<T>& planned, const System<T>& system, Record& record) {
+void measure_hierarchy(const PlannedMatrix<T>& planned, System<T>& system, Record& record) {
   const Queue& queue = planned.matrix.queue();
   SparseMatrix<T> a = planned.unplanned_copy();
   a.plan();
@@ -133,6 +159,11 @@ void measure_hierarchy(const PlannedMatrix<T>& planned, const System<T>& system,
   record["levels"] = info.levels;
   record["precond_nnz"] = info.nnz;
   record["single_precision"] = info.single_precision;
+
+  Solver<T> solver(op, {.method = Method::cg, .preconditioner = *m});
+  system.solve_seconds(solver, stopped_after<T>(most_multigrid_iterations));
+  record["refreshed_iterations"] = system.report().iterations;
+  record["refreshed_error"] = system.checked_residual();
 }
 
 template <class T>
@@ -145,7 +176,8 @@ void measure_solve_alone(const Problem<T>& problem, Record& record) {
   const Index planning_peak = planned.peak_bytes + queue.pool_usage().used_bytes - before;
   {
     Solver<T> solver(system.operator_of(planned.matrix), system.options(Method::cg, Precond::amg));
-    system.solve_seconds(solver);
+    const double first = system.solve_seconds(solver, stopped_after<T>(most_multigrid_iterations));
+    if (!system.report().converged()) system.judge(first, record);
     record["csr_memory_ratio"] = static_cast<double>(std::max(queue.pool_usage().peak_bytes, planning_peak)) /
                                  static_cast<double>(problem.reference().matrix().bytes());
     system.judge(median_seconds(our_budget, [&] { return system.solve_seconds(solver); }), record);
@@ -155,8 +187,9 @@ void measure_solve_alone(const Problem<T>& problem, Record& record) {
 
 template <class T>
 void measure_total(System<T>& system, const SolverOptions& options, Record& record) {
-  system.total_seconds(options);
-  const double seconds = median_seconds(our_budget, [&] { return system.total_seconds(options); });
+  const Index most = options.precond == Precond::amg ? most_multigrid_iterations : iteration_cap;
+  double seconds = system.total_seconds(options, stopped_after<T>(most));
+  if (system.report().converged()) seconds = median_seconds(our_budget, [&] { return system.total_seconds(options); });
   const Report& report = system.report();
   record["method"] = name(report.method);
   record["precond"] = name(report.precond);
@@ -164,25 +197,23 @@ void measure_total(System<T>& system, const SolverOptions& options, Record& reco
   system.judge(seconds, record);
 }
 
-// Multigrid goes first, as the likeliest to set a short limit.
+// The record has the automatic choice's time, which limits the first pick, though less tightly.
 template <class T>
-std::vector<PeerRun> hand_picked(System<T>& system) {
+std::vector<PeerRun> hand_picked(System<T>& system, std::span<const Pick> picks, const Record& record) {
   std::vector<PeerRun> runs;
-  double best = std::numeric_limits<double>::infinity();
-  for (const Precond precond : {Precond::amg, Precond::jacobi, Precond::chebyshev, Precond::spai, Precond::ic0}) {
-    runs.push_back(attempt(std::string("cg+") + name(precond), [&](PeerRun& run) {
-      const SolverOptions options = system.options(Method::cg, precond);
+  double best = hopeless * record["time"].get<double>() / milliseconds;
+  const auto in_time = [&](const Progress& /*now*/) {
+    return system.elapsed() > hopeless * best ? Verdict::cancel : Verdict::proceed;
+  };
+  for (const Pick pick : picks) {
+    runs.push_back(attempt(std::string(name(pick.method)) + "+" + name(pick.precond), [&](PeerRun& run) {
+      const SolverOptions options = system.options(pick.method, pick.precond);
       system.total_seconds(options, {.max_iterations = 2});
-      const auto in_time = [&](const Progress& /*now*/) {
-        return system.elapsed() > hopeless * best ? Verdict::cancel : Verdict::proceed;
-      };
       system.total_seconds(options, {.monitor = in_time});
       if (system.report().outcome == Outcome::cancelled) throw std::runtime_error("stopped as too slow");
-      system.require_convergence();
-      run.seconds = median_seconds(side_budget, [&] { return system.total_seconds(options); });
+      run.error = system.checked_residual();
       run.iterations = system.report().iterations;
-      run.error = system.residual();
-      if (!residual_met(run.error)) throw std::runtime_error("it reports success, but the residual is too large");
+      run.seconds = median_seconds(side_budget, [&] { return system.total_seconds(options); });
       best = std::min(best, run.seconds);
     }));
   }
@@ -213,7 +244,7 @@ void measure_amg_total(Run& run, const std::string& argument, Record& record) {
 void measure_auto(Run& run, const std::string& argument, Record& record) {
   with_system(run, argument, record, [&](auto& system) {
     measure_total(system, system.options(Method::automatic, Precond::automatic), record);
-    if (run.with_peers()) add_peers(record, hand_picked(system), milliseconds);
+    if (run.with_peers()) add_peers(record, hand_picked(system, picks_if_definite, record), milliseconds);
   });
 }
 
@@ -222,6 +253,7 @@ void measure_no_direct(Run& run, const std::string& argument, Record& record) {
     SolverOptions options = system.options(Method::automatic, Precond::automatic);
     options.forbid_direct = true;
     measure_total(system, options, record);
+    if (run.with_peers()) add_peers(record, hand_picked(system, picks_if_general, record), milliseconds);
   });
 }
 

@@ -27,6 +27,10 @@ def over_best(result: Result) -> str:
     return f"{result['time'] / result['peer_time']:.2f}" if result["correct"] is True and result["peer_time"] else "-"
 
 
+def refresh_share(result: Result) -> str:
+    return f"{result['refresh_time'] / result['setup_time']:.0%}" if "refresh_time" in result else "-"
+
+
 COMMON: list[Column] = [("Case", lambda result: f"`{result['case']}`"), ("Gabbro", our_time)]
 PEER: list[Column] = [("Fastest peer", shown("peer")), ("Its time", timed("peer_time")), ("Speed-up", speedup)]
 PLAN: list[Column] = [
@@ -44,6 +48,7 @@ MULTIGRID: list[Column] = [
     ("Levels", shown("levels")),
     ("Set-up", timed("setup_time")),
     ("Refresh", timed("refresh_time")),
+    ("Its share", refresh_share),
     ("Peak memory over CSR", shown("csr_memory_ratio", figure)),
 ]
 AUTOMATIC: list[Column] = [
@@ -66,7 +71,7 @@ KINDS: dict[str, tuple[str, list[Column]]] = {
     "trsv": ("Triangular solves and products of sparse matrices", TOOLBOX),
     "spgemm": ("Triangular solves and products of sparse matrices", TOOLBOX),
     "amg-solve": ("Multigrid", MULTIGRID),
-    "amg-total": ("Multigrid", MULTIGRID),
+    "amg-total": ("Multigrid with its set-up", [("Iterations", shown("iterations")), *PEER]),
     "auto": ("The automatic choice", AUTOMATIC),
     "no-direct": ("The automatic choice", AUTOMATIC),
 }
@@ -74,6 +79,11 @@ KINDS: dict[str, tuple[str, list[Column]]] = {
 
 def kind_of(result: Result) -> str:
     return str(result["case"]).partition("/")[0]
+
+
+def family_of(result: Result) -> str:
+    """It keeps the sizes of one problem together, where their trend is the point."""
+    return str(result["case"]).partition(":")[0] if kind_of(result) == "amg-solve" else ""
 
 
 def section(path: Path) -> list[str]:
@@ -84,7 +94,7 @@ def section(path: Path) -> list[str]:
     if unknown := {kind_of(result) for result in results} - KINDS.keys():
         sys.exit(f"{path}: add {', '.join(sorted(unknown))} to KINDS in {Path(__file__).name}")
     blocks = [f"### {device_of(results[0])}", f"From `bench/results/{path.name}`."]
-    results.sort(key=lambda result: (list(KINDS).index(kind_of(result)), result.get("nnz", 0)))
+    results.sort(key=lambda result: (list(KINDS).index(kind_of(result)), family_of(result), result.get("nnz", 0)))
     for title, columns in dict(KINDS.values()).items():
         if members := [result for result in results if KINDS[kind_of(result)][0] == title]:
             blocks += [f"#### {title}", table(members, COMMON + columns)]

@@ -116,7 +116,11 @@ template <class T>
 class Square {
  public:
   Square(const Context& context, const HostMatrix<T>& a)
-      : context_(context), order_(a.rows), a_(context, a), matrix_(a_.describe(a.rows, a.nnz)), c_(context, a.rows, 0) {}
+      : context_(context),
+        order_(a.rows),
+        a_(context, a),
+        matrix_(a_.describe(a.rows, a.nnz)),
+        c_(context, a.rows, 0) {}
 
   void run() {
     const auto result = c_.describe(order_, 0);

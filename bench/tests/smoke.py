@@ -54,7 +54,7 @@ class Smoke(unittest.TestCase):
                 self.assertEqual(result["peer"], None if kind == "gmres30" else "Eigen")
 
     def test_each_kind_of_the_preconditioners_is_timed_checked_and_reported(self) -> None:
-        hierarchy = {"iterations", "levels", "setup_time", "refresh_time", "csr_memory_ratio"}
+        hierarchy = {"iterations", "levels", "setup_time", "refresh_time", "refreshed_error", "csr_memory_ratio"}
         cases = {
             "trsv/diffusion7:6": {"levels", "setup_time"},
             "spgemm/powerlaw:200": {"result_nnz"},
@@ -62,7 +62,7 @@ class Smoke(unittest.TestCase):
             "amg-solve/elasticity:4": hierarchy,
             "amg-total/poisson7:6": {"iterations"},
             "auto/jumps7:8:100": {"method", "precond", "attempts", "peers"},
-            "no-direct/convection7:6:10": {"method", "precond", "attempts"},
+            "no-direct/convection7:6:10": {"method", "precond", "attempts", "peers"},
         }
         results = self.bench(*cases)
         for result, (name, keys) in zip(results, cases.items(), strict=True):
@@ -80,6 +80,13 @@ class Smoke(unittest.TestCase):
         text = page.read_text(encoding="utf-8")
         self.assertRegex(text, r"`amg-solve/neumann7:12` \| [0-9.]+ ms \| 1,728 \| \d+ \|")
         self.assertRegex(text, r"`auto/jumps7:8:100` \| [0-9.]+ ms \| \w+\+\w+ \|")
+
+    def test_the_multigrid_suite_ends_with_its_claims(self) -> None:
+        cases = "amg-solve/poisson7:32|auto/poisson7"
+        text = self.call(PROGRAM, "multigrid-cpu", "--only", cases, "--no-peers", "--device", "cpu")
+        self.assertRegex(text, r"Iterations with multigrid: at most \d+, limit 60: shown")
+        self.assertIn("NOT SHOWN by auto/poisson7:40", text)
+        self.assertNotIn("Growth", text)
 
     def test_complex_files_work(self) -> None:
         path = self.folder / "hermitian.mtx"
