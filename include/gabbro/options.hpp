@@ -17,29 +17,29 @@ SolverOptions overlaid(SolverOptions options, Fill fill) {
   gabbro_precond_options nested;
   gabbro_solver_options c_options = to_c(options, nested);
   check(fill(&c_options, &nested));
-  return {.method = static_cast<Method>(c_options.method),
-          .precond = static_cast<Precond>(c_options.precond),
-          .tolerance = c_options.tolerance,
-          .absolute_tolerance = c_options.absolute_tolerance,
-          .max_iterations = c_options.max_iterations,
-          .restart = c_options.restart,
-          .rank_threshold = c_options.rank_threshold,
-          .mixed_precision = c_options.mixed_precision != 0,
-          .forbid_direct = c_options.forbid_direct != 0,
-          .shadow_vectors = c_options.shadow_vectors,
-          .precond_options = {.on_update = static_cast<OnUpdate>(nested.on_update),
-                              .full_precision = nested.full_precision != 0,
-                              .block_size = nested.block_size,
-                              .degree = nested.degree,
-                              .fill_level = nested.fill_level,
-                              .sweeps = nested.sweeps,
-                              .drop_tolerance = nested.drop_tolerance,
-                              .fill_factor = nested.fill_factor,
-                              .relaxation = nested.relaxation,
-                              .strength = nested.strength,
-                              .coarse_size = nested.coarse_size,
-                              .near_null_space = options.precond_options.near_null_space},
-          .preconditioner = std::move(options.preconditioner)};
+  options.method = static_cast<Method>(c_options.method);
+  options.precond = static_cast<Precond>(c_options.precond);
+  options.tolerance = c_options.tolerance;
+  options.absolute_tolerance = c_options.absolute_tolerance;
+  options.max_iterations = c_options.max_iterations;
+  options.restart = c_options.restart;
+  options.rank_threshold = c_options.rank_threshold;
+  options.mixed_precision = c_options.mixed_precision != 0;
+  options.forbid_direct = c_options.forbid_direct != 0;
+  options.shadow_vectors = c_options.shadow_vectors;
+  PrecondOptions& precond = options.precond_options;
+  precond.on_update = static_cast<OnUpdate>(nested.on_update);
+  precond.full_precision = nested.full_precision != 0;
+  precond.block_size = nested.block_size;
+  precond.degree = nested.degree;
+  precond.fill_level = nested.fill_level;
+  precond.sweeps = nested.sweeps;
+  precond.drop_tolerance = nested.drop_tolerance;
+  precond.fill_factor = nested.fill_factor;
+  precond.relaxation = nested.relaxation;
+  precond.strength = nested.strength;
+  precond.coarse_size = nested.coarse_size;
+  return options;
 }
 
 }  // namespace detail

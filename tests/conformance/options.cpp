@@ -8,6 +8,7 @@
 namespace gabbro::test {
 namespace {
 
+// Stored files must open in every later release, so this text and the names below are only ever added to.
 constexpr const char* everything = R"({
   "format": 1,
   "method": "idr",
@@ -63,6 +64,27 @@ TEST(OptionFiles, EachKeyHasItsMember) {
   EXPECT_EQ(format_solver_options({}), "{\n  \"format\": 1\n}\n");
 }
 
+TEST(OptionFiles, StoredNamesKeepTheirMeaning) {
+  const auto with = [](const std::string& key, const std::string& word) {
+    return parse_solver_options("{\"" + key + "\": \"" + word + "\"}");
+  };
+  int number = 0;
+  for (const char* method : {"auto", "cg", "bicgstab", "gmres", "lu", "cholesky", "ldlt", "qr", "minres", "fgmres",
+                             "idr", "bicg", "cgs", "qmr", "tfqmr", "lsqr", "lsmr", "refinement", "sparse_lu"}) {
+    EXPECT_EQ(with("method", method).method, static_cast<Method>(number++)) << method;
+  }
+  number = 0;
+  for (const char* precond : {"auto", "none", "jacobi", "ilu0", "ic0", "amg", "block_jacobi", "chebyshev",
+                              "gauss_seidel", "ilu", "ic", "ilut", "spai"}) {
+    EXPECT_EQ(with("precond", precond).precond, static_cast<Precond>(number++)) << precond;
+  }
+  number = 0;
+  for (const std::string how : {"refresh", "keep", "rebuild"}) {
+    const SolverOptions options = parse_solver_options(R"({"precond_options": {"on_update": ")" + how + "\"}}");
+    EXPECT_EQ(options.precond_options.on_update, static_cast<OnUpdate>(number++)) << how;
+  }
+}
+
 TEST(OptionFiles, WhatIsNotNamedStays) {
   const std::vector<double> modes{1, 2};
   SolverOptions defaults{.method = Method::gmres, .restart = 5, .forbid_direct = true};
@@ -102,7 +124,9 @@ TEST(OptionFiles, FaultsAreNamed) {
       {R"({"method": 1})", R"(one of "auto", "cg")"},
       {R"({"precond": "custom"})", R"("precond" is "custom")"},
       {R"({"new": [{"format": 1}], "format": 2})", "format 2 needs a later Gabbro"},
-      {R"({"format": "1"})", R"("format" is "1", but must be 1)"},
+      {R"({"format": "1"})", R"("format" is "1", but must be a format)"},
+      {R"({"format": 0})", R"("format" is 0)"},
+      {R"({"precond": ""})", R"("precond" is "")"},
       {"[]", "must be an object"},
       {"", "not valid JSON"},
       {"{\"restart\": 1,\n}", ":2: this is not valid JSON"},

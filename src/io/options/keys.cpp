@@ -11,9 +11,7 @@ namespace gabbro::impl::options {
 namespace {
 
 // "custom" appears only in reports.
-const char* precond_choice(std::int32_t kind) {
-  return kind == GABBRO_PRECOND_CUSTOM ? nullptr : gabbro_precond_name(kind);
-}
+const char* precond_choice(std::int32_t kind) { return kind == GABBRO_PRECOND_CUSTOM ? "" : gabbro_precond_name(kind); }
 
 const char* update_choice(std::int32_t how) {
   constexpr std::array names{"refresh", "keep", "rebuild"};
@@ -78,7 +76,10 @@ std::span<const Key> keys(bool nested) {
 
 bool allows(const Key& key, Value value) {
   if (key.kind == Kind::flag) return value.whole == 0 || value.whole == 1;
-  if (key.kind == Kind::choice) return key.name_of(static_cast<std::int32_t>(value.whole)) != nullptr;
+  if (key.kind == Kind::choice) {
+    const char* const name = key.name_of(static_cast<std::int32_t>(value.whole));
+    return name != nullptr && *name != '\0';
+  }
   if (key.kind == Kind::count) return value.whole >= 0;
   const bool within = key.limit == 0 || value.number < key.limit || (key.may_reach_limit && value.number == key.limit);
   return value.number >= 0 && std::isfinite(value.number) && within;
@@ -91,7 +92,7 @@ std::string expectation(const Key& key) {
   if (key.kind == Kind::number) return text("a number from 0 to ", key.may_reach_limit ? "" : "below ", key.limit);
   std::string list = "one of";
   for (std::int32_t choice = 0; key.name_of(choice) != nullptr; ++choice) {
-    list += text(choice == 0 ? " \"" : ", \"", key.name_of(choice), '"');
+    if (allows(key, {.whole = choice})) list += text(choice == 0 ? " \"" : ", \"", key.name_of(choice), '"');
   }
   return list;
 }

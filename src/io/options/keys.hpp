@@ -11,6 +11,8 @@
 
 namespace gabbro::impl::options {
 
+// A file that names no format has the first. New keys and choices need no new format; only a changed meaning would.
+inline constexpr int first_format = 1;
 inline constexpr int newest_format = 1;
 inline constexpr std::string_view format_key = "format";
 inline constexpr std::string_view nested_key = "precond_options";
@@ -21,7 +23,7 @@ struct Key {
   std::string_view name;
   Kind kind;
   std::size_t offset;                              // Of its member.
-  const char* (*name_of)(std::int32_t) = nullptr;  // Of a choice. They are numbered from 0 without gaps.
+  const char* (*name_of)(std::int32_t) = nullptr;  // Of a choice: null past the last, and empty if no file may name it.
   double limit = 0;                                // Of a number, if it has one.
   bool may_reach_limit = false;
 

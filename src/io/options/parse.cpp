@@ -181,8 +181,8 @@ class Reader {
       }
     } else if (key_ == nested_key) {
       refuse(R"(an object, such as {"degree": 3})");
-    } else if (given.whole != newest_format) {
-      refuse(text(newest_format));
+    } else if (given.whole < first_format) {
+      refuse(text("a format's number, such as ", newest_format));
     }
     return true;
   }
