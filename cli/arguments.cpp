@@ -162,7 +162,8 @@ void declare_preconditioner(Options options, SolveCommand& solve) {
   options.flag("--full-precision", "amg: never cycle in single precision", precond.full_precision);
   options.count("--degree", most_counted, "chebyshev, and amg's smoother: of the polynomial", precond.degree);
   options.positive("--relaxation", "gauss_seidel: below 2", precond.relaxation);
-  options.count("--fill-level", most_counted, "ilu and ic: the level of fill", precond.fill_level);
+  options.count("--fill-level", most_counted, "ilu and ic: the level of fill; level 0 is ilu0 or ic0",
+                precond.fill_level);
   options.positive("--drop-tol", "ilut: drops entries below this share of their row", precond.drop_tolerance);
   options.positive("--fill-factor", "ilut: the most entries, as a multiple of A's", precond.fill_factor);
   options.count("--sweeps", most_counted, "Apply triangular factors by Jacobi sweeps, not exactly", precond.sweeps);
@@ -186,7 +187,11 @@ CLI::App* declare_solve(CLI::App& app, SolveCommand& solve) {
   options.text("--options", "FILE", "The method's and the preconditioner's options as JSON; flags win", solve.options);
   options.text("--device", "D", "auto, cpu, cuda[:N] or opencl[:N]; by default GABBRO_DEVICE, or auto", solve.device);
   options.choice("--precision", {"double", "refined", "single"},
-                 "By default double. refined is single on the device and double on the host", solve.precision);
+                 "refined is single on the device and double on the host. The default is double, or refined on a "
+                 "device without it",
+                 solve.precision);
+  options.flag("--stay-on-device", "Fail where refinement on the host stalls, and do not solve there",
+               solve.stay_on_device);
   options.count("--threads", most_threads, "CPU threads; by default GABBRO_THREADS, or all", solve.threads);
   add_json_flag(*command);
   declare_method(Options(*command, "The method"), solve.solver);

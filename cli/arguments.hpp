@@ -21,6 +21,7 @@ struct SolveCommand {
   std::optional<std::string> near_null_space;
   std::string device;  // Empty for the default.
   DevicePrecision precision = DevicePrecision::automatic;
+  bool stay_on_device = false;
   Op op = Op::none;
   int threads = 0;
   SolverOptions solver;  // One of its tolerances is always set.

@@ -12,7 +12,9 @@ namespace gabbro::cli {
 using Json = nlohmann::ordered_json;
 
 // Bytes that are not UTF-8 become U+FFFD, and a NaN or an infinity becomes null.
-inline std::string dump(const Json& object) { return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+inline std::string dump(const Json& object) {
+  return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
 // Each line of the words, after the prefix.
 inline std::string prefixed(const std::string& prefix, const std::string& words) {

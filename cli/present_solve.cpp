@@ -28,7 +28,12 @@ Report overall(const std::vector<Report>& columns) {
     worsen(all.normal_residual, column.normal_residual);
     worsen(all.backward_error, column.backward_error);
     worsen(all.removed, column.removed);
-    if (all.mixed != Mixed::fell_back) all.mixed = column.mixed == Mixed::fell_back ? column.mixed : std::max(all.mixed, column.mixed);
+    if (column.mixed == Mixed::fell_back) all.mixed = column.mixed;
+    if (all.mixed != Mixed::fell_back) all.mixed = std::max(all.mixed, column.mixed);
+    if (failed != columns.end()) continue;
+    // A later column may have needed a sturdier method.
+    all.method = column.method;
+    all.precond = column.precond;
   }
   return all;
 }
@@ -46,14 +51,10 @@ Json outcome_json(const SolveResult& result, const Report& report) {
 }
 
 Json attempt_json(const Attempt& attempt) {
-  return {{"method", name(attempt.method)},
-          {"precond", name(attempt.precond)},
-          {"status", name(attempt.outcome)},
-          {"iterations", attempt.iterations},
-          {"residual", attempt.residual},
-          {"setup_seconds", attempt.setup_seconds},
-          {"solve_seconds", attempt.solve_seconds},
-          {"reason", attempt.reason}};
+  return {{"method", name(attempt.method)},         {"precond", name(attempt.precond)},
+          {"status", name(attempt.outcome)},        {"iterations", attempt.iterations},
+          {"residual", attempt.residual},           {"setup_seconds", attempt.setup_seconds},
+          {"solve_seconds", attempt.solve_seconds}, {"reason", attempt.reason}};
 }
 
 const char* precision(const SolveCommand& command) { return command.single_precision() ? "single" : "double"; }
@@ -126,11 +127,10 @@ const char* mixed_words(Mixed mixed) {
 std::string system_summary(const SolveCommand& command, const SolveResult& result, const Report& all) {
   const std::size_t columns = result.columns.size();
   const std::string a = operator_name(command.op);
-  std::string summary =
-      line("matrix", text(result.matrix, ": ", result.rows, " x ", result.cols, ", ", result.nnz, " entries",
-                          command.op == Op::none ? "" : "; solving " + a + " x = b")) +
-      line("rhs", command.rhs.value_or("b = " + a + "*1, as no --rhs was given") +
-                      (columns > 1 ? text(": ", columns, " columns") : ""));
+  std::string summary = line("matrix", text(result.matrix, ": ", result.rows, " x ", result.cols, ", ", result.nnz,
+                                            " entries", command.op == Op::none ? "" : "; solving " + a + " x = b")) +
+                        line("rhs", command.rhs.value_or("b = " + a + "*1, as no --rhs was given") +
+                                        (columns > 1 ? text(": ", columns, " columns") : ""));
   if (!result.null_space.empty()) {
     summary += line("null space", text(result.null_space, "; ", all.removed, " of |b| was removed"));
   }
@@ -163,14 +163,16 @@ std::string quality_summary(const SolveResult& result, const Report& all) {
 std::string solve_summary(const SolveCommand& command, const SolveResult& result, const Report& all) {
   const std::size_t columns = result.columns.size();
   const SolverOptions& limits = command.solver;
-  std::string summary = system_summary(command, result, all) +
-                        line("method", method_words(all) + (host_refines(command, result) ? "" : mixed_words(all.mixed))) +
-                        attempts_summary(result.attempts);
+  std::string summary =
+      system_summary(command, result, all) +
+      line("method", method_words(all) + (host_refines(command, result) ? "" : mixed_words(all.mixed))) +
+      attempts_summary(result.attempts);
   for (std::size_t j = 0; columns > 1 && j < columns; ++j) {
-    summary += line(text("column ", j + 1),
-                    text(outcome_words(result.columns[j]), ", residual ", result.columns[j].residual));
+    summary +=
+        line(text("column ", j + 1), text(outcome_words(result.columns[j]), ", residual ", result.columns[j].residual));
   }
-  const std::string absolute = limits.absolute_tolerance > 0 ? text(", or ", limits.absolute_tolerance, " absolute") : "";
+  const std::string absolute =
+      limits.absolute_tolerance > 0 ? text(", or ", limits.absolute_tolerance, " absolute") : "";
   summary += line("status", outcome_words(all)) +
              line("residual", text(all.residual, " (true, relative; tolerance ", limits.tolerance, absolute, ")")) +
              quality_summary(result, all) +

@@ -25,13 +25,16 @@ Index columns_of(const Input& vectors, const char* role, Index length, const Inp
                                       "; it needs ", length, " rows and at least one column"));
 }
 
+bool is_dense(Method method) { return method >= Method::lu && method <= Method::qr; }
+
 bool names_a_file(const std::optional<std::string>& word) { return word && word != "none"; }
 
 void read_spaces(const SolveCommand& command, const ReadOptions& options, Problem& problem) {
   const Input& matrix = problem.matrix;
   auto own = detail::sized<gabbro_near_null_space_info>();
   detail::check(gabbro_input_describe_near_null_space(matrix.handle(), &own));
-  problem.constant_null_space = command.null_space ? command.null_space == "constant" : own.exact != 0;
+  problem.constant_null_space =
+      command.null_space ? command.null_space == "constant" : own.exact != 0 && !is_dense(command.solver.method);
   problem.own_modes = !command.near_null_space && own.cols > 1;
   if (names_a_file(command.null_space) && !problem.constant_null_space) {
     columns_of(problem.null_space.emplace(*command.null_space, options), "null space", matrix.cols(), matrix);
@@ -63,7 +66,7 @@ bool stays_dense(const SolverOptions& options, const Problem& problem) {
   if (options.mixed_precision && !(chosen && square) && method != Method::lu && method != Method::cholesky) {
     throw Error(Status::invalid_argument, "--mixed-precision needs a square matrix, and --method lu or cholesky");
   }
-  return chosen || (may_be_dense && method >= Method::lu && method <= Method::qr);
+  return chosen || (may_be_dense && is_dense(method));
 }
 
 }  // namespace
@@ -71,8 +74,9 @@ bool stays_dense(const SolverOptions& options, const Problem& problem) {
 void check_output(const SolveCommand& command) {
   if (!command.out) return;
   check_writable(*command.out);
-  const std::initializer_list<std::optional<std::string>> inputs{
-      command.matrix, command.rhs, command.options, command.null_space, command.left_null_space, command.near_null_space};
+  const std::initializer_list<std::optional<std::string>> inputs{command.matrix,          command.rhs,
+                                                                 command.options,         command.null_space,
+                                                                 command.left_null_space, command.near_null_space};
   for (const std::optional<std::string>& input : inputs) {
     if (!input || !same_file(*command.out, *input)) continue;
     throw Error(Status::invalid_argument, text("--out ", *command.out, " would overwrite an input; name another file"));
@@ -92,7 +96,8 @@ Problem read_problem(const SolveCommand& command) {
   }
   if (command.guess &&
       columns_of(problem.guess.emplace(*command.guess, options), "guess", x_rows, matrix) != problem.columns) {
-    throw Error(Status::bad_input, text("the guess ", shape(*problem.guess), ", but x is ", x_rows, " x ", problem.columns));
+    throw Error(Status::bad_input,
+                text("the guess ", shape(*problem.guess), ", but x is ", x_rows, " x ", problem.columns));
   }
   for (const std::optional<Input>& input : {std::optional(matrix), problem.rhs, problem.guess, problem.null_space,
                                             problem.left_null_space, problem.near_null_space}) {

@@ -83,7 +83,9 @@ class System {
 
   void solve_from_host(const Queue& device, SolveResult& result) {
     HostSolver<T> solver(device, dense_ ? HostOperator<T>(dense_->view()) : with_spaces(arrays()), options_,
-                         {.device_precision = command_.precision, .threads = command_.threads});
+                         {.device_precision = command_.precision,
+                          .threads = command_.threads,
+                          .stay_on_device = command_.stay_on_device});
     dense_.reset();
     sparse_.reset();
     run(solver, result);
@@ -126,7 +128,8 @@ class System {
     ProgressLine progress;
     SolveOptions<T> options{.op = command_.op};
     options.monitor = [&](const Progress& now) {
-      if (progress.due()) progress.show(text("iteration ", now.iteration, ", residual ", std::scientific, now.residual));
+      if (progress.due())
+        progress.show(text("iteration ", now.iteration, ", residual ", std::scientific, now.residual));
       return interrupted() ? Verdict::cancel : Verdict::proceed;
     };
     const Index columns = b_->cols();
@@ -170,8 +173,8 @@ class System {
 };
 
 std::string singular_words(const SolveResult& result, const Report& report) {
-  const std::string figures =
-      text(" (", report.rank >= 0 ? text("rank ", report.rank, ", ") : "", "condition estimate ", report.condition, ")");
+  const std::string figures = text(" (", report.rank >= 0 ? text("rank ", report.rank, ", ") : "",
+                                   "condition estimate ", report.condition, ")");
   return text("The matrix ", result.rows == result.cols ? "is singular" : "is rank-deficient", " to working precision",
               std::isnan(report.condition) ? "" : figures, ", so other x may fit as well.");
 }
@@ -193,6 +196,9 @@ SolveResult described(const SolveCommand& command, const Problem& problem, const
 
 // In the command line's words.
 void reword(const SolveCommand& command, SolveResult& result) {
+  if (result.note.find("no double precision") != std::string::npos) {
+    result.note += "\n--precision refined gives an answer in double precision on a device that has none.";
+  }
   for (Attempt& attempt : result.attempts) count_from_1(attempt.reason);
   for (Report& column : result.columns) {
     count_from_1(column.message);
@@ -216,11 +222,11 @@ SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& proble
 
   reword(command, result);
   if (system.rows_sum_to_zero()) {
-    result.warning = text("Every ", command.op == Op::none ? "row" : "column", " sums to zero, so ",
-                          result.rows == result.cols ? "the matrix is singular, " : "",
-                          "b = A*1 is zero, and so is x. Give --rhs.");
+    result.warning =
+        text("Every ", command.op == Op::none ? "row" : "column", " sums to zero, so ",
+             result.rows == result.cols ? "the matrix is singular, " : "", "b = A*1 is zero, and so is x. Give --rhs.");
   } else if (const auto found = std::ranges::find_if(result.columns, &Report::singular);
-             found != result.columns.end()) {
+             found != result.columns.end() && result.null_space.empty()) {
     result.warning = singular_words(result, *found);
   }
   if (command.out) write(*command.out, system.x(), {.threads = command.threads});

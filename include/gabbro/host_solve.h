@@ -35,12 +35,14 @@ typedef struct gabbro_host_options {
   size_t size;
   gabbro_device_precision device_precision;
   int32_t threads; /* For the host's share of the work. The default is GABBRO_THREADS, or every processor available. */
+  int32_t stay_on_device; /* 1 keeps the host from taking over where refinement stalls. */
+  int32_t reserved;
 } gabbro_host_options;
 
 /* A solver whose b, x, guess and near null space lie on the host. It takes no ready-made preconditioner.
  *
  * If the host refines, the report's `mixed` is GABBRO_MIXED_ON_HOST. Should that stall, the host solves the system by
- * itself, unless the options forbid direct methods, and `mixed` is GABBRO_MIXED_FELL_BACK. */
+ * itself, in double precision and with the same options, and `mixed` is GABBRO_MIXED_FELL_BACK. */
 GABBRO_API gabbro_status gabbro_host_solver_create(gabbro_queue* queue, const gabbro_host_operator* a,
                                                    const gabbro_solver_options* options,
                                                    const gabbro_host_options* host_options, gabbro_solver** solver);

@@ -19,6 +19,7 @@ enum class DevicePrecision : gabbro_device_precision {
 struct HostOptions {
   DevicePrecision device_precision = DevicePrecision::automatic;
   int threads = 0;
+  bool stay_on_device = false;
 };
 
 // Refers to a matrix on the host, whose arrays must last until a solver has been made of it.
@@ -72,7 +73,8 @@ class HostOperator {
 };
 
 template <class Offsets, class Cols, class Values>
-HostOperator(Index, Index, const Offsets&, const Cols&, const Values&, int = 0) -> HostOperator<detail::ValueOf<Values>>;
+HostOperator(Index, Index, const Offsets&, const Cols&, const Values&, int = 0)
+    -> HostOperator<detail::ValueOf<Values>>;
 template <class T>
 HostOperator(MatrixView<T>) -> HostOperator<std::remove_const_t<T>>;
 
@@ -87,6 +89,7 @@ class HostSolver {
     auto c_host = detail::sized<gabbro_host_options>();
     c_host.device_precision = static_cast<gabbro_device_precision>(host_options.device_precision);
     c_host.threads = host_options.threads;
+    c_host.stay_on_device = host_options.stay_on_device ? 1 : 0;
     detail::check(gabbro_host_solver_create(queue.handle(), &a.c_view(), &c_options, &c_host, handle_.out()));
   }
 

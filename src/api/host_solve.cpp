@@ -40,6 +40,8 @@ gabbro_solver* create(gabbro_queue& queue, const gabbro_host_operator& a, gabbro
               wishes.device_precision <= GABBRO_DEVICE_PRECISION_SINGLE,
           "device_precision ", wishes.device_precision, " is not one of gabbro_device_precision");
   require(wishes.threads >= 0, "threads is negative: ", wishes.threads);
+  require(wishes.stay_on_device == 0 || wishes.stay_on_device == 1, "stay_on_device is ", wishes.stay_on_device,
+          "; it must be 0 or 1");
   require(options.preconditioner == nullptr,
           "a solver for data on the host makes its own preconditioner; name it in `precond`");
   auto nested = read_struct(options.precond_options, "precond_options");
@@ -57,8 +59,7 @@ gabbro_solver* create(gabbro_queue& queue, const gabbro_host_operator& a, gabbro
   check_operator(*front.handle(), a, type);
   check_columns(*front.handle(), nested.near_null_space, type, a.cols, "near_null_space");
 
-  const bool single_x = wishes.device_precision == GABBRO_DEVICE_PRECISION_SINGLE;
-  auto engine = refines ? host::refined(device, front, a, options, single_x, ordinary_engine)
+  auto engine = refines ? host::refined(device, front, a, options, wishes, ordinary_engine)
                         : host::uploaded(device, a, options, ordinary_engine);
   return new gabbro_solver(*front.handle(), {type, {}, a.rows, a.cols, 0, 0}, options.method, std::move(engine));
 }

@@ -112,4 +112,7 @@ class Choice(Case):
     @needs_mock
     def test_double_on_a_device_without_it(self) -> None:
         words = ["solve", "poisson7:4", "--device", "opencl:2"]
-        self.refused(3, words, "Weak GPU", "--precision single", "cpu, opencl:0, opencl:1", env=mocked())
+        code, reply = run_json(*words, "--method", "cg", "--precond", "jacobi", "--tol", "1e-12", env=mocked())
+        self.assertEqual((code, reply["device_name"], reply["mixed_precision"]), (0, "Weak GPU", "on_host"), reply)
+        self.assertIn("has no double precision", reply["message"])
+        self.assertLessEqual(reply["residual"], 1e-12)

@@ -1,7 +1,10 @@
 """`gabbro solve` on small systems, on the device under test."""
 
+import math
 import os
 import random
+import re
+import unittest
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +12,7 @@ import reference
 from support import FAILURES, Case, Json, run, run_json
 
 ORDER = 40
+DIRECT = {"lu", "cholesky", "ldlt", "qr", "sparse_lu"}
 
 
 def tridiagonal(below: complex, on: complex, above: complex) -> list[list[complex]]:
@@ -20,7 +24,7 @@ def noise(seed: int) -> list[complex]:
     return [rng.uniform(-1, 1) for _ in range(ORDER)]
 
 
-class Solve(Case):
+class Checked(Case):
     def solve(self, a: Path, *words: object, b: Sequence[Sequence[complex]] = ()) -> Json:
         """Checks that the exit code, the statuses and the residuals are true of the x that was written."""
         rhs = ["--rhs", self.columns("b.mtx", *b)] if b else []
@@ -38,6 +42,8 @@ class Solve(Case):
         self.assertEqual(code == 0, reply["status"] == "converged")
         return reply
 
+
+class Solve(Checked):
     def test_defaults(self) -> None:
         a = self.matrix(*tridiagonal(-1, 2.5, -1))
         reply = self.solve(a)
@@ -123,7 +129,112 @@ class Solve(Case):
         # Rounded to float, b is 0.
         self.assertEqual(self.solve(self.matrix([1e-30]), "--precision", "single", b=[[1e-50]])["status"], "converged")
 
+    def test_single_precision_takes_entries_beyond_its_range(self) -> None:
+        self.assertEqual(self.solve(self.matrix([1e39]), "--precision", "single")["status"], "converged")
+
     def test_a_near_miss_in_single_precision_is_refined(self) -> None:
         # Both numbers round to 1, but the float above 1 is the one that meets the tolerance.
         reply = self.solve(self.matrix([1 - 2.9e-8]), "--precision", "single", "--tol", "5e-8", b=[[1 + 5.9e-8]])
         self.assertEqual((reply["status"], reference.read(self.out).column()), ("converged", [1 + 2**-23]))
+
+    def test_refinement_on_the_host_gives_double_precision_and_says_so(self) -> None:
+        a = self.matrix(*tridiagonal(-1.1, 2.7, -1.1))
+        reply = self.solve(a, "--precision", "refined", "--tol", "1e-13", b=[noise(1), noise(2)])
+        self.assertEqual((reply["status"], reply["mixed_precision"]), ("converged", "on_host"))
+        self.assertIn(b"refined to double on the host", run("solve", a, "--precision", "refined").stdout)
+        # In single precision this is singular.
+        words = [self.matrix([1, 1], [1, 1 + 2**-30]), "--precision", "refined", "--method", "lu"]
+        reply = self.solve(*words, b=[[1, 2]])
+        self.assertEqual((reply["status"], reply["mixed_precision"]), ("converged", "fell_back"))
+        self.assertIn(self.solve(*words, "--stay-on-device", b=[[1, 2]])["status"], FAILURES)
+
+    def test_the_attempts_are_listed_and_direct_methods_can_be_forbidden(self) -> None:
+        # A cyclic shift, on which restarted GMRES makes no progress.
+        a = self.matrix(*([int(j == (i + 1) % ORDER) for j in range(ORDER)] for i in range(ORDER)))
+        b = [[1] + [0] * (ORDER - 1)]
+        reply = self.solve(a, "--no-direct", "--restart", 5, b=b)
+        first, *_, last = reply["attempts"]
+        self.assertEqual((reply["status"], last["status"], last["method"]), ("converged", "converged", reply["method"]))
+        self.assertTrue(first["status"] != "converged" and first["reason"] and last["reason"], reply)
+        self.assertEqual(reply["iterations"], sum(attempt["iterations"] for attempt in reply["attempts"]))
+        plain = run("solve", a, "--no-direct", "--restart", 5, "--rhs", self.folder / "b.mtx").stdout.decode()
+        self.assertRegex(plain, r"(?s)attempt 1 .*attempt 2 .*converged")
+        singular = self.solve(self.matrix([1, 2], [2, 4]), "--no-direct", b=[[1, 0]])
+        self.assertFalse(DIRECT & {attempt["method"] for attempt in singular["attempts"]}, singular)
+
+    def test_an_options_file_is_read_and_flags_win(self) -> None:
+        a = self.matrix(*tridiagonal(-1, 2.5, -1))
+        options = self.file("o.json", '{"method": "gmres", "precond": "none", "tolerance": 1e-3}')
+        reply = self.solve(a, "--options", options)
+        self.assertEqual((reply["method"], reply["precond"], reply["tolerance"]), ("gmres", "none", 1e-3))
+        reply = self.solve(a, "--method", "cg", "--options", options, "--tol", "1e-6")
+        self.assertEqual((reply["method"], reply["precond"], reply["tolerance"]), ("cg", "none", 1e-6))
+
+    def test_the_transpose_and_the_adjoint(self) -> None:
+        a = self.matrix([2, 1j], [0, 1])
+        for flag, second in (("--transpose", 1 - 1j), ("--adjoint", 1 + 1j)):
+            code, _ = run_json("solve", a, flag, "--rhs", self.columns("b.mtx", [2, 1]), "--out", self.out)
+            self.assertEqual(code, 0)
+            for value, expected in zip(reference.read(self.out).column(), [1, second], strict=True):
+                self.assertAlmostEqual(value, expected)
+
+    def test_a_null_space_is_projected_out(self) -> None:
+        a = self.matrix([1, -1, 0], [-1, 2, -1], [0, -1, 1])
+        words = ["solve", a, "--rhs", self.columns("b.mtx", [2, 1, 0]), "--out", self.out]
+        for space in ("constant", self.columns("n.mtx", [3, 3, 3])):
+            code, reply = run_json(*words, "--null-space", space)
+            self.assertEqual((code, "warning" in reply), (0, False), reply)
+            self.assertAlmostEqual(reply["removed"], math.sqrt(3 / 5))
+            for value, expected in zip(reference.read(self.out).column(), [1, 0, -1], strict=True):
+                self.assertAlmostEqual(value, expected)
+        self.assertEqual(run_json(*words)[0], 1)
+        own = ["solve", "neumann7:2", "--rhs", self.columns("b.mtx", [1] + [0] * 7)]
+        self.assertEqual([run_json(*own, *more)[0] for more in ([], ["--method", "qr"])], [0, 1])
+
+
+@unittest.skipUnless(os.environ.get("GABBRO_DEVICE") == "cpu", "the command passes these on alike to any device")
+class Choices(Checked):
+    def names_after(self, flag: str) -> list[str]:
+        listed = re.search(rf"  {flag} auto\|(\S+)", run("solve", "--help").stdout.decode())
+        assert listed
+        return listed[1].split("|")
+
+    def test_every_method_and_preconditioner_is_the_one_that_runs(self) -> None:
+        a = self.matrix(*tridiagonal(-1, 2.5, -1))
+        for key, fewest in (("method", 18), ("precond", 12)):
+            names = self.names_after(f"--{key}")
+            self.assertGreaterEqual(len(names), fewest)
+            for name in names:
+                with self.subTest(name):
+                    reply = self.solve(a, f"--{key}", name, b=[noise(1)])
+                    self.assertEqual((reply["status"], reply[key]), ("converged", name))
+
+    def test_the_preconditioners_options_arrive(self) -> None:
+        for weak, strong in (
+            ("block_jacobi --block-size 1", "block_jacobi --block-size 6"),
+            ("chebyshev --degree 1", "chebyshev --degree 5"),
+            ("ic --fill-level 1", "ic --fill-level 4"),
+            ("ic0 --sweeps 1", "ic0"),
+            ("ilut --drop-tol 0.1", "ilut --drop-tol 1e-9 --fill-factor 50"),
+            ("gauss_seidel --relaxation 1.95", "gauss_seidel"),
+            ("amg --coarse-size 10", "amg --coarse-size 300 --full-precision"),
+        ):
+            more, fewer = (
+                run_json("solve", "diffusion7:6", "--precond", *words.split())[1] for words in (weak, strong)
+            )
+            self.assertEqual((more["status"], fewer["status"]), ("converged", "converged"), weak)
+            self.assertGreater(more["iterations"], fewer["iterations"], weak)
+
+    def test_multigrid_takes_a_block_size_and_modes(self) -> None:
+        side = 8
+        nodes = [(x, y, z) for z in range(side) for y in range(side) for x in range(side)]
+        motions = [[(1, 0, 0), (0, 1, 0), (0, 0, 1), (0, -z, y), (z, 0, -x), (-y, x, 0)] for x, y, z in nodes]
+        modes = self.columns("modes.mtx", *([part for node in motions for part in node[k]] for k in range(6)))
+        words = ["solve", f"elasticity:{side}", "--precond", "amg", "--coarse-size", 100]
+        own, given, none = (
+            run_json(*words, *more)[1]
+            for more in ([], ["--block-size", 3, "--near-null-space", modes], ["--near-null-space", "none"])
+        )
+        self.assertEqual((own["status"], given["near_null_space"]), ("converged", str(modes)))
+        self.assertAlmostEqual(own["iterations"], given["iterations"], delta=1)
+        self.assertLess(given["iterations"], none["iterations"])

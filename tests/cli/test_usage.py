@@ -12,6 +12,8 @@ class Usage(Case):
         self.assertEqual((done.returncode, done.stderr), (0, b""))
         self.assertIn(b"gabbro solve poisson7:64", done.stdout)
         solve = run("solve", "--help").stdout.decode()
+        for flag in ("options", "no-direct", "null-space", "near-null-space", "block-size", "adjoint"):
+            self.assertIn(f"  --{flag} ", solve)
         for flag in ("rhs", "out", "device", "precision", "method", "precond", "tol", "max-iters", "restart", "guess"):
             self.assertIn(f"  --{flag} ", solve)
         self.assertIn("auto|cg|bicgstab|gmres|lu|cholesky|ldlt|qr", solve)
@@ -32,7 +34,8 @@ class Usage(Case):
     def test_bad_values(self) -> None:
         values = {
             "--method": ["CGS", "1"],
-            "--precond": ["magic"],
+            "--precond": ["magic", "custom"],
+            "--block-size": ["0"],
             "--precision": ["half"],
             "--tol": ["0", "-1", "nan", "inf", "1e-8x", "0,1"],
             "--max-iters": ["0", "-5", "1.5", "1e30", "many"],
@@ -46,6 +49,9 @@ class Usage(Case):
                     self.refused(2, ["solve", "poisson7:2", flag, word], flag, f"'{word}'")
         self.refused(2, ["solve", "poisson7:2", "--rhs", ""], "--rhs")
         self.refused(2, ["solve", "poisson7:2", "--tol", "1e-3", "--tol", "1e-4"], "--tol")
+        self.refused(2, ["solve", "poisson7:2", "--transpose", "--adjoint"], "not both")
+        self.refused(2, ["solve", "poisson7:2", "--left-null-space", "a.mtx"], "needs --null-space")
+        self.refused(2, ["solve", "poisson7:2", "--precond", "gauss_seidel", "--relaxation", "2"], "relaxation")
         self.refused(2, ["solve", "-", "--rhs", "-"], "standard input")
         self.refused(2, ["solve", "poisson7:2", "--out"], "--out")
 

@@ -1,5 +1,6 @@
 // What lets the API grow without breaking a program.
 #include <gabbro/factorization.h>
+#include <gabbro/host_solve.h>
 #include <gabbro/least_squares.h>
 #include <gabbro/near_null_space.h>
 #include <gabbro/ordering.h>
@@ -26,6 +27,8 @@ ENDS_WITH(gabbro_factor_options, rank_threshold);
 ENDS_WITH(gabbro_factorization_info, scalars);
 ENDS_WITH(gabbro_finding, seconds);
 ENDS_WITH(gabbro_format_sizes, values);
+ENDS_WITH(gabbro_host_operator, left_null_space);
+ENDS_WITH(gabbro_host_options, reserved);
 ENDS_WITH(gabbro_input_info, reserved);
 ENDS_WITH(gabbro_lstsq_options, reserved);
 ENDS_WITH(gabbro_lstsq_report, refinements);

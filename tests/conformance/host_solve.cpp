@@ -14,6 +14,7 @@ using Complex = std::complex<double>;
 using Reals = std::vector<double>;
 
 constexpr HostOptions refined{.device_precision = DevicePrecision::refined};
+constexpr HostOptions device_alone{.device_precision = DevicePrecision::refined, .stay_on_device = true};
 constexpr Index order = 40;
 
 template <class T>
@@ -116,7 +117,7 @@ TEST_F(HostSolve, RefinementIsJudgedInDoubleAndSaysSo) {
 }
 
 TEST_F(HostSolve, NewValuesOfAnySizeAreSolved) {
-  HostSolver solver(queue, a, {.forbid_direct = true}, refined);
+  HostSolver solver(queue, a, {}, device_alone);
   for (const double size : {1.5, 1e200, 1e-200}) {
     const HostCsr<double> other = tridiagonal(-size, 3.1 * size, -size);
     solver.update(other.values);
@@ -153,8 +154,8 @@ TEST_F(HostSolve, ANullSpaceIsProjectedOutInDouble) {
   const Report report = solver.solve(b, x);
   EXPECT_EQ(report.mixed, Mixed::on_host);
   const double mean = std::accumulate(b.begin(), b.end(), 0.0) / order;
-  EXPECT_NEAR(report.removed, std::abs(mean) * std::sqrt(order / std::inner_product(b.begin(), b.end(), b.begin(), 0.0)),
-              1e-14);
+  EXPECT_NEAR(report.removed,
+              std::abs(mean) * std::sqrt(order / std::inner_product(b.begin(), b.end(), b.begin(), 0.0)), 1e-14);
   for (double& value : b) value -= mean;
   EXPECT_LE(true_residual(singular, x, b), 1.01e-11);
   EXPECT_NEAR(std::accumulate(x.begin(), x.end(), 0.0), 0, 1e-10);
@@ -166,9 +167,9 @@ TEST_F(HostSolve, SlowRefinementIsAccelerated) {
   const Reals rhs{1, 0.3};
   Reals y(2);
   const HostCsr<double> near_singular{2, 2, {0, 2, 4}, {0, 1, 0, 1}, elements};
-  const SolverOptions options{.method = Method::lu, .forbid_direct = true};
+  const SolverOptions options{.method = Method::lu};
   const Report report =
-      HostSolver(queue, HostOperator(MatrixView(Pointer(elements.data()), 2, 2)), options, refined).solve(rhs, y);
+      HostSolver(queue, HostOperator(MatrixView(Pointer(elements.data()), 2, 2)), options, device_alone).solve(rhs, y);
   EXPECT_TRUE(report.converged() && report.mixed == Mixed::on_host && !report.singular) << report.message;
   EXPECT_LE(true_residual(near_singular, y, rhs), 1e-8);
   EXPECT_LT(report.iterations, 10);
@@ -186,10 +187,28 @@ TEST_F(HostSolve, TheHostTakesOverUnlessThatIsForbidden) {
   EXPECT_LE(true_residual(hard, y, rhs), 1e-8);
   EXPECT_LT(solver.solve(rhs, y).attempts.size(), report.attempts.size());
 
-  const Report forbidden = HostSolver(queue, hard, {.method = Method::cg, .forbid_direct = true}, refined).solve(rhs, y);
+  const Report forbidden = HostSolver(queue, hard, {.method = Method::cg}, device_alone).solve(rhs, y);
   EXPECT_EQ(forbidden.mixed, Mixed::on_host);
   EXPECT_NEAR(forbidden.residual, true_residual(hard, y, rhs), 1e-9);
   EXPECT_EQ(forbidden.converged(), forbidden.residual <= 1e-8);
+
+  const Report iterated = HostSolver(queue, hard, {.tolerance = 1e-5, .forbid_direct = true}, refined).solve(rhs, y);
+  EXPECT_TRUE(iterated.converged() && iterated.mixed == Mixed::fell_back) << iterated.message;
+  for (const Attempt& attempt : iterated.attempts) {
+    EXPECT_TRUE(attempt.method != Method::sparse_lu && (attempt.method < Method::lu || attempt.method > Method::qr));
+  }
+}
+
+TEST_F(HostSolve, EachColumnKeepsItsMessage) {
+  a.values[0] = 0;
+  HostSolver solver(queue, a, {.method = Method::gmres, .precond = Precond::jacobi}, refined);
+  const Reals both = random_vector<double>(rng, 2 * order);
+  Reals y(2 * order);
+  const Report report =
+      solver.solve(MatrixView(Pointer(both.data()), order, 2), MatrixView(Pointer(y.data()), order, 2));
+  EXPECT_EQ(report.outcome, Outcome::zero_diagonal);
+  EXPECT_NE(solver.column(0).message.find("row 0"), std::string::npos);
+  EXPECT_EQ(solver.column(0).message, solver.column(1).message);
 }
 
 TEST_F(HostSolve, LeastSquares) {
@@ -217,7 +236,8 @@ TEST_F(HostSolve, MisuseIsRefused) {
     return [=, this] { return HostSolver(queue, op, options, refined); };
   };
   const auto short_column = MatrixView(Pointer(b.data()), order - 1, 1);
-  EXPECT_TRUE(refused(Status::invalid_argument, {"null_space has 39"}, make(HostOperator(a).with_null_space(short_column))));
+  EXPECT_TRUE(
+      refused(Status::invalid_argument, {"null_space has 39"}, make(HostOperator(a).with_null_space(short_column))));
   EXPECT_TRUE(refused(Status::invalid_argument, {"near_null_space has 39"},
                       make(a, {.precond_options = {.near_null_space = short_column}})));
   EXPECT_TRUE(refused(Status::invalid_argument, {"tolerance"}, make(a, {.tolerance = -1})));

@@ -28,9 +28,10 @@ inline bool is_dense(const gabbro_host_operator& a) { return a.dense.type != 0; 
 std::unique_ptr<Engine> uploaded(const Queue& queue, const gabbro_host_operator& a,
                                  const gabbro_solver_options& options, MakeEngine make);
 
-// Works on `device` in single precision, and on `cpu` in double. With `single_x`, x is rounded to single precision.
-// The options have a whole struct for the preconditioner.
+// Works on `device` in single precision, and on `cpu` in double. The options have a whole struct for the
+// preconditioner.
 std::unique_ptr<Engine> refined(const Queue& device, const Queue& cpu, const gabbro_host_operator& a,
-                                const gabbro_solver_options& options, bool single_x, MakeEngine make);
+                                const gabbro_solver_options& options, const gabbro_host_options& wishes,
+                                MakeEngine make);
 
 }  // namespace gabbro::impl::host

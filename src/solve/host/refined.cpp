@@ -1,6 +1,8 @@
 // Refines each column on the device's corrections, and leaves to the host those for which that is not enough.
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <utility>
 
 #include "runtime/error.hpp"
 #include "solve/host/refinement.hpp"
@@ -31,9 +33,10 @@ template <class T>
 class Refined final : public Engine {
  public:
   Refined(const Queue& device, const Queue& cpu, const gabbro_host_operator& a, const gabbro_solver_options& options,
-          bool single_x, MakeEngine make)
+          const gabbro_host_options& wishes, MakeEngine make)
       : device_(device.device()),
-        single_x_(single_x),
+        single_x_(wishes.device_precision == GABBRO_DEVICE_PRECISION_SINGLE),
+        may_use_host_(!single_x_ && wishes.stay_on_device == 0),
         make_(make),
         nested_(*options.precond_options),
         options_(options),
@@ -57,7 +60,8 @@ class Refined final : public Engine {
   }
 
   solve::Result solve(const solve::Request& request) override {
-    Goal goal{.request = {{}, {}, request.options, request.cancels}, .single_x = single_x_, .last_chance = !may_use_host()};
+    Goal goal{
+        .request = {{}, {}, request.options, request.cancels}, .single_x = single_x_, .last_chance = !may_use_host_};
     gabbro_solve_options& options = goal.request.options;
     inherit_limits(options, options_);
     inherit_limits(options, Limits{default_limits(!single_x_, 0).tolerance, 0, 0});
@@ -66,6 +70,7 @@ class Refined final : public Engine {
     const bool conjugated = options.op == GABBRO_OP_TRANSPOSE;
     if (conjugated) options.op = GABBRO_OP_ADJOINT;
 
+    messages_.clear();
     solve::Result whole;
     for (Index j = 0; j < request.b.cols; ++j) {
       const Clock::time_point start = Clock::now();
@@ -80,8 +85,9 @@ class Refined final : public Engine {
       solve::Result one = cancelled ? not_begun(whole.columns.back()) : solve_column(goal, b, x);
       if (conjugated) conjugate(x);
       gabbro::copy(system_.cpu(), x, column(request.x, j));
-      whole.columns.push_back(one.columns.front());
-      whole.columns.back().solve_seconds = std::max(seconds_since(start) - std::exchange(late_setup_seconds_, 0), 0.0);
+      gabbro_report& report = whole.columns.emplace_back(one.columns.front());
+      if (report.message != nullptr) report.message = messages_.emplace_back(report.message).c_str();
+      report.solve_seconds = std::max(seconds_since(start) - std::exchange(late_setup_seconds_, 0), 0.0);
       append(whole, std::move(one));
     }
     if (!whole.columns.empty()) whole.remark += text(whole.remark.empty() ? "" : " ", remark_on(whole.columns));
@@ -100,7 +106,7 @@ class Refined final : public Engine {
     return {.columns = {report}};
   }
 
-  [[nodiscard]] bool may_use_host() const { return !single_x_ && options_.forbid_direct == 0; }
+  [[nodiscard]] bool has_null_space() const { return system_.arrays().has_null_space != 0; }
 
   // A guess would add its share of the null space to the shortest solution.
   [[nodiscard]] bool reads_guess() const {
@@ -109,7 +115,7 @@ class Refined final : public Engine {
 
   [[nodiscard]] gabbro_solver_options options_for_device() const {
     gabbro_solver_options options = options_;
-    if (single_x_) return options;
+    if (!may_use_host_) return options;
     // If it comes to a sparse factorization, the host does better in double precision.
     if (options.method == GABBRO_METHOD_AUTO && system_.square() && !system_.dense()) options.forbid_direct = 1;
     return options;
@@ -117,10 +123,11 @@ class Refined final : public Engine {
 
   [[nodiscard]] bool needs_host(const gabbro_report& report, const Goal& goal) const {
     const Index cap = goal.request.options.max_iterations;
-    if (!may_use_host() || report.outcome == GABBRO_CANCELLED) return false;
+    if (!may_use_host_ || report.outcome == GABBRO_CANCELLED) return false;
     // Single precision cannot tell whether the matrix is singular, nor then which x is the shortest.
-    if (report.singular != 0) return true;
-    return report.outcome != GABBRO_CONVERGED && std::isfinite(report.residual) && (cap == 0 || report.iterations < cap);
+    if (report.singular != 0 && !has_null_space()) return true;
+    return report.outcome != GABBRO_CONVERGED && std::isfinite(report.residual) &&
+           (cap == 0 || report.iterations < cap);
   }
 
   solve::Result solve_column(const Goal& goal, const std::vector<T>& b, std::vector<T>& x) {
@@ -132,14 +139,16 @@ class Refined final : public Engine {
     report.mixed = GABBRO_MIXED_ON_HOST;
     if (report.outcome == GABBRO_SINGULAR) report.outcome = GABBRO_STAGNATED;
     if (report.singular != 0) report.rank = -1;
-    report.singular = 0;
+    report.singular = has_null_space() ? 1 : 0;
     if (!stalled) return result;
 
     solve::Request request = goal.request;
     const Index done = report.iterations;
     if (request.options.max_iterations > done) request.options.max_iterations -= done;
     if (request.cancels) {
-      request.cancels = [&](Index iteration, double residual) { return goal.request.cancels(done + iteration, residual); };
+      request.cancels = [&](Index iteration, double residual) {
+        return goal.request.cancels(done + iteration, residual);
+      };
     }
     std::vector<T> other = x;
     solve::Result second = solve_on_host(request, b, other);
@@ -185,13 +194,14 @@ class Refined final : public Engine {
     if (std::ranges::count(columns, GABBRO_MIXED_FELL_BACK, &gabbro_report::mixed) > 0) {
       return text("Single precision on ", device, " was not enough, so the host solved the system in double.");
     }
-    const bool held_back = all.outcome == GABBRO_STAGNATED && !may_use_host();
+    const bool held_back = all.outcome == GABBRO_STAGNATED && !may_use_host_;
     return text("The device ", device, " worked in single precision, and the host refined x in double.",
-                held_back ? " Unless direct methods are forbidden, the host takes over where that stalls." : "");
+                held_back ? " Unless the solve must stay on the device, the host takes over where that stalls." : "");
   }
 
   DeviceInfo device_;
   bool single_x_;
+  bool may_use_host_;
   MakeEngine make_;
   gabbro_precond_options nested_;
   gabbro_solver_options options_;
@@ -200,16 +210,18 @@ class Refined final : public Engine {
   std::unique_ptr<Engine> host_;
   bool host_is_needed_ = false;  // It solved what the device could not, and so goes first until the values change.
   double late_setup_seconds_ = 0;
+  std::deque<std::string> messages_;  // The inner engines' own last only until their next column.
 };
 
 }  // namespace
 
 std::unique_ptr<Engine> refined(const Queue& device, const Queue& cpu, const gabbro_host_operator& a,
-                                const gabbro_solver_options& options, bool single_x, MakeEngine make) {
+                                const gabbro_solver_options& options, const gabbro_host_options& wishes,
+                                MakeEngine make) {
   if ((is_dense(a) ? a.dense.type : a.values.type) == type_tag<double>) {
-    return std::make_unique<Refined<double>>(device, cpu, a, options, single_x, make);
+    return std::make_unique<Refined<double>>(device, cpu, a, options, wishes, make);
   }
-  return std::make_unique<Refined<std::complex<double>>>(device, cpu, a, options, single_x, make);
+  return std::make_unique<Refined<std::complex<double>>>(device, cpu, a, options, wishes, make);
 }
 
 }  // namespace gabbro::impl::host
