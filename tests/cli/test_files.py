@@ -16,7 +16,8 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n"
 DIAGONAL = BANNER + "2 2 2\n1 1 2\n2 2 4\n"
 ONES = b"%%MatrixMarket matrix array real general\n2 1\n1\n1\n"
 # Restarted this often, GMRES needs minutes.
-SLOW = ["solve", "poisson7:90", "--method", "gmres", "--restart", "1", "--tol", "1e-13", "--threads", "1"]
+SLOW = ["solve", "poisson7:90", "--method", "gmres", "--precond", "jacobi", "--restart", "1", "--tol", "1e-13"]
+SLOW += ["--threads", "1"]
 
 
 class Inputs(Case):

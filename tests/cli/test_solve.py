@@ -107,7 +107,7 @@ class Solve(Checked):
     def test_a_zero_diagonal_is_named_by_its_row_from_1(self) -> None:
         reply = self.solve(self.matrix([1, 0, 0], [0, 1, 1], [0, 1, 0]), "--precond", "jacobi")
         self.assertEqual((reply["status"], reply["row"]), ("zero_diagonal", 3))
-        self.assertIn("row 3 ", reply["message"])
+        self.assertRegex(reply["message"], r"row 3\b")
 
     def test_a_system_with_no_solution_fails(self) -> None:
         self.assertIn(self.solve(self.matrix([1, 0], [0, 0]), "--method", "gmres", b=[[1, 1]])["status"], FAILURES)

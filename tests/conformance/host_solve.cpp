@@ -241,7 +241,7 @@ TEST_F(HostSolve, MisuseIsRefused) {
   EXPECT_TRUE(refused(Status::invalid_argument, {"near_null_space has 39"},
                       make(a, {.precond_options = {.near_null_space = short_column}})));
   EXPECT_TRUE(refused(Status::invalid_argument, {"tolerance"}, make(a, {.tolerance = -1})));
-  EXPECT_TRUE(refused(Status::invalid_argument, {"b has 3"}, [&] { return make(a)().solve(Reals(3), x); }));
+  EXPECT_TRUE(refused(Status::invalid_argument, {"b has 3"}, [&] { return make(a)().solve(Reals(3), x).outcome; }));
   EXPECT_TRUE(refused(Status::invalid_argument, {"3"}, [&] { make(a)().update(Reals(3)); }));
   a.col_indices[5] = order;
   EXPECT_THROW(make(a)(), Error);
