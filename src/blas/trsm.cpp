@@ -12,9 +12,10 @@ void solve_from_left(Queue& queue, Like<Triangular<T>> a, MatrixView<T> b, Arith
   if (b.rows() == 0 || b.cols() == 0) return;
   // The first that takes it: a vendor's library, a tuned kernel, the portable one.
   if (vendor::solve_from_left<T>(queue, a, b) || cpu::solve_from_left<T>(queue, a, b)) return;
-  if (tuned::solve_from_left<T>(queue, a, b, arithmetic)) return;
+  const Index tuned_leaf = tuned::largest_triangle<T>(queue, a, b);
+  if (a.order() <= tuned_leaf && tuned::solve_from_left<T>(queue, a, b)) return;
 
-  const Index leaf = small_triangle_order<T>(queue);
+  const Index leaf = tuned_leaf > 0 && a.order() > tuned_leaf ? tuned_leaf : small_triangle_order<T>(queue);
   if (a.order() <= leaf) return apply_small_triangle(queue, TriangleTask::solve, a, b);
   const Halves<T> half = halves(a, b, leaf);
   solve_from_left(queue, half.first, half.first_rows, arithmetic);

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "blas/tuned/tuned.hpp"
+
 namespace gabbro::impl {
 
 GABBRO_DECLARE_FAMILY(tuned_bins);
@@ -35,7 +37,7 @@ class SortedProblems {
                                  .tallies = memory_.data().raw(),
                                  .starts = start(0),
                                  .order = order()};
-    const Grid grid{.groups = (count + bin_threads - 1) / bin_threads,
+    const Grid grid{.groups = divide_up(count, bin_threads),
                     .shared_bytes = tally_count * Index{sizeof(i32)},
                     .threads = bin_threads};
     queue.zero(memory_.data(), tally_count);
@@ -52,9 +54,8 @@ class SortedProblems {
   Array<i32> memory_;
 };
 
-bool addressable(const gabbro_batch_view& view) {
-  return std::max(view.rows, view.cols) < (Index{1} << 26) && (view.rows <= 1 || view.row_stride <= unlimited) &&
-         (view.cols <= 1 || view.col_stride <= unlimited);
+bool is_addressable(const gabbro_batch_view& view) {
+  return impl::tuned::addressable(view.rows, view.cols, view.row_stride, view.col_stride);
 }
 
 bool has_tables(const gabbro_batch_view& view) {
@@ -74,7 +75,7 @@ Index SizeClass::groups(Queue& queue, const KernelId& kernel, const Grid& shape,
 Call::Call(Queue& queue, const Problems& problems, std::initializer_list<gabbro_batch_view> operands)
     : queue_(queue),
       problems_(problems),
-      possible_(queue.tuned_for(Backend::cuda) && std::ranges::all_of(operands, addressable)),
+      possible_(queue.tuned_for(Backend::cuda) && std::ranges::all_of(operands, is_addressable)),
       regular_(std::ranges::none_of(operands, has_tables)) {}
 
 void Call::for_each_slice(int limit, Index longest, const std::function<void(const SizeClass&)>& body) const {

@@ -2,6 +2,7 @@
 #include "batched/tuned/classes.hpp"
 #include "batched/tuned/tuned.hpp"
 #include "batched/tuned/tuning.hpp"
+#include "blas/region.hpp"
 
 namespace gabbro::impl {
 
@@ -21,7 +22,7 @@ constexpr Index most_panel_rows = Index{2} * large_threads;
 
 // A few matrices leave most of the chip idle, so each may as well have more warps. That changes no bit.
 int threads_for(const Queue& queue, const SizeClass& sized, const Tuning& tuning, Index rows, Index cols) {
-  const Index per_unit = (sized.length + queue.traits().compute_units - 1) / queue.traits().compute_units;
+  const Index per_unit = divide_up(sized.length, queue.traits().compute_units);
   const Index spare = std::min(large_threads / per_unit, 2 * std::min<Index>(cols, sized.limit)) / cuda::warp_size;
   return std::max({tuning.threads, threads_for_rows(std::min<Index>(rows, sized.limit), tuning.rows_per_thread),
                    static_cast<int>(spare) * cuda::warp_size});
@@ -30,7 +31,7 @@ int threads_for(const Queue& queue, const SizeClass& sized, const Tuning& tuning
 template <class T, class Value>
 void launch_tiny(Queue& queue, const KernelId& kernel, const Problems& problems, BatchView<T> a,
                  BatchView<Value> values) {
-  launch_tuned(queue, kernel, {.groups = (problems.count + tiny_threads - 1) / tiny_threads, .threads = tiny_threads},
+  launch_tuned(queue, kernel, {.groups = divide_up(problems.count, tiny_threads), .threads = tiny_threads},
                TinyArguments<T>{a.data().raw(), a.c_view().stride, values.data().raw(), values.c_view().stride,
                                 problems.count, problems.info.raw(), problems.active.raw()});
 }
@@ -59,7 +60,7 @@ void large_cholesky(Queue& queue, const SizeClass& sized, const Tuning& tuning, 
   for (; arguments.first < order; arguments.first = arguments.end) {
     arguments.end = arguments.first + arguments.blocking.depth;
     sized.launch_groups(queue, factor, grid, 1, arguments);
-    const Index spans = (order - arguments.end + arguments.blocking.span - 1) / arguments.blocking.span;
+    const Index spans = divide_up(order - arguments.end, arguments.blocking.span);
     if (spans > 0) sized.launch_groups(queue, update, for_spans, spans, arguments);
   }
 }

@@ -1,6 +1,5 @@
 // Launches the triangular solves. The kernels know only lower triangles: an upper one is read backwards.
 #include "blas/scratch.hpp"
-#include "blas/triangle.hpp"
 #include "blas/tuned/arguments.hpp"
 #include "blas/tuned/tuned.hpp"
 #include "runtime/launch.hpp"
@@ -77,18 +76,17 @@ void solve_spans(Queue& queue, const Triangular<T>& l, MatrixView<T> b) {
 }  // namespace
 
 template <class T>
-bool solve_from_left(Queue& queue, Triangular<T> a, MatrixView<T> b, Arithmetic arithmetic) {
+Index largest_triangle(const Queue& queue, const Triangular<T>& a, MatrixView<T> b) {
   constexpr Index most_shared_bytes = std::max<Index>(sizeof(TrsvShared<T>), 60 << 10);
   if (!queue.tuned_for(Backend::cuda) || queue.traits().shared_bytes < most_shared_bytes ||
       !addressable(a.matrix.view) || !addressable(b)) {
-    return false;
+    return 0;
   }
-  if (b.cols() > most_single_columns && a.order() > leaf_order) {
-    const Halves<T> half = halves(a, b, leaf_order);
-    tuned::solve_from_left(queue, half.first, half.first_rows, arithmetic);
-    subtract_product(queue, half.coupling, half.first_rows, half.second_rows, {.arithmetic = arithmetic});
-    return tuned::solve_from_left(queue, half.second, half.second_rows, arithmetic);
-  }
+  return b.cols() <= most_single_columns ? a.order() : leaf_order;
+}
+
+template <class T>
+bool solve_from_left(Queue& queue, Triangular<T> a, MatrixView<T> b) {
   if (a.triangle == Triangle::upper) {
     a.matrix.view = upside_down(upside_down(a.matrix.view).transposed()).transposed();
     b = upside_down(b);
@@ -98,7 +96,9 @@ bool solve_from_left(Queue& queue, Triangular<T> a, MatrixView<T> b, Arithmetic 
   return true;
 }
 
-#define GABBRO_INSTANTIATE(T) template bool solve_from_left(Queue&, Triangular<T>, MatrixView<T>, Arithmetic);
+#define GABBRO_INSTANTIATE(T)                                                         \
+  template Index largest_triangle(const Queue&, const Triangular<T>&, MatrixView<T>); \
+  template bool solve_from_left(Queue&, Triangular<T>, MatrixView<T>);
 GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
 
 }  // namespace tuned

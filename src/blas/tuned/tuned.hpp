@@ -12,16 +12,24 @@ namespace gabbro::impl::tuned {
 template <class T>
 bool gemm(Queue& queue, Factor<T> alpha, Input<T> a, Input<T> b, Factor<T> beta, MatrixView<T> c, GemmMode mode);
 
+// The largest order that solve_from_left takes with such operands; 0 if it takes none.
 template <class T>
-bool solve_from_left(Queue& queue, Triangular<T> a, MatrixView<T> b, Arithmetic arithmetic);
+Index largest_triangle(const Queue& queue, const Triangular<T>& a, MatrixView<T> b);
 
-// Whether a kernel can hold the view's sizes and strides in 32 bits.
+// For a triangle that is no larger than that.
+template <class T>
+bool solve_from_left(Queue& queue, Triangular<T> a, MatrixView<T> b);
+
+// Whether a kernel can hold a matrix's sizes and strides in 32 bits.
+inline bool addressable(Index rows, Index cols, Index row_stride, Index col_stride) {
+  constexpr Index longest_stride = std::numeric_limits<i32>::max();
+  return std::max(rows, cols) < (Index{1} << 26) && (rows <= 1 || std::abs(row_stride) <= longest_stride) &&
+         (cols <= 1 || std::abs(col_stride) <= longest_stride);
+}
+
 template <class T>
 bool addressable(MatrixView<T> a) {
-  constexpr Index longest_stride = std::numeric_limits<i32>::max();
-  return std::max(a.rows(), a.cols()) < (Index{1} << 26) &&
-         (a.rows() <= 1 || std::abs(a.row_stride()) <= longest_stride) &&
-         (a.cols() <= 1 || std::abs(a.col_stride()) <= longest_stride);
+  return addressable(a.rows(), a.cols(), a.row_stride(), a.col_stride());
 }
 
 }  // namespace gabbro::impl::tuned
