@@ -40,9 +40,10 @@ endif()
 set(GABBRO_TEST_CACHES GABBRO_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/gabbro
                        POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
 
+# CTest starts with the highest COST, here and in the folders below, so that no long test is left to run alone.
 add_test(NAME conformance.opencl COMMAND gabbro-conformance)
 set_tests_properties(conformance.opencl PROPERTIES ENVIRONMENT "GABBRO_DEVICE=opencl;${GABBRO_TEST_CACHES}"
-                                                   SKIP_RETURN_CODE 77)
+                                                   SKIP_RETURN_CODE 77 COST 400)
 
 # PoCL with 1 GiB of memory allows buffers of 256 MiB.
 add_test(NAME conformance.opencl-small-memory COMMAND gabbro-conformance --gtest_filter=Pool.*)

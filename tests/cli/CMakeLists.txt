@@ -27,7 +27,10 @@ gabbro_cli_test(doctor test_doctor GABBRO_DEVICE=cpu ${stand_ins} ${GABBRO_TEST_
 set(on_each_device test_solve test_direct test_matrices)
 gabbro_cli_test(cpu "${on_each_device}" GABBRO_DEVICE=cpu)
 gabbro_cli_test(opencl "${on_each_device}" GABBRO_DEVICE=opencl ${GABBRO_TEST_CACHES})
+# Afterwards it finds its kernels in PoCL's cache; at the same time, both would compile them.
+set_tests_properties(cli.opencl PROPERTIES DEPENDS conformance.opencl COST 100)
 gabbro_cli_test(cuda "${on_each_device}" GABBRO_DEVICE=cuda)
 if(TARGET gabbro-emulator)
   gabbro_cli_test(emulated-cuda "${on_each_device}" GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator>)
+  set_tests_properties(cli.emulated-cuda PROPERTIES COST 100)
 endif()

@@ -342,7 +342,7 @@ TEST_P(MatrixBlas, TriangularSolvesUndoProducts) {
         for (const Side side : sides) check_triangular(9, 6, side, triangle, op, diagonal);
       }
     }
-    const std::vector<Sizes> small{{0, 3, 0}, {3, 0, 0}, {1, 2, 0}, {3, 300, 0}, {64, 3, 0}, {131, 19, 0}};
+    const std::vector<Sizes> small{{0, 3, 0}, {3, 0, 0}, {1, 2, 0}, {3, 300, 0}, {64, 3, 0}, {131, 19, 0}, {261, 9, 0}};
     for (const Sizes& size : sizes(small, {{3, 4096, 0}, {1500, 1, 0}, {1025, 3, 0}, {1100, 530, 0}, {128, 9001, 0}})) {
       for (const Side side : sides)
         check_triangular(size.m, size.n, side, triangle, any_of(all_ops), any_of(diagonals));

@@ -65,9 +65,12 @@ add_dependencies(gabbro-conformance gabbro-emulator)
 
 set(on_emulator GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator> ${GABBRO_TEST_CACHES})
 add_test(NAME conformance.emulated-cuda COMMAND gabbro-conformance)
-add_test(NAME conformance.emulated-cuda-portable COMMAND gabbro-conformance)
+# These reach no kernel that has a tuned twin, so the second run would repeat the first.
+set(without_twins "BatchedBand.*:Copies.*:CopiesOfType.*:Level1.*:MatrixElements.*:Reductions/*:Updates/*")
+add_test(NAME conformance.emulated-cuda-portable COMMAND gabbro-conformance --gtest_filter=-${without_twins})
 set_tests_properties(conformance.emulated-cuda PROPERTIES ENVIRONMENT "${on_emulator}")
 set_tests_properties(conformance.emulated-cuda-portable PROPERTIES ENVIRONMENT "${on_emulator};GABBRO_KERNELS=portable")
+set_tests_properties(conformance.emulated-cuda conformance.emulated-cuda-portable PROPERTIES COST 200)
 
 # On a card that lacks what a tuned kernel needs, its portable twin must run.
 list(GET GABBRO_BUILT_ARCHITECTURES 0 oldest)
