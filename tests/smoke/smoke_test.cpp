@@ -17,6 +17,7 @@
 #include "smoke/krylov.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/multigrid.hpp"
+#include "smoke/ordering.hpp"
 #include "smoke/recorder.hpp"
 #include "smoke/simple_preconditioners.hpp"
 #include "smoke/sparse_toolbox.hpp"
@@ -58,6 +59,7 @@ class Smoke {
     smoke_dense_qr<T>(queue_);
     smoke_dense_solve<T>(queue_);
     smoke_batched_band<T>(queue_);
+    smoke_equilibrate<T>(queue_);
     smoke_sparse_triangular<T>(queue_);
     smoke_simple_preconditioners(chain(Storage::csr));
     smoke_multigrid<T>(queue_);

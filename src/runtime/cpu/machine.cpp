@@ -22,6 +22,7 @@
 #ifdef __linux__
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #endif
 #ifdef __APPLE__
 #include <sys/sysctl.h>
@@ -55,19 +56,43 @@ Index quota_of(const std::string& group) {
   return quota > 0 && period > 0 ? (quota + period - 1) / period : unlimited;
 }
 
-// The least quota of this process's groups and their ancestors.
-Index processor_quota() {
-  Index least = quota_of("");
+// The least that `measure` gives for this process's groups under one controller, and for their ancestors.
+Index least_over_groups(const std::string& controller, Index (*measure)(const std::string& group)) {
+  Index least = measure("");
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const std::size_t path = line.find(":/");
-    const bool governs_time = line.starts_with("0::") || line.find(":cpu:") < path || line.find(":cpu,") < path;
-    if (path == std::string::npos || !governs_time) continue;
+    const bool governs =
+        line.starts_with("0::") || line.find(":" + controller + ":") < path || line.find(":" + controller + ",") < path;
+    if (path == std::string::npos || !governs) continue;
     for (std::string group = line.substr(path + 1); group.size() > 1; group.resize(group.rfind('/'))) {
-      least = std::min(least, quota_of(group));
+      least = std::min(least, measure(group));
     }
   }
   return least;
+}
+
+// The number after a word in a file, or 0.
+Index number_after(const std::string& key, const std::string& path) {
+  std::ifstream file = open_numbers(path);
+  Index number = 0;
+  for (std::string word; file >> word;) {
+    if (word == key && file >> number) break;
+  }
+  return number;
+}
+
+// Cached files do not count, since they give way.
+Index room_in(const std::string& group) {
+  Index limit = 0;
+  if (const std::string folder = "/sys/fs/cgroup" + group; open_numbers(folder + "/memory.max") >> limit) {
+    return limit - number_after("anon", folder + "/memory.stat");
+  }
+  if (const std::string folder = "/sys/fs/cgroup/memory" + group;
+      open_numbers(folder + "/memory.limit_in_bytes") >> limit) {
+    return limit - number_after("total_rss", folder + "/memory.stat");
+  }
+  return std::numeric_limits<Index>::max();
 }
 #endif
 
@@ -78,7 +103,7 @@ int available_processors() {
 #if defined(__linux__)
   std::array<cpu_set_t, 8> mask{};
   if (sched_getaffinity(0, sizeof mask, mask.data()) == 0) count = CPU_COUNT_S(sizeof mask, mask.data());
-  count = std::min(count, processor_quota());
+  count = std::min(count, least_over_groups("cpu", quota_of));
 #elif defined(_WIN32)
   DWORD_PTR allowed = 0;
   DWORD_PTR all = 0;
@@ -98,6 +123,20 @@ Index physical_memory_bytes() {
 #endif
   // Where the system does not say, the allocator is left to find the limit.
   return bytes > 1 ? bytes : Index{1} << 46;
+}
+
+Index free_memory_bytes() {
+  Index bytes = physical_memory_bytes();
+#if defined(__linux__)
+  if (const Index available = number_after("MemAvailable:", "/proc/meminfo"); available > 0) bytes = 1024 * available;
+  bytes = std::min(bytes, least_over_groups("memory", room_in));
+  for (const auto& [resource, used] : {std::pair(RLIMIT_AS, "VmSize:"), std::pair(RLIMIT_DATA, "VmData:")}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur >= RLIM_INFINITY / 2) continue;
+    bytes = std::min(bytes, static_cast<Index>(limit.rlim_cur) - 1024 * number_after(used, "/proc/self/status"));
+  }
+#endif
+  return std::max<Index>(bytes, 0);
 }
 
 std::string processor_name() {

@@ -10,6 +10,11 @@ namespace gabbro::impl {
 int available_processors();
 
 Index physical_memory_bytes();
+
+// What this process can still take, given the machine's other work, its container and its own limits. It reads several
+// files. Off Linux it is all of the physical memory.
+Index free_memory_bytes();
+
 std::string processor_name();
 
 // Whether processor and system can run AVX2 and FMA.

@@ -11,9 +11,6 @@ namespace {
 
 constexpr Index leaf_columns = 8;
 
-// In a matrix that is scaled to entries of about 1, a column below this holds only rounding errors.
-constexpr double negligible = DBL_EPSILON;
-
 // Doubtful columns wait for the root, where the rows that are left are sure to be the dependent ones. More than so many
 // would make the fronts on the way too large.
 constexpr Index most_doubtful_delayed = 256;
@@ -22,7 +19,7 @@ template <class W>
 class Elimination {
  public:
   Elimination(Queue& queue, const DenseFront<W>& front, Pivoting pivoting, const std::function<void(double)>& progress)
-      : queue_(queue), f_(front), threshold_(pivoting.threshold), doubtful_(pivoting.doubtful), progress_(progress) {}
+      : queue_(queue), f_(front), pivoting_(pivoting), progress_(progress) {}
 
   Eliminated run() {
     const bool root = f_.summed == f_.order;
@@ -68,9 +65,10 @@ class Elimination {
   }
 
   bool bring_pivot(Index k) {
+    const auto [threshold, doubtful, negligible] = pivoting_;
     const W* const column = &f_(0, k);
     const double diagonal = abs_sum(column[k]);
-    if (threshold_ == 0 && diagonal > negligible) return true;
+    if (threshold == 0 && diagonal > negligible) return true;
     Index best_row = k;
     double best = diagonal;
     for (Index i = k + 1; i < f_.summed; ++i) {
@@ -81,7 +79,7 @@ class Elimination {
     double most = best;
     for (Index i = f_.summed; i < f_.order; ++i) most = larger(most, abs_sum(column[i]));
 
-    if (most <= doubtful_ && !last_chance_) {
+    if (most <= doubtful && !last_chance_) {
       ++doubtful_seen_;
       return false;
     }
@@ -91,8 +89,8 @@ class Elimination {
       return true;
     }
     // A NaN passes, and shows in the solution.
-    if (best < threshold_ * most || best == 0) return false;
-    if (diagonal <= negligible || diagonal < threshold_ * std::max(most, 10 * best)) swap_rows(k, best_row);
+    if (best < threshold * most || best == 0) return false;
+    if (diagonal <= negligible || diagonal < threshold * std::max(most, 10 * best)) swap_rows(k, best_row);
     return true;
   }
 
@@ -142,8 +140,7 @@ class Elimination {
 
   Queue& queue_;
   DenseFront<W> f_;
-  double threshold_;
-  double doubtful_;
+  Pivoting pivoting_;
   const std::function<void(double)>& progress_;
   bool last_chance_ = false;
   Index doubtful_seen_ = 0;  // Most are seen twice.

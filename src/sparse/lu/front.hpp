@@ -1,6 +1,7 @@
 // The partial LU of one dense front, with threshold pivoting.
 #pragma once
 
+#include <cfloat>
 #include <functional>
 
 #include "core/scalar.hpp"
@@ -9,9 +10,12 @@
 namespace gabbro::impl::sparse_lu {
 
 struct Pivoting {
-  double threshold =
-      0;                // A pivot is at least this share of its column's largest. With 0, the diagonal serves as it is.
-  double doubtful = 0;  // A column that is no larger may be dependent, and is left for last.
+  // A pivot is at least this share of its column's largest. With 0, the diagonal serves as it is.
+  double threshold = 0;
+  // A column that is no larger may be dependent, and is left for last.
+  double doubtful = 0;
+  // In a matrix that is scaled to entries of about 1, a column that is no larger holds only rounding errors.
+  double negligible = DBL_EPSILON;
 };
 
 // By columns. Only the leading `summed` rows and columns have all their updates, so pivots must come from there.

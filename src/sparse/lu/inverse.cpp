@@ -13,6 +13,7 @@ namespace {
 
 constexpr double usual_threshold = 0.01;
 constexpr double strict_threshold = 0.5;
+constexpr double doubtful = 1e-10;
 constexpr double largest_scale = 1e170;
 
 double power_of_two_near(double x) { return std::ldexp(1.0, std::ilogb(x * std::sqrt(2.0))); }
@@ -31,6 +32,7 @@ class Inverse final : public HostSolver<W> {
 
   LuFindings factor(std::vector<W> values, FactorSetup setup) override {
     factors_.reset();
+    pseudoinverse_.reset();
     follow(std::move(values));
     improve(pattern_of(a_), tree_);
     check_host_memory(cost_of(tree_, has_imaginary<W>).bytes);
@@ -42,6 +44,7 @@ class Inverse final : public HostSolver<W> {
       equilibrate();
       factor_scaled(setup, strict_threshold);
     }
+    if (factors_ && factors_->perturbed > 0 && !solves_well()) try_pseudoinverse(setup);
     if (!factors_) return {.outcome = GABBRO_CANCELLED};
 
     const bool deficient = matching_.rank < a_.rows || factors_->perturbed > 0;
@@ -55,6 +58,7 @@ class Inverse final : public HostSolver<W> {
   }
 
   [[nodiscard]] std::vector<W> solve(bool adjoint, std::vector<W> b) const override {
+    if (pseudoinverse_) return pseudoinverse_->solve(adjoint, std::move(b));
     scale(adjoint ? col_scale_ : row_scale_, b);
     b = solve_scaled(adjoint, std::move(b));
     scale(adjoint ? row_scale_ : col_scale_, b);
@@ -129,8 +133,22 @@ class Inverse final : public HostSolver<W> {
     std::vector<W> scaled;
     scaled.reserve(a_.values.size());
     for_each_entry([&](i32 i, i32 j, W value) { scaled.push_back(row_scale_[i] * value * col_scale_[j]); });
-    setup.pivoting = {.threshold = threshold, .doubtful = 1e-10};
+    // In single precision, b's rounding errors over a doubtful pivot would drown x.
+    setup.pivoting = {.threshold = threshold, .doubtful = doubtful, .negligible = std::min(epsilon_, doubtful)};
     factors_ = factor_fronts(tree_, scaled, setup);
+  }
+
+  // Dependent columns that were too many to wait for the root may have used up rows that are not dependent.
+  void try_pseudoinverse(FactorSetup setup) {
+    setup.pivoting = {};
+    try {
+      std::unique_ptr<HostSolver<W>> made = make_least_squares(a_, epsilon_);
+      if (made->factor(a_.values, setup).outcome == GABBRO_CANCELLED) return factors_.reset();
+      pseudoinverse_ = std::move(made);
+    } catch (const Error& error) {
+      if (error.status() != Status::out_of_memory && error.status() != Status::unsupported) throw;
+    }
+    if (!solves_well()) pseudoinverse_.reset();
   }
 
   [[nodiscard]] std::vector<W> solve_scaled(bool adjoint, std::vector<W> b) const {
@@ -180,6 +198,7 @@ class Inverse final : public HostSolver<W> {
   std::vector<double> row_scale_;
   std::vector<double> col_scale_;
   std::optional<Factors<W>> factors_;
+  std::unique_ptr<HostSolver<W>> pseudoinverse_;  // If there is one, it serves in their place.
 };
 
 }  // namespace

@@ -14,6 +14,8 @@ namespace {
 
 // While d^2 is well above the rounding errors, K's diagonal serves in any order, and the cost is as predicted.
 constexpr double coarse_damping = 0x1p-21;
+// This serves in the same way if the entries that are eliminated early are small, as beside a heavy dense column.
+constexpr double hopeful_damping = 0x1p-31;
 // This needs pivoting, which may delay so much that it has to be given up.
 constexpr double fine_damping = 0x1p-37;
 
@@ -26,7 +28,7 @@ class LeastSquares final : public HostSolver<W> {
            a_.values.size(), ". Use LSMR");
     }
     adjoint_ = host_transpose(a_);
-    const HostSparse<W> k = augmented();
+    const HostSparse<W> k = augmented(damping_);
     std::vector<i32> diagonal(k.rows);
     std::iota(diagonal.begin(), diagonal.end(), 0);
     tree_ = analyse(pattern_of(k), diagonal);
@@ -36,14 +38,14 @@ class LeastSquares final : public HostSolver<W> {
 
   LuFindings factor(std::vector<W> values, FactorSetup setup) override {
     factors_.reset();
-    improve(pattern_of(augmented()), tree_);
+    improve(pattern_of(augmented(damping_)), tree_);
     check_host_memory(cost_of(tree_, has_imaginary<W>).bytes);
     bool cancelled = false;
-    setup.cancelled = [&, asked = setup.cancelled] { return cancelled = asked && asked(); };
+    setup.cancelled = [&, asked = setup.cancelled] { return cancelled = cancelled || (asked && asked()); };
     factor_coarsely(values, Scaling::short_side, setup);
-    if (factors_ && !has_full_rank()) {
+    if (factors_ && !has_full_rank(1e-8)) {
       factor_coarsely(values, Scaling::uniform, setup);
-      if (factors_ && may_go_fine_ && !resolves_spectrum()) try_fine_damping(setup);
+      if (factors_ && may_go_fine_ && !resolves_spectrum() && !try_hopeful_damping(setup)) try_fine_damping(setup);
     }
     if (cancelled) return {.outcome = GABBRO_CANCELLED};
     return {.outcome = GABBRO_CONVERGED, .structural_rank = -1, .entries = factors_->entries};
@@ -117,7 +119,7 @@ class LeastSquares final : public HostSolver<W> {
   }
 
   // Its rows are not sorted.
-  [[nodiscard]] HostSparse<W> augmented() const {
+  [[nodiscard]] HostSparse<W> augmented(double damping) const {
     HostSparse<W> k{a_.rows + a_.cols, a_.rows + a_.cols, {0}, {}, {}};
     const auto append = [&](const HostSparse<W>& block, Index first_column, double diagonal) {
       for (Index i = 0; i < block.rows; ++i) {
@@ -130,8 +132,8 @@ class LeastSquares final : public HostSolver<W> {
         k.offsets.push_back(static_cast<i32>(k.columns.size()));
       }
     };
-    append(a_, a_.rows, damping_);
-    append(adjoint_, 0, -damping_);
+    append(a_, a_.rows, damping);
+    append(adjoint_, 0, -damping);
     return k;
   }
 
@@ -139,17 +141,29 @@ class LeastSquares final : public HostSolver<W> {
     factors_.reset();
     take(values, scaling);
     damping_ = coarse_damping;
-    factors_ = factor_fronts(tree_, augmented().values, setup);
+    factors_ = factor_fronts(tree_, augmented(damping_).values, setup);
   }
 
   // Whether a vector on the short side comes back from its image.
-  [[nodiscard]] bool has_full_rank() const {
+  [[nodiscard]] bool has_full_rank(double most_error) const {
     const HostSparse<W>& tall = wide() ? adjoint_ : a_;
     std::vector<W> x = probe_vector<W>(tall.cols);
     std::vector<W> b(tall.rows);
     subtract_image(tall, x.data(), b.data());
     subtract_multiple(tall.cols, make<W>(-1), solve_normalised(wide(), b).data(), x.data());
-    return largest(x) <= 1e-8;
+    return largest(x) <= most_error;
+  }
+
+  // Whether a vector on the long side comes back too, if it has no part in the null space.
+  [[nodiscard]] bool finds_shortest() const {
+    const HostSparse<W>& tall = wide() ? adjoint_ : a_;
+    std::vector<W> x(tall.rows);
+    std::vector<W> b(tall.cols);
+    subtract_image(tall, probe_vector<W>(tall.cols).data(), x.data());
+    subtract_image(wide() ? a_ : adjoint_, x.data(), b.data());
+    const double size = largest(x);
+    subtract_multiple(tall.rows, make<W>(-1), solve_normalised(!wide(), b).data(), x.data());
+    return largest(x) <= 1e-6 * size;
   }
 
   // Whether no singular value lies between the rounding errors and the damping.
@@ -166,21 +180,34 @@ class LeastSquares final : public HostSolver<W> {
     return x;
   }
 
+  // Nothing if it was given up, or does not fit beside the present factors.
+  [[nodiscard]] std::optional<Factors<W>> other_factors(double damping, const FactorSetup& setup) const {
+    try {
+      return factor_fronts(tree_, augmented(damping).values, setup);
+    } catch (const Error& error) {
+      if (error.status() != Status::out_of_memory) throw;
+      return std::nullopt;
+    }
+  }
+
+  bool try_hopeful_damping(const FactorSetup& setup) {
+    std::optional<Factors<W>> other = other_factors(hopeful_damping, setup);
+    if (!other) return false;
+    std::swap(factors_, other);
+    damping_ = hopeful_damping;
+    if (resolves_spectrum() && has_full_rank(1e-4) && finds_shortest()) return true;
+    factors_ = std::move(other);
+    damping_ = coarse_damping;
+    return false;
+  }
+
   void try_fine_damping(FactorSetup setup) {
     setup.pivoting.threshold = 0.01;
     setup.most_flops = std::max(5e10, 10 * cost_of(tree_, false).flops);
+    std::optional<Factors<W>> fine = other_factors(fine_damping, setup);
+    if (!fine) return;
+    factors_ = std::move(fine);
     damping_ = fine_damping;
-    std::optional<Factors<W>> fine;
-    try {
-      fine = factor_fronts(tree_, augmented().values, setup);
-    } catch (const Error& error) {
-      if (error.status() != Status::out_of_memory) throw;
-    }
-    if (fine) {
-      factors_ = std::move(fine);
-    } else {
-      damping_ = coarse_damping;
-    }
   }
 
   // With B for A or its adjoint, f and g become the s and x of d s + B x = f, B^H s - d x = g.

@@ -101,8 +101,8 @@ class Worker {
   W* cleared_square(Index order) {
     if (order * order > square_size_) {
       square_.reset();
-      job_.supervisor.take(bytes_of(order * order - square_size_));
-      square_size_ = order * order;
+      job_.supervisor.give_back(bytes_of(std::exchange(square_size_, order * order)));
+      job_.supervisor.take(bytes_of(square_size_));
       square_ = uninitialised(bytes_of(square_size_));
     }
     std::memset(square_.get(), 0, bytes_of(order * order));

@@ -7,7 +7,16 @@
 namespace gabbro::impl::sparse_lu {
 namespace {
 
-Index usable_bytes() { return physical_memory_bytes() / 8 * 7; }
+// Asking the system takes too long for less.
+constexpr Index unchecked_bytes = Index{32} << 20;
+
+void check_more_memory(double taken, double more) {
+  const double free =
+      std::min(static_cast<double>(free_memory_bytes()), static_cast<double>(physical_memory_bytes()) - taken);
+  if (more <= free / 8 * 7) return;
+  fail(Status::out_of_memory, "the sparse LU needs at least ", (taken + more) / 1e9,
+       " GB on the host, but can have only ", (taken + free / 8 * 7) / 1e9, " GB. Use an iterative method");
+}
 
 // In flops. Moving an element costs some tens of them.
 double work_of(const Front& front) {
@@ -55,8 +64,6 @@ Schedule schedule_for(const Tree& tree, int threads) {
   return schedule;
 }
 
-Supervisor::Supervisor(const FactorSetup& setup) : setup_(setup), most_bytes_(usable_bytes()) {}
-
 void Supervisor::report(double flops) {
   const Index megaflops = megaflops_ += static_cast<Index>(flops / 1e6);
   if (1e6 * static_cast<double>(megaflops) > setup_.most_flops) stop();
@@ -66,13 +73,13 @@ void Supervisor::report(double flops) {
 
 void Supervisor::take(Index bytes) {
   const Index total = bytes_ += bytes;
-  if (total > most_bytes_) check_host_memory(static_cast<double>(total));
+  if (total <= checked_up_to_ + unchecked_bytes) return;
+  checked_up_to_ = total;
+  check_more_memory(static_cast<double>(total - bytes), static_cast<double>(bytes + unchecked_bytes));
 }
 
 void check_host_memory(double bytes) {
-  if (bytes <= static_cast<double>(usable_bytes())) return;
-  fail(Status::out_of_memory, "the sparse LU needs at least ", bytes / 1e9, " GB on the host, which has ",
-       static_cast<double>(physical_memory_bytes()) / 1e9, " GB in all. Use an iterative method");
+  if (bytes > unchecked_bytes) check_more_memory(0, bytes);
 }
 
 }  // namespace gabbro::impl::sparse_lu

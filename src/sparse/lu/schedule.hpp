@@ -24,7 +24,7 @@ class Supervisor {
  public:
   struct Stopped {};
 
-  explicit Supervisor(const FactorSetup& setup);
+  explicit Supervisor(const FactorSetup& setup) : setup_(setup) {}
 
   // Throws Stopped once the factorization is to end.
   void report(double flops);
@@ -37,8 +37,8 @@ class Supervisor {
  private:
   const FactorSetup& setup_;
   std::thread::id caller_ = std::this_thread::get_id();
-  Index most_bytes_;
   std::atomic<Index> bytes_ = 0;
+  std::atomic<Index> checked_up_to_ = 0;
   std::atomic<Index> megaflops_ = 0;
   std::atomic<bool> stopped_ = false;
 };
