@@ -37,6 +37,8 @@ ENDS_WITH(gabbro_matrix_free, diagonal);
 ENDS_WITH(gabbro_near_null_space_info, reserved);
 ENDS_WITH(gabbro_plan_info, bytes);
 ENDS_WITH(gabbro_pool_usage, driver_allocations);
+ENDS_WITH(gabbro_precond_options, near_null_space);
+ENDS_WITH(gabbro_preconditioner_info, hermitian);
 ENDS_WITH(gabbro_queue_counters, waits);
 ENDS_WITH(gabbro_queue_options, threads);
 ENDS_WITH(gabbro_read_options, finite_only);

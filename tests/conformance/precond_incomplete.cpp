@@ -99,7 +99,7 @@ TEST_P(Incomplete, LuWithoutFillReproducesTheMatrixOnItsPattern) {
   for (std::size_t k = 0; k < a.rows.size(); ++k)
     EXPECT_LT(std::abs(product(a.rows[k], a.cols[k]) - a.values[k]), 1e-13);
   const Made m = set_up(a, Precond::ilu0);
-  for (const Op op : {Op::none, Op::adjoint}) expect_inverts(m, product, op);
+  for (const Op op : {Op::none, Op::transpose, Op::adjoint}) expect_inverts(m, product, op);
   EXPECT_EQ(info(m).nnz, std::ssize(a.values));
   EXPECT_EQ(info(m).shift, 0);
   EXPECT_EQ(info(m).hermitian, 0);
@@ -218,6 +218,25 @@ TEST_P(Incomplete, ARefreshEqualsARebuild) {
   EXPECT_EQ(info(m).shift, 0);
 }
 
+// The adjoint is first asked for after the update, so its plan is made then.
+TEST_P(Incomplete, KeepsOrRebuildsAsAsked) {
+  if (spared()) GTEST_SKIP();
+  const Dense r = random_matrix(30, 1);
+  for (const Precond which : {Precond::ilu0, Precond::ic, Precond::ilut}) {
+    SCOPED_TRACE(name(which));
+    const auto sample = [&] { return which == Precond::ic ? hermitian_of(banded(30, {2, 7})) : banded(30, {2, 7}); };
+    const SparseHandle stored = assemble(sample());
+    const Made kept = set_up(stored, which, {.on_update = OnUpdate::keep});
+    const Made rebuilt = set_up(stored, which, {.on_update = OnUpdate::rebuild});
+    const Dense before = applied(rebuilt, r, Op::adjoint);
+    update(stored, sample());
+    const Dense after = applied(set_up(stored, which), r, Op::adjoint);
+    EXPECT_FALSE(identical(after, before));
+    EXPECT_TRUE(identical(applied(kept, r, Op::adjoint), before));
+    EXPECT_TRUE(identical(applied(rebuilt, r, Op::adjoint), after));
+  }
+}
+
 TEST_P(Incomplete, SweepsKeepCholeskyHermitianAndEndAtTheExactSolves) {
   if (spared()) GTEST_SKIP();
   const Sparse a = hermitian_of(banded(24, {2, 5}));
@@ -255,6 +274,9 @@ TEST_P(Incomplete, TakesTheCallersFactors) {
   update(stored, a);
   expect_outcome(together, GABBRO_NOT_FINITE);
   expect_outcome(cholesky, GABBRO_CONVERGED);
+  a.at(9, 9) = HUGE_VAL;
+  update(stored, a);
+  expect_outcome(cholesky, GABBRO_NOT_FINITE);
   a.at(9, 9) = 0;
   update(stored, a);
   expect_outcome(cholesky, GABBRO_ZERO_DIAGONAL, 9);

@@ -15,9 +15,6 @@ using Floats = std::vector<float>;
 using M = Preconditioner<float>;
 constexpr Status misuse = Status::invalid_argument;
 
-constexpr std::array simple_kinds{Precond::jacobi, Precond::block_jacobi, Precond::chebyshev, Precond::gauss_seidel,
-                                  Precond::spai};
-
 class PrecondObject : public OnDevice<float> {
  protected:
   static constexpr Index n = 64;
@@ -175,7 +172,8 @@ TEST_F(PrecondObject, UpdatesAsItsPolicySays) {
 TEST_F(PrecondObject, AppliesWithoutWaitingAndOnOtherQueues) {
   const Queue other = caching_queue();
   Vector<float> other_z(other, n);
-  for (const Precond kind : simple_kinds) {
+  for (const Precond kind : {Precond::jacobi, Precond::block_jacobi, Precond::chebyshev, Precond::gauss_seidel,
+                             Precond::spai, Precond::ilu0, Precond::ic}) {
     SCOPED_TRACE(name(kind));
     const M m(a, kind);
     scale_matrix(2);

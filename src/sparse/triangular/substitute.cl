@@ -7,10 +7,12 @@ KERNEL(gather_entries, VALUE(i64, count) IN(i32, sources) IN(scalar, values) OUT
   FOR_EACH(k, count) gathered[k] = sources[k] >= 0 ? values[sources[k]] : ZERO;
 }
 
+// An infinite entry gives NaN: its inverse, zero, would pass for a sound one.
 KERNEL(invert_diagonal, VALUE(i64, n) IN(i32, order) IN(i32, diagonal) IN(scalar, values) OUT(scalar, inverses)) {
   FOR_EACH(place, n) {
     const i32 source = diagonal[order[place]];
-    inverses[place] = divide(ONE, source >= 0 ? values[source] : ZERO);
+    const scalar entry = source >= 0 ? values[source] : ZERO;
+    inverses[place] = is_finite(entry) ? divide(ONE, entry) : (real)0 * entry;
   }
 }
 

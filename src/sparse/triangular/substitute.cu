@@ -23,7 +23,7 @@ struct Terms {
   __device__ __forceinline__ void load(const SubstitutionArguments<T>& a, i32 end, i32 length, i64 before, int lanes) {
     GABBRO_UNROLL
     for (int k = 0; k < held; ++k, before -= lanes) {
-      const bool present = before > 0 && before <= length;
+      const bool present = before <= length;
       columns[k] = present ? load_once(a.columns + (end - before)) : -1;
       values[k] = present ? load_once(a.values + (end - before)) : T{};
     }
@@ -74,26 +74,25 @@ __device__ __forceinline__ void substitute(const SubstitutionArguments<T>& a) {
   const bool leads = team < rows.count && lane == 0;
   const i32 place = rows.first + smaller(team, rows.count - 1);
   const i32 end = load_once(a.offsets + place + 1);
-  const i32 length = team < rows.count ? end - load_once(a.offsets + place) : 0;
+  const i32 begin = load_once(a.offsets + place);
   const i32 row = load_once(a.order + place);
   const T inverse = a.inverses != nullptr ? conjugate_if(a.conjugated, load_once(a.inverses + place)) : T{};
   // This brings the letter into L2, where a write to a part of a sector would leave the first reader to wait for DRAM.
   if (leads) load_letter(a.letters + place);
+  const i32 length = team < rows.count ? end - begin : 0;
 
-  // The last round is the full one, as it has the unknowns that come last.
+  // All rows of the warp end in the same round, which has the unknowns that come last. Only that one waits at the gate,
+  // so that no load of a longer row comes between the arrival of those unknowns and the sending of these.
   const int span = lanes * held;
-  i64 before = larger(length - 1, 0) / span * i64{span} + span - lane;
+  const auto longest = static_cast<i32>(team_max<warp_size>(static_cast<u32>(length)));
   Terms<T> terms;
-  terms.load(a, end, length, before, lanes);
   T sum = leads ? a.b[row] : T{};
-  if (rows.gate >= 0) receive(a.letters + rows.gate, stamp, Tuning::gate_pause_nanoseconds);
-  while (true) {
+  for (i32 rounds_after = larger(longest - 1, 0) / span; rounds_after >= 0; --rounds_after) {
+    terms.load(a, end, length, rounds_after * i64{span} + span - lane, lanes);
+    if (rounds_after == 0 && rows.gate >= 0) receive(a.letters + rows.gate, stamp, Tuning::gate_pause_nanoseconds);
     sum = terms.subtract_from(sum, a);
-    before -= span;
-    if (before <= 0) break;
-    terms.load(a, end, length, before, lanes);
   }
-  sum = warp_sum(sum, lanes);
+  if (lanes > 1) sum = warp_sum(sum, lanes);
   if (!leads) return;
   if (a.inverses != nullptr) sum = mul(sum, inverse);
   send(a.letters + place, stamp, sum);
