@@ -1,5 +1,6 @@
 // Questions about a matrix's values.
 #include "sparse/search.cl"
+#include "sparse/symmetry.cl"
 
 KERNEL(find_non_finite, VALUE(i64, nnz) IN(scalar, values) OUT(i32, found)) {
   FOR_EACH(k, nnz) {
@@ -12,8 +13,7 @@ KERNEL(copy_diagonal, VALUE(i64, n) IN(index_t, offsets) IN(index_t, columns) IN
   FOR_EACH(row, n) diagonal[row] = entry_at(offsets, columns, values, row, row);
 }
 
-// A thread per run of entries, so that long rows cost no more than short ones. Assembly leaves an entry and its mirror
-// a few roundings apart, on the scale of their two diagonal entries.
+// A thread per run of entries, so that long rows cost no more than short ones.
 KERNEL(find_asymmetry, VALUE(i64, n) VALUE(i64, nnz) VALUE(i64, run_entries) IN(index_t, offsets) IN(index_t, columns)
                        IN(scalar, values) IN(scalar, diagonal) OUT(i32, found)) {
   FOR_EACH(run, (nnz + run_entries - 1) / run_entries) {
@@ -25,7 +25,7 @@ KERNEL(find_asymmetry, VALUE(i64, n) VALUE(i64, nnz) VALUE(i64, run_entries) IN(
       if (offsets[row + 1] <= k) row = first_at_least(offsets, row + 1, n, k + 1) - 1;
       const i64 column = columns[k];
       const real gap = abs_sum(values[k] - conjugate(entry_at(offsets, columns, values, column, row)));
-      differs = gap != 0 && !(gap <= 16 * EPSILON * sqrt(abs_sum(diagonal[row])) * sqrt(abs_sum(diagonal[column])));
+      differs = gap != 0 && !is_rounding(gap, diagonal[row], diagonal[column]);
     }
     if (differs) raise_flag(found);
   }

@@ -134,6 +134,22 @@ TEST_P(Incomplete, CholeskyTakesEitherSign) {
   EXPECT_EQ(info(set_up(a, Precond::ilu0)).hermitian, 0);
 }
 
+TEST_P(Incomplete, ARefreshSeesWhetherTheMatrixIsStillHermitian) {
+  if (spared()) GTEST_SKIP();
+  Sparse a = hermitian_of(banded(9, {1, 3}));
+  const SparseHandle stored = assemble(a);
+  const Made lu = set_up(stored, Precond::ilu0);
+  for (const double gap : {1.0, kind.eps}) {
+    a.at(4, 7) = std::conj(a.at(7, 4)) + gap;
+    update(stored, a);
+    EXPECT_EQ(info(lu).hermitian, gap < 1 ? 1 : 0);
+  }
+  a.add(1, 3, 0);
+  expect_outcome(set_up(a, Precond::ic0), GABBRO_CONVERGED);
+  a.at(1, 3) = 1;
+  expect_outcome(set_up(a, Precond::ic0), GABBRO_NOT_SYMMETRIC);
+}
+
 // None of these fills in.
 TEST_P(Incomplete, TakesWideLevelsLongRowsAndLongChains) {
   if (spared()) GTEST_SKIP();

@@ -1,9 +1,8 @@
 // ILU(k) and IC(k), factored on the device. For a Hermitian matrix U is D L^H, so IC keeps L and the pivots of ILU.
-#include "core/copy.hpp"
 #include "precond/incomplete/factors.hpp"
 #include "precond/incomplete/fill.hpp"
 #include "precond/incomplete/kernels.hpp"
-#include "sparse/inspect.hpp"
+#include "precond/incomplete/positions.hpp"
 #include "sparse/matrix.hpp"
 #include "sparse/triangular/first_row.hpp"
 
@@ -21,26 +20,18 @@ Array<i32> diagonal_positions(Queue& queue, const Array<i32>& offsets, const Arr
   return SquarePattern(offsets, columns).split(queue, Triangle::lower, false).diagonal;
 }
 
-bool is_symmetric_pattern(Queue& queue, const Array<i32>& offsets, const Array<i32>& columns) {
-  const Index n = offsets.size() - 1;
-  Array<float> ones(queue, columns.size());
-  fill(queue, 1, ones.view());
-  return is_hermitian(queue,
-                      AnyCsr<float>(NarrowCsr<float>{n, n, offsets.borrow(), columns.borrow(), std::move(ones), {}}));
-}
-
 template <class T>
 void eliminate_on_host(const typename IncompleteKernels<T>::eliminate& rows, Index first, Index end) {
   const i32* const order = rows.order.raw();
   const i32* const offsets = rows.offsets.raw();
   const i32* const columns = rows.columns.raw();
   const i32* const diagonal = rows.diagonal.raw();
+  const u64* overlap = rows.overlaps.raw() + rows.level_offsets.raw()[first];
   T* const values = rows.values.raw();
   for (Index place = first; place < end; ++place) {
     const i32 row = order[place];
     for (i32 at = offsets[row]; at < diagonal[row]; ++at) {
-      values[at] =
-          IncompleteKernels<T>::eliminate_entry(at, offsets[row + 1], 0, 1, offsets, columns, diagonal, values);
+      values[at] = IncompleteKernels<T>::eliminate_entry(row, at, *overlap++, 0, 1, offsets, columns, diagonal, values);
     }
   }
 }
@@ -62,20 +53,18 @@ class ByPattern final : public Preconditioner<T> {
     if (!matrix_.all_finite(queue)) return this->conclude(GABBRO_NOT_FINITE);
     const Index zero = first_zero_diagonal<T>(queue, diagonal_of_a_, a_.values.data());
     if (zero >= 0) return this->conclude(GABBRO_ZERO_DIAGONAL, zero);
-    const bool hermitian = matrix_.hermitian(queue);
+    const bool hermitian = has_hermitian_matrix(queue);
     if (cholesky_ && !hermitian) return this->conclude(GABBRO_NOT_SYMMETRIC);
-    if (hermitian && !cholesky_ && !symmetric_pattern_) {
-      symmetric_pattern_ = is_symmetric_pattern(queue, a_.offsets, a_.columns);
-    }
-    this->info_.hermitian = cholesky_ || (hermitian && symmetric_pattern_ == true) ? 1 : 0;
+    // A zero without a mirror makes ILU of a Hermitian matrix lopsided.
+    this->info_.hermitian = cholesky_ || (hermitian && mirrors_ && mirrors_->all_present) ? 1 : 0;
     if (cholesky_ && a_.rows > 0) {
       sign_ = real_part(queue.read(a_.values.data())) < 0 ? -1 : 1;
     }
-    const TriangularFactors<T>& factors = factors_ ? *factors_ : plan(queue);
-    factor_with_shifts(queue, sweeps_ > 0 ? own_levels_ : factors.lower_levels(queue));
+    if (!factors_) plan(queue);
+    factor_with_shifts(queue);
     if (!this->ok()) return;
     if (cholesky_) take_roots(queue);
-    factors.refresh(queue);
+    factors_->refresh(queue);
   }
 
   void apply(Queue& queue, Pointer<const T> r, Pointer<T> z, StopFlag stop) const override {
@@ -88,7 +77,31 @@ class ByPattern final : public Preconditioner<T> {
  private:
   using Kernels = IncompleteKernels<T>;
 
-  const TriangularFactors<T>& plan(Queue& queue) {
+  // The mirrors are worth their memory only for a matrix that is Hermitian, or should be.
+  bool has_hermitian_matrix(Queue& queue) {
+    if (!mirrors_) {
+      if (!cholesky_ && !matrix_.hermitian(queue)) return false;
+      mirrors_ = find_mirrors(queue, a_.offsets, a_.columns);
+    }
+    const Flags<1> differ(queue);
+    launch_over(queue, a_.rows << row_shift(queue),
+                typename Kernels::compare_mirrors{.n = a_.rows,
+                                                  .shift = row_shift(queue),
+                                                  .offsets = a_.offsets.data(),
+                                                  .columns = a_.columns.data(),
+                                                  .diagonal = diagonal_of_a_.data(),
+                                                  .mirrors = mirrors_->positions.data(),
+                                                  .values = a_.values.data(),
+                                                  .differ = differ[0]},
+                elimination_cost);
+    return !differ.read().front();
+  }
+
+  [[nodiscard]] const LevelOrder& lower_levels(Queue& queue) const {
+    return sweeps_ > 0 ? own_levels_ : factors_->lower_levels(queue);
+  }
+
+  void plan(Queue& queue) {
     lu_ = {a_.rows, a_.rows, a_.offsets.borrow(), a_.columns.borrow(), {}, {}};
     diagonal_ = diagonal_of_a_.borrow();
     if (fill_level_ > 0) {
@@ -109,16 +122,16 @@ class ByPattern final : public Preconditioner<T> {
     }
     this->info_.nnz = factors_->nnz();
     this->info_.levels = std::max(factors_->depth(), own_levels_.depth);
-    return *factors_;
+    overlaps_ = find_overlaps(queue, lower_levels(queue), lu_.offsets, lu_.columns, diagonal_);
   }
 
   // It always starts without one, so that a refresh gives what a rebuild would.
-  void factor_with_shifts(Queue& queue, const LevelOrder& levels) {
+  void factor_with_shifts(Queue& queue) {
     const Array<T> before(queue, a_.rows);
     double& shift = this->info_.shift;
     while (true) {
       load(queue, shift, before.data());
-      eliminate(queue, levels);
+      eliminate(queue, lower_levels(queue));
       const bool last = shift * shift_growth > largest_shift;
       const auto search = [&](Index count, Pointer<i32> found) {
         launch_over(queue, count,
@@ -161,6 +174,7 @@ class ByPattern final : public Preconditioner<T> {
                                      .offsets = lu_.offsets.data(),
                                      .columns = lu_.columns.data(),
                                      .diagonal = diagonal_.data(),
+                                     .overlaps = overlaps_.data(),
                                      .values = lu_.values.data()};
     for (const LevelLaunch& some : levels.launches(queue, entries_per_lane, elimination_cost)) {
       if (levels.on_host) {
@@ -192,7 +206,7 @@ class ByPattern final : public Preconditioner<T> {
   void take_roots(Queue& queue) const {
     const Array<T> pivots(queue, a_.rows);
     gather_entries<T>(queue, diagonal_, lu_.values.data(), pivots.data());
-    const i32 shift = queue.traits().is_processor ? 0 : 3;
+    const i32 shift = row_shift(queue);
     launch_over(queue, a_.rows << shift,
                 typename Kernels::take_roots{.n = a_.rows,
                                              .shift = shift,
@@ -215,10 +229,11 @@ class ByPattern final : public Preconditioner<T> {
   bool cholesky_;
   Index fill_level_;
   Index sweeps_;
-  std::optional<bool> symmetric_pattern_;  // A zero without a mirror would make ILU of a Hermitian matrix lopsided.
-  i32 sign_ = 0;                           // Of IC's pivots.
+  std::optional<Mirrors> mirrors_;
+  i32 sign_ = 0;  // Of IC's pivots.
   NarrowCsr<T> lu_;
   Array<i32> diagonal_;
+  Array<u64> overlaps_;
   LevelOrder own_levels_;  // Where sweeps leave the factors without any.
   std::unique_ptr<TriangularFactors<T>> factors_;
 };

@@ -1,3 +1,4 @@
+#include "sparse/symmetry.cl"
 #include "sparse/triangular/teams.cl"
 
 // Incomplete factorization on a fixed pattern, in place: L is below the diagonal, whose own is 1, and U is the rest.
@@ -16,13 +17,9 @@ FUNCTION i32 seek(GLOBAL const i32* columns, i32 low, i32 high, i32 column, i32 
   return low;
 }
 
-// One lane's part of eliminating the entry at `at`, in a row that ends at `end`. It returns the multiplier. The lanes
-// walk along the pivot's row, unless that is much the longer, and look for its columns in the other.
-FUNCTION scalar eliminate_entry(i32 at, i32 end, i32 lane, i32 lanes, GLOBAL const i32* offsets,
-                                GLOBAL const i32* columns, GLOBAL const i32* diagonal, GLOBAL scalar* values) {
-  const i32 pivot = diagonal[columns[at]];
-  const i32 pivot_end = offsets[columns[at] + 1];
-  const scalar multiplier = divide(values[at], values[pivot]);
+// The lanes walk along the pivot's row, unless that is much the longer, and look for its columns in the other.
+FUNCTION void subtract_by_search(scalar multiplier, i32 at, i32 end, i32 pivot, i32 pivot_end, i32 lane, i32 lanes,
+                                 GLOBAL const i32* columns, GLOBAL scalar* values) {
   const bool along_pivot = (pivot_end - pivot) / 4 <= end - at;
   const i32 walk_end = along_pivot ? pivot_end : end;
   const i32 other_end = along_pivot ? end : pivot_end;
@@ -34,6 +31,33 @@ FUNCTION scalar eliminate_entry(i32 at, i32 end, i32 lane, i32 lanes, GLOBAL con
     const i64 target = along_pivot ? other : k;
     values[target] = mul_add(-multiplier, values[along_pivot ? k : other], values[target]);
   }
+}
+
+FUNCTION u32 without_lowest(u32 bits, i32 count) {
+  for (i32 k = 0; k < count && bits != 0; ++k) bits &= bits - 1;
+  return bits;
+}
+
+// The lowest bit that is set, counted from 1.
+FUNCTION i32 lowest_bit(u32 bits) { return count_bits(bits ^ (bits - 1)); }
+
+// One lane's part of eliminating the entry at `at` of a row. It returns the multiplier. positions.hpp has the overlap.
+FUNCTION scalar eliminate_entry(i32 row, i32 at, u64 overlap, i32 lane, i32 lanes, GLOBAL const i32* offsets,
+                                GLOBAL const i32* columns, GLOBAL const i32* diagonal, GLOBAL scalar* values) {
+  const i32 pivot = diagonal[columns[at]];
+  const scalar multiplier = divide(values[at], values[pivot]);
+  if (overlap == 1) {
+    subtract_by_search(multiplier, at, offsets[row + 1], pivot, offsets[columns[at] + 1], lane, lanes, columns, values);
+    return multiplier;
+  }
+  u32 own = without_lowest((u32)overlap, lane);
+  u32 other = without_lowest((u32)(overlap >> 32), lane);
+  while (own != 0) {
+    const i32 target = at + lowest_bit(own);
+    values[target] = mul_add(-multiplier, values[pivot + lowest_bit(other)], values[target]);
+    own = without_lowest(own, lanes);
+    other = without_lowest(other, lanes);
+  }
   return multiplier;
 }
 
@@ -41,7 +65,7 @@ FUNCTION scalar eliminate_entry(i32 at, i32 end, i32 lane, i32 lanes, GLOBAL con
 // group. Bound by the latency of those steps. A row with entries left writes the step's number to shared memory.
 KERNEL(eliminate, VALUE(i32, first_level) VALUE(i32, end_level) VALUE(i32, entries_per_lane) IN(i32, starts)
                   IN(i32, order) IN(i32, level_offsets) IN(i32, offsets) IN(i32, columns) IN(i32, diagonal)
-                  OUT(scalar, values)) {
+                  IN(u64, overlaps) OUT(scalar, values)) {
   LOCAL u32* const unfinished = SHARED(u32);
   for (i32 k = THREAD_ID; k < 2; k += GROUP_SIZE) unfinished[k] = 0;
   BARRIER();
@@ -58,12 +82,14 @@ KERNEL(eliminate, VALUE(i32, first_level) VALUE(i32, end_level) VALUE(i32, entri
     const i32 left = rows_of_group(rows, share, GROUP_ID) - done;
     const i32 team = THREAD_ID >> shift;
     const i32 lane = THREAD_ID - (team << shift);
-    const i32 row = order[team < left ? begin + GROUP_ID * share + done + team : begin];
+    const i64 place = team < left ? begin + GROUP_ID * share + done + team : begin;
+    const i32 row = order[place];
     const i32 entries_left = team < left ? diagonal[row] - offsets[row] - eliminated : 0;
     const i32 at = diagonal[row] - larger(entries_left, 0);
     scalar multiplier = ZERO;
     if (entries_left > 0) {
-      multiplier = eliminate_entry(at, offsets[row + 1], lane, 1 << shift, offsets, columns, diagonal, values);
+      const u64 overlap = overlaps[level_offsets[place] + eliminated];
+      multiplier = eliminate_entry(row, at, overlap, lane, 1 << shift, offsets, columns, diagonal, values);
     }
     if (entries_left > 1) unfinished[step & 1] = step;
     BARRIER();
@@ -75,6 +101,19 @@ KERNEL(eliminate, VALUE(i32, first_level) VALUE(i32, end_level) VALUE(i32, entri
     done = same_level ? done : 0;
     level += same_level ? 0 : 1;
   } while (level < end_level);
+}
+
+// An entry above the diagonal is left to its mirror, if it has one.
+KERNEL(compare_mirrors, VALUE(i64, n) VALUE(i32, shift) IN(i32, offsets) IN(i32, columns) IN(i32, diagonal)
+                        IN(i32, mirrors) IN(scalar, values) OUT(i32, differ)) {
+  FOR_EACH(item, n << shift) {
+    const i64 row = item >> shift;
+    for (i64 k = offsets[row] + item - (row << shift); k < offsets[row + 1]; k += 1 << shift) {
+      if (mirrors[k] > k) continue;
+      const real gap = abs_sum(values[k] - (mirrors[k] >= 0 ? conjugate(values[mirrors[k]]) : ZERO));
+      if (gap != 0 && !is_rounding(gap, values[diagonal[row]], values[diagonal[columns[k]]])) raise_flag(differ);
+    }
+  }
 }
 
 KERNEL(grow_diagonal, VALUE(i64, n) VALUE(real, growth) IN(i32, diagonal) OUT(scalar, values) OUT(scalar, grown)) {

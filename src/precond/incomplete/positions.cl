@@ -1,0 +1,41 @@
+// The searches of an incomplete factorization that depend only on the pattern.
+#include "sparse/search.cl"
+
+// A row has 2 to the power `shift` threads, here and below.
+KERNEL(find_mirrors, VALUE(i64, n) VALUE(i32, shift) IN(i32, offsets) IN(i32, columns) OUT(i32, mirrors)
+                     OUT(i32, one_is_absent)) {
+  FOR_EACH(item, n << shift) {
+    const i64 row = item >> shift;
+    for (i64 k = offsets[row] + item - (row << shift); k < offsets[row + 1]; k += 1 << shift) {
+      const i32 end = offsets[columns[k] + 1];
+      const i32 found = (i32)first_at_least(columns, offsets[columns[k]], end, row);
+      mirrors[k] = found < end && columns[found] == row ? found : -1;
+      if (mirrors[k] < 0) raise_flag(one_is_absent);
+    }
+  }
+}
+
+FUNCTION u64 overlap_of(GLOBAL const i32* own, i32 own_count, GLOBAL const i32* other, i32 other_count) {
+  if (own_count > 32 || other_count > 32) return 1;
+  u64 bits = 0;
+  i32 i = 0;
+  for (i32 j = 0; j < other_count; ++j) {
+    while (i < own_count && own[i] < other[j]) ++i;
+    if (i < own_count && own[i] == other[j]) bits |= (u64)1 << i | (u64)1 << (32 + j);
+  }
+  return bits;
+}
+
+KERNEL(find_overlaps, VALUE(i64, n) VALUE(i32, shift) IN(i32, order) IN(i32, level_offsets) IN(i32, offsets)
+                      IN(i32, columns) IN(i32, diagonal) OUT(u64, overlaps)) {
+  FOR_EACH(item, n << shift) {
+    const i64 place = item >> shift;
+    const i32 row = order[place];
+    for (i64 k = item - (place << shift); k < diagonal[row] - offsets[row]; k += 1 << shift) {
+      const i32 at = offsets[row] + (i32)k;
+      const i32 pivot = diagonal[columns[at]];
+      overlaps[level_offsets[place] + k] = overlap_of(columns + at + 1, offsets[row + 1] - at - 1, columns + pivot + 1,
+                                                      offsets[columns[at] + 1] - pivot - 1);
+    }
+  }
+}
