@@ -192,6 +192,11 @@ TEST_P(Incomplete, NamesWhatIsWrongWithTheMatrix) {
     expect_outcome(set_up(sparse_of({{1, 2}, {2, 0}}), which), GABBRO_ZERO_DIAGONAL, 1);
     expect_outcome(set_up(not_finite, which), GABBRO_NOT_FINITE);
   }
+  for (const auto& [row, col] : {std::pair{4, 5}, std::pair{5, 4}, std::pair{5, 5}}) {
+    Sparse infinite = banded(9, {1});
+    infinite.at(row, col) = HUGE_VAL;
+    expect_outcome(set_up(infinite, Precond::ilu0), GABBRO_NOT_FINITE);
+  }
   expect_outcome(set_up(not_finite, Precond::ilut), GABBRO_NOT_FINITE);
   expect_outcome(set_up(banded(30, {1}), Precond::ic0), GABBRO_NOT_SYMMETRIC);
   expect_outcome(set_up(sparse_of({{4, 1, 0}, {1, 4, 1}, {0, 1, -4}}), Precond::ic0), GABBRO_NOT_POSITIVE_DEFINITE, 2);

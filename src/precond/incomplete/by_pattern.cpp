@@ -2,7 +2,7 @@
 #include "precond/incomplete/factors.hpp"
 #include "precond/incomplete/fill.hpp"
 #include "precond/incomplete/kernels.hpp"
-#include "precond/incomplete/positions.hpp"
+#include "precond/incomplete/overlaps.hpp"
 #include "sparse/matrix.hpp"
 #include "sparse/triangular/first_row.hpp"
 
@@ -50,11 +50,10 @@ class ByPattern final : public Preconditioner<T> {
 
   void refresh(Queue& queue) override {
     this->info_.shift = 0;
-    if (!matrix_.all_finite(queue)) return this->conclude(GABBRO_NOT_FINITE);
     const Index zero = first_zero_diagonal<T>(queue, diagonal_of_a_, a_.values.data());
-    if (zero >= 0) return this->conclude(GABBRO_ZERO_DIAGONAL, zero);
+    if (zero >= 0) return give_up(queue, GABBRO_ZERO_DIAGONAL, zero);
     const bool hermitian = has_hermitian_matrix(queue);
-    if (cholesky_ && !hermitian) return this->conclude(GABBRO_NOT_SYMMETRIC);
+    if (cholesky_ && !hermitian) return give_up(queue, GABBRO_NOT_SYMMETRIC, -1);
     // A zero without a mirror makes ILU of a Hermitian matrix lopsided.
     this->info_.hermitian = cholesky_ || (hermitian && mirrors_ && mirrors_->all_present) ? 1 : 0;
     if (cholesky_ && a_.rows > 0) {
@@ -76,6 +75,12 @@ class ByPattern final : public Preconditioner<T> {
 
  private:
   using Kernels = IncompleteKernels<T>;
+
+  // A NaN or an infinity in the matrix would reach the factors, so only a failure has to look for one.
+  void give_up(Queue& queue, gabbro_outcome outcome, Index row) {
+    if (!matrix_.all_finite(queue)) return this->conclude(GABBRO_NOT_FINITE);
+    this->conclude(outcome, row);
+  }
 
   // The mirrors are worth their memory only for a matrix that is Hermitian, or should be.
   bool has_hermitian_matrix(Queue& queue) {
@@ -145,6 +150,7 @@ class ByPattern final : public Preconditioner<T> {
       if (!any_row_at_fault(queue, a_.rows, search) && all_finite(queue, lu_.values)) {
         return this->conclude(GABBRO_CONVERGED);
       }
+      if (shift == 0 && !matrix_.all_finite(queue)) return this->conclude(GABBRO_NOT_FINITE);
       if (last) return this->conclude(GABBRO_BREAKDOWN, first_row_at_fault(queue, a_.rows, search));
       const Index indefinite = cholesky_ && shift == 0 ? first_indefinite_row(queue) : -1;
       if (indefinite >= 0) return this->conclude(GABBRO_NOT_POSITIVE_DEFINITE, indefinite);

@@ -41,7 +41,7 @@ FUNCTION u32 without_lowest(u32 bits, i32 count) {
 // The lowest bit that is set, counted from 1.
 FUNCTION i32 lowest_bit(u32 bits) { return count_bits(bits ^ (bits - 1)); }
 
-// One lane's part of eliminating the entry at `at` of a row. It returns the multiplier. positions.hpp has the overlap.
+// One lane's part of eliminating the entry at `at` of a row. It returns the multiplier. overlaps.hpp has the overlap.
 FUNCTION scalar eliminate_entry(i32 row, i32 at, u64 overlap, i32 lane, i32 lanes, GLOBAL const i32* offsets,
                                 GLOBAL const i32* columns, GLOBAL const i32* diagonal, GLOBAL scalar* values) {
   const i32 pivot = diagonal[columns[at]];

@@ -27,6 +27,20 @@ KERNEL(split_rows, VALUE(i64, n) VALUE(i32, upper) IN(i32, offsets) IN(i32, colu
   }
 }
 
+// A row has 2 to the power `shift` threads.
+KERNEL(find_mirrors, VALUE(i64, n) VALUE(i32, shift) IN(i32, offsets) IN(i32, columns) OUT(i32, mirrors)
+                     OUT(i32, one_is_absent)) {
+  FOR_EACH(item, n << shift) {
+    const i64 row = item >> shift;
+    for (i64 k = offsets[row] + item - (row << shift); k < offsets[row + 1]; k += 1 << shift) {
+      const i32 end = offsets[columns[k] + 1];
+      const i32 found = first_at_least(columns, offsets[columns[k]], end, (i32)row);
+      mirrors[k] = found < end && columns[found] == row ? found : -1;
+      if (mirrors[k] < 0) raise_flag(one_is_absent);
+    }
+  }
+}
+
 // `found` lists the rows level by level. Within a level its order varies from run to run, and so is not kept.
 KERNEL(find_first_level, VALUE(i64, n) IN(i32, begins) IN(i32, ends) OUT(i32, awaited) OUT(i32, levels)
                          OUT(i32, found) OUT(i32, counts)) {

@@ -51,7 +51,7 @@ SubstitutionPlan::SubstitutionPlan(Queue& queue, SquarePattern& pattern, Triangl
   }
 
   const i32 entries = rows.entry_starts.back();
-  const i32 shift = queue.traits().is_processor ? 0 : 3;
+  const i32 shift = row_shift(queue);
   columns = {queue, entries};
   sources = {queue, entries};
   launch_over(queue, n << shift,

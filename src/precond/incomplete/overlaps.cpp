@@ -1,37 +1,21 @@
-#include "precond/incomplete/positions.hpp"
+#include "precond/incomplete/overlaps.hpp"
 
-#include "core/flags.hpp"
 #include "runtime/launch.hpp"
 
 namespace gabbro::impl {
 
-GABBRO_DECLARE_FAMILY(incomplete_positions);
+GABBRO_DECLARE_FAMILY(incomplete_overlaps);
 
 namespace {
 
 struct Kernels {
-  GABBRO_PORTABLE_KERNELS(incomplete_positions, float, i32);
-#include "precond/incomplete/positions.cl"
+  GABBRO_PORTABLE_KERNELS(incomplete_overlaps, float, i32);
+#include "precond/incomplete/overlaps.cl"
 };
 
 constexpr Index row_cost = 32;
 
 }  // namespace
-
-Mirrors find_mirrors(Queue& queue, const Array<i32>& offsets, const Array<i32>& columns) {
-  const Index n = offsets.size() - 1;
-  Array<i32> positions(queue, columns.size());
-  const Flags<1> one_is_absent(queue);
-  launch_over(queue, n << row_shift(queue),
-              Kernels::find_mirrors{.n = n,
-                                    .shift = row_shift(queue),
-                                    .offsets = offsets.data(),
-                                    .columns = columns.data(),
-                                    .mirrors = positions.data(),
-                                    .one_is_absent = one_is_absent[0]},
-              row_cost);
-  return {std::move(positions), !one_is_absent.read().front()};
-}
 
 Array<u64> find_overlaps(Queue& queue, const LevelOrder& levels, const Array<i32>& offsets, const Array<i32>& columns,
                          const Array<i32>& diagonal) {

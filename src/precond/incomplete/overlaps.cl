@@ -1,19 +1,4 @@
-// The searches of an incomplete factorization that depend only on the pattern.
-#include "sparse/search.cl"
-
-// A row has 2 to the power `shift` threads, here and below.
-KERNEL(find_mirrors, VALUE(i64, n) VALUE(i32, shift) IN(i32, offsets) IN(i32, columns) OUT(i32, mirrors)
-                     OUT(i32, one_is_absent)) {
-  FOR_EACH(item, n << shift) {
-    const i64 row = item >> shift;
-    for (i64 k = offsets[row] + item - (row << shift); k < offsets[row + 1]; k += 1 << shift) {
-      const i32 end = offsets[columns[k] + 1];
-      const i32 found = (i32)first_at_least(columns, offsets[columns[k]], end, row);
-      mirrors[k] = found < end && columns[found] == row ? found : -1;
-      if (mirrors[k] < 0) raise_flag(one_is_absent);
-    }
-  }
-}
+// overlaps.hpp says what an overlap is.
 
 FUNCTION u64 overlap_of(GLOBAL const i32* own, i32 own_count, GLOBAL const i32* other, i32 other_count) {
   if (own_count > 32 || other_count > 32) return 1;
@@ -26,6 +11,7 @@ FUNCTION u64 overlap_of(GLOBAL const i32* own, i32 own_count, GLOBAL const i32* 
   return bits;
 }
 
+// A row has 2 to the power `shift` threads.
 KERNEL(find_overlaps, VALUE(i64, n) VALUE(i32, shift) IN(i32, order) IN(i32, level_offsets) IN(i32, offsets)
                       IN(i32, columns) IN(i32, diagonal) OUT(u64, overlaps)) {
   FOR_EACH(item, n << shift) {
