@@ -5,6 +5,8 @@ Both start from zero, precondition on the right, and stop at a residual of 1e-8 
 petsc4py with real scalars. The exit code is 1 if Gabbro needs more than 1.2 times PETSc's iterations anywhere.
 """
 
+# mypy: disable-error-code="import-not-found, import-untyped"
+
 import argparse
 import json
 import subprocess

@@ -94,14 +94,6 @@ KERNEL(measure_rows, VALUE(i64, n) IN(i32, order) IN(i32, begins) IN(i32, ends) 
   FOR_EACH(place, n) lengths[place] = ends[order[place]] - begins[order[place]];
 }
 
-KERNEL(look_up, VALUE(i64, n) IN(i32, keys) IN(i32, table) OUT(i32, results)) {
-  FOR_EACH(k, n) results[k] = table[keys[k]];
-}
-
-KERNEL(invert_order, VALUE(i64, n) IN(i32, order) OUT(i32, places)) {
-  FOR_EACH(place, n) places[order[place]] = (i32)place;
-}
-
 // The entry next to the diagonal comes last in either triangle, since its unknown is likely to be the last known.
 KERNEL(copy_rows, VALUE(i64, n) VALUE(i32, shift) VALUE(i32, upper) IN(i32, order) IN(i32, offsets) IN(i32, begins)
                   IN(i32, columns) IN(i32, sources) IN(i32, places) OUT(i32, new_columns) OUT(i32, new_sources)) {
@@ -115,24 +107,5 @@ KERNEL(copy_rows, VALUE(i64, n) VALUE(i32, shift) VALUE(i32, upper) IN(i32, orde
       new_columns[first + k] = places ? places[columns[from]] : columns[from];
       new_sources[first + k] = sources ? sources[from] : from;
     }
-  }
-}
-
-// Writes the tuned kernel's WarpRows. The gates are spread over their level, so that no address is polled by many.
-KERNEL(deal_to_warps, VALUE(i64, warp_count) VALUE(i32, level_count) VALUE(i32, entries_per_lane)
-                      VALUE(i32, gate_distance) IN(i32, warp_starts) IN(i32, starts) IN(i32, offsets) OUT(i32, warps)) {
-  FOR_EACH(warp, warp_count) {
-    const i32 level = first_at_least(warp_starts, 0, level_count, (i32)warp + 1) - 1;
-    const i32 begin = starts[level];
-    const i32 end = starts[level + 1];
-    const i32 shift = team_shift(end - begin, offsets[end] - offsets[begin], entries_per_lane, 32);
-    const i64 turn = warp - warp_starts[level];
-    const i32 first = begin + (i32)turn * (32 >> shift);
-    const i32 earlier = larger(level - gate_distance, 0);
-    const i64 along = turn * (starts[earlier + 1] - starts[earlier]) / (warp_starts[level + 1] - warp_starts[level]);
-    warps[4 * warp] = first;
-    warps[4 * warp + 1] = smaller(end - first, 32 >> shift);
-    warps[4 * warp + 2] = shift;
-    warps[4 * warp + 3] = level >= gate_distance ? starts[earlier] + (i32)along : -1;
   }
 }

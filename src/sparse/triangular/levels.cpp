@@ -97,14 +97,8 @@ LevelOrder measured(Queue& queue, const StrictTriangle& part, Array<i32> order, 
                                     .ends = part.ends.data(),
                                     .lengths = result.offsets.data()});
   counts_to_offsets(queue, result.offsets.data(), n);
-  const Array<i32> entry_starts(queue, result.starts.size());
-  launch_over(queue, entry_starts.size(),
-              Kernels::look_up{.n = entry_starts.size(),
-                               .keys = result.starts.data(),
-                               .table = result.offsets.data(),
-                               .results = entry_starts.data()});
   result.host_starts = to_host(queue, result.starts);
-  result.entry_starts = to_host(queue, entry_starts);
+  result.entry_starts = to_host(queue, gathered(queue, result.offsets, result.starts, result.starts.size()));
   return result;
 }
 

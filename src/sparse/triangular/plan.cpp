@@ -5,30 +5,34 @@
 #include "sparse/triangular/analysis.hpp"
 
 namespace gabbro::impl {
+
+GABBRO_DECLARE_FAMILY(tuned_sparse_substitution);
+
 namespace {
 
 using Kernels = TriangleAnalysis;
 using Tuning = SubstitutionTuning;
 
-// No warp has rows of two levels, so its lanes never wait for each other.
-Array<WarpRows> deal_to_warps(Queue& queue, const LevelOrder& rows) {
-  std::vector<i32> starts{0};
+// No warp has rows of two levels, so its lanes never wait for each other. It also writes each row's place.
+Array<WarpRows> deal_to_warps(Queue& queue, const LevelOrder& rows, const Array<i32>& places) {
+  static constexpr KernelId kernel{&tuned_sparse_substitution_family, "deal", {}, true};
+  std::vector<LevelWarps> levels;
+  i32 warp_count = 0;
   for (i32 level = 0; level < rows.levels(); ++level) {
     const i32 count = rows.rows_of(level);
     const i32 shift = Kernels::team_shift(count, rows.entries_of(level), Tuning::entries_per_lane, cuda::warp_size);
-    starts.push_back(starts.back() + (count - 1) / (cuda::warp_size >> shift) + 1);
+    levels.push_back({rows.host_starts[level], warp_count, shift});
+    warp_count += (count - 1) / (cuda::warp_size >> shift) + 1;
   }
-  const Array<i32> warp_starts = to_device(queue, starts);
-  Array<WarpRows> warps(queue, starts.back());
-  launch_over(queue, warps.size(),
-              Kernels::deal_to_warps{.warp_count = warps.size(),
-                                     .level_count = rows.levels(),
-                                     .entries_per_lane = Tuning::entries_per_lane,
-                                     .gate_distance = Tuning::gate_distance,
-                                     .warp_starts = warp_starts.data(),
-                                     .starts = rows.starts.data(),
-                                     .offsets = rows.offsets.data(),
-                                     .warps = reinterpret<i32>(warps.data())});
+  levels.push_back({rows.host_starts.back(), warp_count, 0});
+  const Array<LevelWarps> on_device = to_device(queue, levels);
+  Array<WarpRows> warps(queue, warp_count);
+  launch_tuned(queue, kernel, {.groups = (places.size() - 1) / Tuning::threads + 1, .threads = Tuning::threads},
+               DealArguments{.levels = on_device.data().raw(),
+                             .order = rows.order.data().raw(),
+                             .places = places.data().raw(),
+                             .warps = warps.data().raw(),
+                             .level_count = rows.levels()});
   return warps;
 }
 
@@ -43,9 +47,8 @@ SubstitutionPlan::SubstitutionPlan(Queue& queue, SquarePattern& pattern, Triangl
 
   Array<i32> places;
   if (!for_sweeps && queue.tuned_for(Backend::cuda)) {
-    warps = deal_to_warps(queue, rows);
     places = {queue, n};
-    launch_over(queue, n, Kernels::invert_order{.n = n, .order = rows.order.data(), .places = places.data()});
+    warps = deal_to_warps(queue, rows, places);
   } else {
     launches = rows.launches(queue, Tuning::entries_per_lane, 1);
   }

@@ -99,7 +99,38 @@ __device__ __forceinline__ void substitute(const SubstitutionArguments<T>& a) {
   a.x[row] = sum;
 }
 
+// Plans the solve: a thread for each row, of which the first also have a warp each. The gates are spread over their
+// level, so that no address is polled by many.
+__device__ __forceinline__ void deal(const DealArguments& a) {
+  const LevelWarps all = a.levels[a.level_count];
+  const i64 item = i64{blockIdx.x} * Tuning::threads + threadIdx.x;
+  if (item < all.first_place) a.places[a.order[item]] = static_cast<i32>(item);
+  if (item >= all.first_warp) return;
+
+  i32 level = 0;
+  for (i32 beyond = a.level_count; beyond - level > 1;) {
+    const i32 middle = level + (beyond - level) / 2;
+    (a.levels[middle].first_warp <= item ? level : beyond) = middle;
+  }
+  const LevelWarps own = a.levels[level];
+  const LevelWarps next = a.levels[level + 1];
+  const i64 turn = item - own.first_warp;
+  const i32 teams = warp_size >> own.team_shift;
+  const i32 first = own.first_place + static_cast<i32>(turn) * teams;
+  i32 gate = -1;
+  if (level >= Tuning::gate_distance) {
+    const LevelWarps* const earlier = a.levels + (level - Tuning::gate_distance);
+    const i64 along = turn * (earlier[1].first_place - earlier[0].first_place) / (next.first_warp - own.first_warp);
+    gate = earlier[0].first_place + static_cast<i32>(along);
+  }
+  a.warps[item] = {first, smaller(next.first_place - first, teams), own.team_shift, gate};
+}
+
 }  // namespace
+
+GABBRO_ENTRY_POINT(tuned_sparse_substitution_s32_deal, Tuning::threads, 1, (const DealArguments arguments)) {
+  deal(arguments);
+}
 
 GABBRO_TUNED_KERNEL(tuned_sparse_substitution, substitute, SubstitutionArguments, Tuning::threads,
                     sizeof(T) == 16 ? Tuning::groups_per_unit / 2 : Tuning::groups_per_unit, substitute(arguments))

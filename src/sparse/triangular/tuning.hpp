@@ -30,6 +30,20 @@ struct alignas(16) WarpRows {
   i32 gate;        // The place of an unknown in an earlier level, or -1.
 };
 
+struct LevelWarps {
+  i32 first_place;
+  i32 first_warp;
+  i32 team_shift;
+};
+
+struct DealArguments {
+  const LevelWarps* levels;  // With one more, for the end.
+  const i32* order;
+  i32* places;  // The inverse of the order.
+  WarpRows* warps;
+  i32 level_count;
+};
+
 // Rows and columns are numbered by their places in the order of levels.
 template <class T>
 struct SubstitutionArguments {
