@@ -95,11 +95,12 @@ std::string solve_json(const SolveCommand& command, const SolveResult& result, c
   return dump(object);
 }
 
-// Of a Report or an Attempt.
+// Of a Report or an Attempt. After several attempts, the count is also that of the earlier methods.
 template <class Run>
-std::string outcome_words(const Run& run) {
+std::string outcome_words(const Run& run, std::size_t attempts = 1) {
+  const bool refines = factors(run.method) && attempts <= 1;
   if (factors(run.method) && run.iterations == 0) return name(run.outcome);
-  return text(name(run.outcome), " after ", run.iterations, factors(run.method) ? " refinement" : " iteration",
+  return text(name(run.outcome), " after ", run.iterations, refines ? " refinement" : " iteration",
               run.iterations == 1 ? "" : "s");
 }
 
@@ -168,12 +169,12 @@ std::string solve_summary(const SolveCommand& command, const SolveResult& result
       line("method", method_words(all) + (host_refines(command, result) ? "" : mixed_words(all.mixed))) +
       attempts_summary(result.attempts);
   for (std::size_t j = 0; columns > 1 && j < columns; ++j) {
-    summary +=
-        line(text("column ", j + 1), text(outcome_words(result.columns[j]), ", residual ", result.columns[j].residual));
+    summary += line(text("column ", j + 1), text(outcome_words(result.columns[j], result.attempts.size()),
+                                                 ", residual ", result.columns[j].residual));
   }
   const std::string absolute =
       limits.absolute_tolerance > 0 ? text(", or ", limits.absolute_tolerance, " absolute") : "";
-  summary += line("status", outcome_words(all)) +
+  summary += line("status", outcome_words(all, result.attempts.size())) +
              line("residual", text(all.residual, " (true, relative; tolerance ", limits.tolerance, absolute, ")")) +
              quality_summary(result, all) +
              line("time", text(all.setup_seconds, " s to set up, ", all.solve_seconds, " s to solve"));

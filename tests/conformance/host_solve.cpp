@@ -185,6 +185,9 @@ TEST_F(HostSolve, TheHostTakesOverUnlessThatIsForbidden) {
   EXPECT_TRUE(report.converged() && report.mixed == Mixed::fell_back) << report.message;
   EXPECT_NE(report.message.find("the host solved"), std::string::npos) << report.message;
   EXPECT_LE(true_residual(hard, y, rhs), 1e-8);
+  double setup_seconds = 0;
+  for (const Attempt& attempt : report.attempts) setup_seconds += attempt.setup_seconds;
+  EXPECT_EQ(report.setup_seconds, setup_seconds);
   EXPECT_LT(solver.solve(rhs, y).attempts.size(), report.attempts.size());
 
   const Report forbidden = HostSolver(queue, hard, {.method = Method::cg}, device_alone).solve(rhs, y);

@@ -22,6 +22,15 @@ void append(solve::Result& whole, solve::Result part) {
   whole.remark = std::move(part.remark);
 }
 
+// Each attempt but the first was set up within the column's seconds.
+void share_time(double seconds, const std::vector<solve::Attempt>& attempts, gabbro_report& report) {
+  report.solve_seconds = seconds;
+  if (attempts.empty()) return;
+  report.setup_seconds = 0;
+  for (const solve::Attempt& attempt : attempts) report.setup_seconds += attempt.setup_seconds;
+  report.solve_seconds = std::max(seconds - (report.setup_seconds - attempts.front().setup_seconds), 0.0);
+}
+
 template <class T>
 void conjugate(std::vector<T>& values) {
   if constexpr (is_complex<T>) {
@@ -43,7 +52,7 @@ class Refined final : public Engine {
         system_(cpu, a, nested_.near_null_space) {
     nested_.near_null_space = system_.near_null_space().view();
     options_.precond_options = &nested_;
-    corrector_.emplace(device, system_, options_for_device(), make);
+    corrector_.emplace(device, system_, options_, make);
   }
 
   void refresh() override {
@@ -87,7 +96,7 @@ class Refined final : public Engine {
       gabbro::copy(system_.cpu(), x, column(request.x, j));
       gabbro_report& report = whole.columns.emplace_back(one.columns.front());
       if (report.message != nullptr) report.message = messages_.emplace_back(report.message).c_str();
-      report.solve_seconds = std::max(seconds_since(start) - std::exchange(late_setup_seconds_, 0), 0.0);
+      share_time(seconds_since(start), one.attempts, report);
       append(whole, std::move(one));
     }
     if (!whole.columns.empty()) whole.remark += text(whole.remark.empty() ? "" : " ", remark_on(whole.columns));
@@ -113,19 +122,15 @@ class Refined final : public Engine {
     return !is_direct(options_.method) && (system_.square() || options_.method != GABBRO_METHOD_AUTO);
   }
 
-  [[nodiscard]] gabbro_solver_options options_for_device() const {
-    gabbro_solver_options options = options_;
-    if (!may_use_host_) return options;
-    // If it comes to a sparse factorization, the host does better in double precision.
-    if (options.method == GABBRO_METHOD_AUTO && system_.square() && !system_.dense()) options.forbid_direct = 1;
-    return options;
+  // Single precision cannot tell whether the matrix is singular, nor then which x is the shortest.
+  [[nodiscard]] bool seems_singular(const gabbro_report& report) const {
+    return report.singular != 0 && !has_null_space();
   }
 
   [[nodiscard]] bool needs_host(const gabbro_report& report, const Goal& goal) const {
     const Index cap = goal.request.options.max_iterations;
     if (!may_use_host_ || report.outcome == GABBRO_CANCELLED) return false;
-    // Single precision cannot tell whether the matrix is singular, nor then which x is the shortest.
-    if (report.singular != 0 && !has_null_space()) return true;
+    if (seems_singular(report)) return true;
     return report.outcome != GABBRO_CONVERGED && std::isfinite(report.residual) &&
            (cap == 0 || report.iterations < cap);
   }
@@ -136,6 +141,7 @@ class Refined final : public Engine {
     gabbro_report& report = result.columns.front();
     if (single_x_) return result;
     const bool stalled = needs_host(report, goal);
+    const bool doubted = seems_singular(report);
     report.mixed = GABBRO_MIXED_ON_HOST;
     if (report.outcome == GABBRO_SINGULAR) report.outcome = GABBRO_STAGNATED;
     if (report.singular != 0) report.rank = -1;
@@ -150,7 +156,8 @@ class Refined final : public Engine {
         return goal.request.cancels(done + iteration, residual);
       };
     }
-    std::vector<T> other = x;
+    // Such an x may be mostly null space, and would spare the host from finding out.
+    std::vector<T> other = doubted ? std::vector<T>(x.size()) : x;
     solve::Result second = solve_on_host(request, b, other);
     gabbro_report verdict = second.columns.front();
     if (!second.attempts.empty()) {
@@ -168,7 +175,6 @@ class Refined final : public Engine {
       if (!std::isnan(verdict.backward_error)) verdict.backward_error = report.backward_error;
     }
     verdict.iterations += done;
-    verdict.setup_seconds += report.setup_seconds;
     report = verdict;
     append(result, std::move(second));
     result.history.back() = report.residual;
@@ -176,9 +182,7 @@ class Refined final : public Engine {
   }
 
   solve::Result solve_on_host(solve::Request request, const std::vector<T>& b, std::vector<T>& x) {
-    const Clock::time_point start = Clock::now();
     if (!host_) host_ = uploaded(system_.cpu(), system_.arrays(), options_, make_);
-    late_setup_seconds_ = seconds_since(start);
     request.b = MatrixView<const T>(Pointer<const T>(b.data()), std::ssize(b), 1).c_view();
     request.x = MatrixView<T>(Pointer<T>(x.data()), std::ssize(x), 1).c_view();
     if (system_.square() && reads_guess()) request.options.guess = VectorView(x).c_view();
@@ -208,8 +212,7 @@ class Refined final : public Engine {
   System<T> system_;
   std::optional<Corrector<T>> corrector_;
   std::unique_ptr<Engine> host_;
-  bool host_is_needed_ = false;  // It solved what the device could not, and so goes first until the values change.
-  double late_setup_seconds_ = 0;
+  bool host_is_needed_ = false;       // It solved what the device could not, and so goes first until the values change.
   std::deque<std::string> messages_;  // The inner engines' own last only until their next column.
 };
 
