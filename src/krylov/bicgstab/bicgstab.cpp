@@ -74,8 +74,7 @@ class Bicgstab final : public Krylov<T> {
       m_->apply(queue_, x, m_x, round_.stop_flag());
       input = m_x;
     }
-    of_product_.left_by(
-        a_.apply_and_dot(queue_, input, y, {w, of_product_.first(), of_product_.second()}, round_.stop_flag()));
+    of_product_.multiply(queue_, a_, input, y, w, round_.stop_flag());
   }
 
   void half_step() {

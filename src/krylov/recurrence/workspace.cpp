@@ -120,9 +120,7 @@ class OnDevice final : public Krylov<T>, Workspace {
 
   void apply(const Operator<T>& op, Vec x, Vec y, std::optional<Sums> sums) {
     if (!sums) return op.apply(queue_, at(x), at(y), round_.stop_flag());
-    PartialPair<T>& pair = pairs_[sums->pair];
-    pair.left_by(
-        op.apply_and_dot(queue_, at(x), at(y), {at(sums->w), pair.first(), pair.second()}, round_.stop_flag()));
+    pairs_[sums->pair].multiply(queue_, op, at(x), at(y), at(sums->w), round_.stop_flag());
   }
 
   void apply_jacobi(DiagonalUse use, Vec x, Vec y, std::optional<Sums> sums) {
