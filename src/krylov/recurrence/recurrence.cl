@@ -81,7 +81,7 @@ FUNCTION i32 run_step(i32 which, GLOBAL scalar* c, const scalar* totals, i32 s, 
   switch (which) {
     case FIND_ALPHA: return find_alpha(c, cross);
     case FIND_BETA: return find_beta(c, cross);
-    case WATCH_GROWTH: return watch_growth(c, squares);
+    case WATCH_GROWTH: return watch_growth(c, squares, EPSILON);
     case SMOOTHING_BEGIN: put(c, TAU_SQUARED, squares); return ROUND_RUNNING;
     case SMOOTHING_WEIGHTS: return smoothing_weights(c, squares);
     case MINRES_BEGIN: return minres_begin(c, k ? real_part(totals[SECOND_CROSS]) : squares, squares);
@@ -119,6 +119,7 @@ KERNEL(take_step, VALUE(i32, estimate) VALUE(i32, which) VALUE(i32, s) VALUE(i32
   if (estimate != NOT_ENDED) {
     log_residual(history, ++progress->iterations, get(c, RESIDUAL_SQUARED));
     stop = stop_for(get(c, RESIDUAL_SQUARED), target_squared);
+    if (stop == ROUND_RUNNING) stop = watch_peaks(c, get(c, RESIDUAL_SQUARED));
   }
   progress->stop = stop == ROUND_RUNNING ? run_step(which, c, totals, s, k, normal_reduction) : stop;
 }

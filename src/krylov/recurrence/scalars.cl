@@ -23,12 +23,15 @@ FUNCTION i32 find_beta(GLOBAL scalar* c, scalar rho) {
   return stop;
 }
 
-// A residual may grow for a while, but not by half of the precision's digits.
-FUNCTION i32 watch_growth(GLOBAL scalar* c, real squared) {
+// A residual may grow for a while, but only until that share of its square reaches the least one's.
+FUNCTION i32 watch_growth(GLOBAL scalar* c, real squared, real share) {
   const real least = get(c, LEAST_SQUARED);
   if (least == 0 || squared < least) put(c, LEAST_SQUARED, squared);
-  return EPSILON * squared > get(c, LEAST_SQUARED) ? ROUND_DIVERGED : ROUND_RUNNING;
+  return share * squared > get(c, LEAST_SQUARED) ? ROUND_DIVERGED : ROUND_RUNNING;
 }
+
+// Once a peak's rounding errors are as large as the least residual, the round can gain nothing more.
+FUNCTION i32 watch_peaks(GLOBAL scalar* c, real squared) { return watch_growth(c, squared, EPSILON * EPSILON); }
 
 // 1 / tau^2 is the sum of 1 / |r|^2 over all residuals so far, and the latest has its share eta of that.
 FUNCTION i32 smoothing_weights(GLOBAL scalar* c, real squared) {
@@ -39,5 +42,5 @@ FUNCTION i32 smoothing_weights(GLOBAL scalar* c, real squared) {
   put(c, ETA, tau_squared / (tau_squared + squared));
   put(c, KEPT, squared / (tau_squared + squared));
   put(c, TAU_SQUARED, tau_squared * get(c, KEPT));
-  return ROUND_RUNNING;
+  return watch_peaks(c, squared);
 }
