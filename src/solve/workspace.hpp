@@ -22,7 +22,7 @@ class Workspace {
         a_(adjoint ? adjoint_of_a_ : a),
         rounds_(queue, a_),
         method_(method),
-        inverse_diagonal_(adjoint && has_imaginary<T> ? Pointer<const T>() : inverse_diagonal),
+        inverse_diagonal_(adjoint && may_be_complex(method) ? Pointer<const T>() : inverse_diagonal),
         m_(inverse_diagonal_ ? nullptr : m) {
     if (m_ != nullptr && adjoint) m_ = &adjoint_of_m_.emplace(queue, *m_);
     if (m_ != nullptr && spaces_) m_ = &projected_m_.emplace(queue, *m_, spaces_);
@@ -46,6 +46,9 @@ class Workspace {
   }
 
  private:
+  // Of the diagonal. A Hermitian matrix's is real, and MINRES must get it as such to take its magnitudes.
+  static bool may_be_complex(Method method) { return has_imaginary<T> && method != Method::minres; }
+
   [[nodiscard]] std::unique_ptr<Krylov<T>> make_method(Method method, bool may_persist) const {
     std::unique_ptr<Krylov<T>> made;
     if (method == Method::sparse_lu) {

@@ -118,6 +118,15 @@ TYPED_TEST(Methods, LeastSquaresFindTheShortestSolution) {
   }
 }
 
+TYPED_TEST(Methods, MinresTakesJacobisMagnitudesForTheAdjointToo) {
+  using T = TypeParam;
+  if (swept_methods<T>().size() < all_methods.size()) GTEST_SKIP() << "two types are enough on this device";
+  const auto system = dense_system<T>({{4, 1, 0}, {1, -3, 1}, {0, 1, 2}});
+  const auto b = random_vector<T>(this->rng, system.n);
+  const SolverOptions options{.method = Method::minres, .precond = Precond::jacobi};
+  EXPECT_TRUE(solves(solve(system.on(this->queue), b, options, {.op = Op::adjoint}), system, b));
+}
+
 class OneMethod : public OnDevice<double> {
  protected:
   static constexpr Index n = 60;
@@ -135,9 +144,15 @@ class OneMethod : public OnDevice<double> {
   }
 };
 
+// The eigenvalues of M A are spread evenly, as multigrid's are. Outliers would come back sooner in lower precision.
 TEST_F(OneMethod, CgBearsASinglePrecisionPreconditionerAndSparesItsLastCall) {
   auto system = laplacian<double>(n);
-  for (Index i = 0; i < n; ++i) system.add(i, i, static_cast<double>(i % 3) / 16);
+  for (Index i = 0; i + 1 < n; ++i) {
+    const double stiffer_by = static_cast<double>(i % 13) / 8;
+    for (const Index row : {i, i + 1}) {
+      for (const Index col : {i, i + 1}) system.add(row, col, row == col ? stiffer_by : -stiffer_by);
+    }
+  }
   Index calls = 0;
   // Solves with the Laplacian, whose pivots are (i + 2) / (i + 1).
   const auto iterations_in = [&]<class R>(R /*precision*/) {
