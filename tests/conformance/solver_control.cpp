@@ -155,11 +155,12 @@ TEST_F(Control, AMonitorSeesTheHistoryAndCanCancel) {
 TEST_F(Control, ALongSolveKeepsItsWholeHistory) {
   const auto hard = laplacian<double>(1100);
   const auto rhs = random_vector<double>(rng, hard.n);
-  const auto solution = solve(hard.on(queue), rhs);
+  const SolverOptions slow{.method = Method::cg, .precond = Precond::jacobi};
+  const auto solution = solve(hard.on(queue), rhs, slow);
   EXPECT_TRUE(solves(solution, hard, rhs));
   ASSERT_GT(solution.iterations, 1050);
   for (const Index k : {1023, 1024, 1025}) {
-    const auto capped = solve(hard.on(queue), rhs, {.max_iterations = k});
+    const auto capped = solve(hard.on(queue), rhs, slow, {.max_iterations = k});
     EXPECT_NEAR(solution.history[k], capped.history.back(), 1e-6 * solution.history[k]);
   }
 }

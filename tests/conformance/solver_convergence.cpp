@@ -82,7 +82,8 @@ TYPED_TEST(Convergence, EveryStorageServesTheLoop) {
                                        {.storage = Storage::csr},
                                        {.storage = Storage::sliced},
                                        {.storage = Storage::sliced_deltas}}) {
-    EXPECT_TRUE(solves(solve(system.on(this->queue, options), b, {.method = Method::bicgstab}), system, b));
+    const auto a = system.on(this->queue, options);
+    EXPECT_TRUE(solves(solve(a, b, {.method = Method::bicgstab, .precond = Precond::jacobi}), system, b));
   }
 }
 
@@ -120,23 +121,23 @@ TYPED_TEST(Convergence, GmresRestartsAtAnyLength) {
   }
 }
 
-TYPED_TEST(Convergence, AutoPicksByTheMatrix) {
+TYPED_TEST(Convergence, AutosFirstPickFollowsTheMatrix) {
   using T = TypeParam;
   const auto b = random_vector<T>(this->rng, 24);
   const auto expect = [&](const System<T>& system, Method method, Precond precond) {
     const auto solution = solve(system.on(this->queue), b);
     EXPECT_TRUE(solves(solution, system, b));
-    EXPECT_EQ(solution.method, method);
-    EXPECT_EQ(solution.precond, precond);
+    EXPECT_EQ(solution.attempts.front().method, method);
+    EXPECT_EQ(solution.attempts.front().precond, precond);
   };
   auto definite = dominant_system<T>(this->rng, 24, {1, 5}, true);
   expect(definite, Method::cg, Precond::jacobi);
   for (T& value : definite.values) value = -value;
   expect(definite, Method::cg, Precond::jacobi);
   definite.values.front() *= Real<T>{1.01F};
-  expect(definite, Method::gmres, Precond::jacobi);
-  expect(laplacian<T>(24, -1.5), Method::gmres, Precond::jacobi);  // Indefinite, which only CG finds out.
-  expect(laplacian<T>(24, -2), Method::gmres, Precond::none);
+  expect(definite, Method::bicgstab, Precond::jacobi);
+  expect(laplacian<T>(24, -1.5), Method::cg, Precond::jacobi);  // Indefinite, which only CG finds out.
+  expect(laplacian<T>(24, -2), Method::minres, Precond::none);
 }
 
 }  // namespace

@@ -58,7 +58,8 @@ TYPED_TEST(Failure, ATolerancePastThePrecisionIsStagnation) {
   for (const Method method : swept_methods<T>()) {
     // Some methods would take thousands of iterations on the harder system.
     const auto system = laplacian<T>(40, std::ranges::count(fused_methods, method) > 0 ? 0.01 : 30);
-    const Report report = this->checked(system, b, {.method = method, .tolerance = eps<T> / 50, .restart = 40});
+    const Report report = this->checked(
+        system, b, {.method = method, .precond = Precond::jacobi, .tolerance = eps<T> / 50, .restart = 40});
     EXPECT_EQ(report.outcome, Outcome::stagnated) << report.message;
     EXPECT_LT(report.residual, 200 * eps<T>);
   }
@@ -69,7 +70,7 @@ using SingleFailure = Failure<float>;
 TEST_F(SingleFailure, CgsRecurrenceDoesNotPassForTheResidual) {
   const auto system = laplacian<float>(emulated() ? 300 : 1570);
   const auto b = random_vector<float>(rng, system.n);
-  const Report report = checked(system, b, {.method = Method::cg, .tolerance = 1e-7});
+  const Report report = checked(system, b, {.method = Method::cg, .precond = Precond::jacobi, .tolerance = 1e-7});
   EXPECT_EQ(report.outcome, Outcome::stagnated) << report.message;
 }
 
@@ -99,7 +100,7 @@ TYPED_TEST(Failure, AnInconsistentSystemFails) {
   std::vector methods{Method::automatic};
   std::ranges::copy(swept_methods<T>(), std::back_inserter(methods));
   for (const Method method : methods) {
-    const SolverOptions options{.method = method, .max_iterations = 40};
+    const SolverOptions options{.method = method, .max_iterations = emulated() ? 8 : 40};
     const Report report = this->checked(dense_system<T>({{1, 0}, {0, 0}}), {T{1}, T{1}}, options);
     EXPECT_FALSE(report.converged());
     if (report.method == Method::gmres || method == Method::minres || method == Method::lsqr) {
@@ -239,7 +240,8 @@ TYPED_TEST(Failure, EveryReportOnRandomSystemsIsTruthful) {
     const auto b = random_vector<T>(this->rng, system.n);
     for (const Method method : swept_methods<T>()) {
       if (emulated() && std::ranges::count(fused_methods, method) == 0 && this->rng() % 5 != 0) continue;
-      ++(this->checked(system, b, {.method = method, .max_iterations = 40}).converged() ? converged : failed);
+      ++(this->checked(system, b, {.method = method, .max_iterations = emulated() ? 12 : 40}).converged() ? converged
+                                                                                                          : failed);
     }
   }
   // Both verdicts were put to the test.
