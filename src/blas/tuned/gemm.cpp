@@ -11,9 +11,6 @@ GABBRO_DECLARE_FAMILY(tuned_gemm);
 namespace tuned {
 namespace {
 
-// Data-centre chips multiply doubles on tensor cores faster than floats without them.
-bool widens_floats(int architecture) { return architecture == 80 || architecture == 90 || architecture == 100; }
-
 struct Plan {
   bool large = false;
   Grid grid{};

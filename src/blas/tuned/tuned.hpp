@@ -20,6 +20,9 @@ Index largest_triangle(const Queue& queue, const Triangular<T>& a, MatrixView<T>
 template <class T>
 bool solve_from_left(Queue& queue, Triangular<T> a, MatrixView<T> b);
 
+// Data-centre chips multiply doubles on tensor cores faster than floats without them.
+inline bool widens_floats(int architecture) { return architecture == 80 || architecture == 90 || architecture == 100; }
+
 // Whether a kernel can hold a matrix's sizes and strides in 32 bits.
 inline bool addressable(Index rows, Index cols, Index row_stride, Index col_stride) {
   constexpr Index longest_stride = std::numeric_limits<i32>::max();

@@ -2,6 +2,7 @@
 #include "blas/region.hpp"
 #include "dense/tridiagonalize/blocking.hpp"
 #include "dense/tridiagonalize/stages.hpp"
+#include "dense/tridiagonalize/tuned/tuned.hpp"
 #include "runtime/launch.hpp"
 
 namespace gabbro::impl {
@@ -61,8 +62,10 @@ void chase_bulges(Queue& queue, MatrixView<T> a, Pointer<RealOf<T>> diagonal, Po
                   .n = n, .a = a.data(), .leading = a.col_stride(), .band = band.data(), .diagonal = diagonal});
   const typename Kernels<T>::chase chase{
       .n = n, .band = band.data(), .a = a.data(), .leading = a.col_stride(), .diagonal = diagonal, .beside = beside};
-  const Index handover = std::max<Index>(1, n - reduction_blocking(queue).one_group_order);
+  const Index on_chip = tuned::chased_order<T>(queue);
+  const Index handover = std::max<Index>(1, n - (on_chip > 0 ? on_chip : reduction_blocking(queue).one_group_order));
   chase_in_waves<T>(queue, chase, handover);
+  if (on_chip > 0) return tuned::chase<T>(queue, band.data(), handover, a, diagonal, beside);
   chase_in_one_group<T>(queue, chase, handover);
 }
 
@@ -70,6 +73,7 @@ void chase_bulges(Queue& queue, MatrixView<T> a, Pointer<RealOf<T>> diagonal, Po
 // run + step = t, where the runs of sweeps count from the last, and run r has r + 1 steps.
 template <class T>
 void apply_sweeps(Queue& queue, MatrixView<const T> a, MatrixView<T> z) {
+  if (tuned::apply_sweeps(queue, a, z)) return;
   const Index runs = divide_up(a.rows() - 1, chase_width);
   const Index group_size = queue.traits().group_size;
   const Index strips = divide_up(z.cols(), group_size == 1 ? Index{CHASE_LONE_COLUMNS} : group_size);
