@@ -14,28 +14,19 @@ namespace {
 template <class T>
 using Lanes = std::array<T, SLICE_ROWS>;
 
-// x at each of a slot's columns, and zero where it has none.
-template <int Encoding, class T>
-Lanes<T> gather(const SlicedArguments<T>& a, Index slot, Index first_row) {
-  const T* const x = a.product.x;
+// x along a diagonal that some of the slice's rows lack, and zero for those.
+template <class T>
+Lanes<T> gather_diagonal(const SlicedArguments<T>& a, Index slot, Index first_row) {
   Lanes<T> gathered;
   for (int lane = 0; lane < SLICE_ROWS; ++lane) {
-    if constexpr (Encoding == BY_DIAGONALS) {
-      const bool present = ((static_cast<u32>(a.pattern[2 * slot + 1]) >> lane) & 1U) != 0;
-      gathered[lane] = present ? x[first_row + lane + a.pattern[2 * slot]] : T{};
-    } else if constexpr (Encoding == BY_DELTAS) {
-      const i16 delta = reinterpret_cast<const i16*>(a.pattern)[slot * SLICE_ROWS + lane];
-      gathered[lane] = delta != NO_DELTA ? x[first_row + lane + delta] : T{};
-    } else {
-      const i32 column = a.pattern[slot * SLICE_ROWS + lane];
-      gathered[lane] = column != NO_COLUMN ? x[column] : T{};
-    }
+    const bool present = ((static_cast<u32>(a.pattern[2 * slot + 1]) >> lane) & 1U) != 0;
+    gathered[lane] = present ? a.product.x[first_row + lane + a.pattern[2 * slot]] : T{};
   }
   return gathered;
 }
 
-template <int Encoding, class T>
-Lanes<T> slice_sums(const SlicedArguments<T>& a, Index slice) {
+template <class T>
+Lanes<T> diagonal_sums(const SlicedArguments<T>& a, Index slice) {
   const Index first_row = slice * SLICE_ROWS;
   Lanes<T> sums{};
   for (Index slot = a.slot_starts[slice]; slot < a.slot_starts[slice + 1]; ++slot) {
@@ -44,13 +35,36 @@ Lanes<T> slice_sums(const SlicedArguments<T>& a, Index slice) {
         sums[lane] = ProductSteps<T>::add_term(sums[lane], values[lane], x[lane], a.product.conjugated);
       }
     };
-    if (Encoding == BY_DIAGONALS && static_cast<u32>(a.pattern[2 * slot + 1]) == ~0U) {
+    if (static_cast<u32>(a.pattern[2 * slot + 1]) == ~0U) {
       add(a.product.x + (first_row + a.pattern[2 * slot]));
     } else {
-      add(gather<Encoding>(a, slot, first_row).data());
+      add(gather_diagonal(a, slot, first_row).data());
     }
   }
   return sums;
+}
+
+// Packing scattered elements of x into vectors costs more than it saves, so a few rows' sums stay in scalar registers.
+template <int Encoding, class T>
+Lanes<T> scattered_sums(const SlicedArguments<T>& a, Index slice) {
+  constexpr int rows_at_once = 8;
+  const Index end = Index{a.slot_starts[slice + 1]} * SLICE_ROWS;
+  Lanes<T> all;
+  for (int first = 0; first < SLICE_ROWS; first += rows_at_once) {
+    const Index first_row = slice * SLICE_ROWS + first;
+    std::array<T, rows_at_once> sums{};
+    for (Index at = Index{a.slot_starts[slice]} * SLICE_ROWS + first; at < end; at += SLICE_ROWS) {
+      for (int k = 0; k < rows_at_once; ++k) {
+        constexpr bool deltas = Encoding == BY_DELTAS;
+        const i32 code = deltas ? reinterpret_cast<const i16*>(a.pattern)[at + k] : a.pattern[at + k];
+        if (code == (deltas ? i32{NO_DELTA} : i32{NO_COLUMN})) continue;
+        sums[k] = ProductSteps<T>::add_term(sums[k], a.values[at + k],
+                                            a.product.x[deltas ? first_row + k + code : code], a.product.conjugated);
+      }
+    }
+    for (int k = 0; k < rows_at_once; ++k) all[first + k] = sums[k];
+  }
+  return all;
 }
 
 // Deals the slices by their slots, which is what they cost.
@@ -61,7 +75,7 @@ Index first_slice_of_group(const SlicedArguments<T>& a, Index slices, Index grou
          a.slot_starts;
 }
 
-// A slice at a time, its rows across the vector lanes. Bound by reading the values.
+// A slice at a time. Bound by reading the values, or by gathering x.
 template <int Encoding, class T>
 void multiply_slices(const SlicedArguments<T> a, Index slices, HostGroup group) {
   const RawProduct<T>& product = a.product;
@@ -72,7 +86,7 @@ void multiply_slices(const SlicedArguments<T> a, Index slices, HostGroup group) 
   LaneSum<T> squares{};
   const Index end = first_slice_of_group(a, slices, group.id + 1, group.count);
   for (Index slice = first_slice_of_group(a, slices, group.id, group.count); slice < end; ++slice) {
-    const Lanes<T> sums = slice_sums<Encoding>(a, slice);
+    const Lanes<T> sums = Encoding == BY_DIAGONALS ? diagonal_sums(a, slice) : scattered_sums<Encoding>(a, slice);
     const Index first_row = slice * SLICE_ROWS;
     const Index count = std::min<Index>(SLICE_ROWS, a.rows - first_row);
     T* const y = product.y + first_row;
