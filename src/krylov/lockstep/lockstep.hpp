@@ -48,7 +48,8 @@ struct LockstepSizes {
   Index nnz = 0;
   Index columns = 0;
   Index scalar_bytes = 0;
-  bool by_operator = false;  // Whether there is a preconditioner other than Jacobi.
+  bool by_operator = false;                      // Whether there is a preconditioner other than Jacobi.
+  gabbro_storage storage = GABBRO_STORAGE_AUTO;  // Of the matrix's plan.
 };
 
 // Whether lock step should beat solving the columns in turn. False for any method but CG and BiCGSTAB.

@@ -24,7 +24,9 @@ constexpr double bytes_per_microsecond = 2.5e6;
 constexpr double gpu_cache_bytes = 32e6;
 constexpr double cached_speedup = 2;
 
+// A core cannot use all of the memory's speed, and so gains only about a fifth of what the bytes promise.
 constexpr double cpu_cache_bytes = 16e6;
+constexpr double least_cpu_gain = 1.5;
 
 // A panel runs for as long as its slowest column.
 constexpr double least_gain = 1.15;
@@ -63,7 +65,11 @@ bool lockstep_pays(const Queue& queue, const LockstepSizes& sizes) {
 
   // One column may fit in a cache that a panel overflows.
   const auto fits = [&](double count, double cache) { return matrix + 4 * count * vector <= cache; };
-  if (device.backend == Backend::cpu) return !fits(1, cpu_cache_bytes) && in_turn > least_gain * together;
+  if (device.backend == Backend::cpu) {
+    // These products wait for x, of which each column has its own.
+    const bool gathers = sizes.storage == GABBRO_STORAGE_SLICED || sizes.storage == GABBRO_STORAGE_SLICED_DELTAS;
+    return !gathers && !fits(1, cpu_cache_bytes) && in_turn > least_cpu_gain * together;
+  }
 
   const auto time = [&](double bytes, double count) {
     return bytes / bytes_per_microsecond / (fits(count, gpu_cache_bytes) ? cached_speedup : 1);
