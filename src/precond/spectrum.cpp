@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/launch.hpp"
+#include "sparse/narrow.hpp"
 
 namespace gabbro::impl {
 
@@ -36,49 +37,47 @@ double top_of_tridiagonal(const std::vector<double>& diagonal, const std::vector
   return high;
 }
 
-template <class T>
-double total(Queue& queue, const Array<T>& partials, Index count) {
-  std::vector<T> host(static_cast<std::size_t>(count));
-  queue.download(partials.data(), host.data(), count);
-  double sum = 0;
-  for (const T& partial : host) sum += real_part(partial);
-  return sum;
-}
-
 }  // namespace
 
 template <class T>
 double largest_eigenvalue(Queue& queue, const Operator<T>& a, Pointer<const T> inverse_diagonal, int steps) {
-  using Real = RealOf<T>;
   const Index n = a.rows();
+  const Index count = std::min<Index>(steps, n);
+  if (count == 0) return 0;
   Array<T> current(queue, n);
   Array<T> previous(queue, n);
   const Array<T> v(queue, n);
   const Array<T> product(queue, n);
-  const Array<T> partials(queue, 2 * max_groups);
+  const Array<T> partials(queue, 4 * max_groups);
+  const Array<RealOf<T>> records(queue, 2 * count);
+  const Pointer<T> dots = partials.data() + 2 * max_groups;
   queue.zero(current.data(), n);
-  typename Kernels<T>::lanczos_step step{
-      .n = n, .inverse_diagonal = inverse_diagonal, .v = v.data(), .partials = partials.data()};
-
-  // The vectors are not normalised in memory: their lengths go into the next step's coefficients.
-  std::vector<double> diagonal;
-  std::vector<double> beside;
-  double previous_length = 1;
-  for (int k = 0; k < std::min<Index>(steps, n); ++k) {
+  typename Kernels<T>::lanczos_step step{.n = n,
+                                         .inverse_diagonal = inverse_diagonal,
+                                         .product = product.data(),
+                                         .dots = dots,
+                                         .lengths = records.data(),
+                                         .quotients = records.data() + count,
+                                         .v = v.data()};
+  for (;; ++step.step) {
     step.current = current.data();
     step.u = previous.data();
-    const double length = std::sqrt(total(queue, partials, launch_over(queue, n, step)));
-    if (!(length > (k == 0 ? 0 : 100 * epsilon_of<T> * std::abs(diagonal.front())))) break;
+    step.old_squares = std::exchange(step.partials, partials.data() + step.step % 2 * max_groups);
+    if (step.step == count) step.n = 1;  // It only records.
+    step.square_count = static_cast<i32>(launch_over(queue, step.n, step));
+    if (step.step == count) break;
     std::swap(current, previous);
-    const Index count =
-        a.apply_and_dot(queue, v.data(), product.data(), {v.data(), partials.data(), partials.data() + max_groups}, {});
-    diagonal.push_back(total(queue, partials, count) / (length * length));
-    beside.push_back(k == 0 ? 0 : length);
-    step.product = product.data();
-    step.unscale = static_cast<Real>(1 / length);
-    step.alpha = static_cast<Real>(diagonal.back() / length);
-    step.beta = static_cast<Real>(beside.back() / previous_length);
-    previous_length = length;
+    step.dot_count =
+        static_cast<i32>(a.apply_and_dot(queue, v.data(), product.data(), {v.data(), dots, dots + max_groups}, {}));
+  }
+
+  // The steps after a breakdown mean nothing.
+  const std::vector<RealOf<T>> found = to_host(queue, records);
+  std::vector<double> diagonal;
+  std::vector<double> beside;
+  for (Index k = 0; k < count && found[k] > (k == 0 ? 0 : 100 * epsilon_of<T> * std::abs(found[count])); ++k) {
+    diagonal.push_back(found[count + k]);
+    beside.push_back(k == 0 ? 0 : found[k]);
   }
   return diagonal.empty() ? 0 : top_of_tridiagonal(diagonal, beside);
 }

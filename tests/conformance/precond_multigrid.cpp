@@ -178,6 +178,18 @@ TEST_P(Multigrid, InvertsASmallMatrixEvenIfSingular) {
   }
 }
 
+TEST_P(Multigrid, SolvesForBodiesThatFloatApart) {
+  if (spared()) GTEST_SKIP() << "float and complex double stand for all";
+  const Problem one = generated("neumann7", 7);
+  Problem two{one.a, Dense(2 * one.a.n, 1)};
+  two.a.n *= 2;
+  for (std::size_t k = 0; k < one.a.values.size(); ++k) {
+    two.a.add(one.a.n + one.a.rows[k], one.a.n + one.a.cols[k], 3.0 * one.a.values[k]);
+  }
+  for (Index i = 0; i < two.a.n; ++i) two.modes.values[i] = one.modes.values[i % one.a.n];
+  EXPECT_LE(iterations(two, {.coarse_size = 100}), 13);
+}
+
 TEST_P(Multigrid, CyclesInSinglePrecisionOnlyWhereThatIsSafe) {
   if (!is_double() || spared()) GTEST_SKIP() << "for double precision";
   Problem problem = generated("diffusion7", side);

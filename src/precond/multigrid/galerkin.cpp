@@ -7,22 +7,53 @@
 namespace gabbro::impl::multigrid {
 namespace {
 
-// Few, since a part with few rows cannot fill a GPU. A sample tells how many terms make an entry of R A.
+// From some of the rows, of a product that takes this many terms.
+Index estimate_entries(Queue& queue, const PatternRows& a, const PatternRows& b, Index terms) {
+  const PatternRows sample = a.part(a.rows / 2, std::min<Index>(a.rows - a.rows / 2, 256));
+  const auto entries = static_cast<double>(shape_of_product(queue, sample, b).nnz + 1);
+  return static_cast<Index>(static_cast<double>(terms) * entries /
+                            static_cast<double>(count_terms(queue, sample, b).total + 1));
+}
+
+// Few, since a part with few rows cannot fill a GPU.
 Index count_parts(Queue& queue, const PatternRows& r, const PatternRows& a, Index terms, Index room) {
   if (terms <= room) return 1;
-  const PatternRows sample = r.part(r.rows / 2, std::min<Index>(r.rows - r.rows / 2, 256));
-  const Index terms_per_entry = count_terms(queue, sample, a).total / (shape_of_product(queue, sample, a).nnz + 1);
   constexpr Index most_terms = Index{1} << 30;
-  return 1 + std::max(terms / std::max<Index>(terms_per_entry, 1) / room, terms / most_terms);
+  return 1 + std::max(estimate_entries(queue, r, a, terms) / room, terms / most_terms);
+}
+
+// Nothing, if it would have more entries than there is room for.
+std::optional<ProductShape> shape_within(Queue& queue, const PatternRows& a, const PatternRows& p, Index terms,
+                                         Index room) {
+  if (terms > room && estimate_entries(queue, a, p, terms) > room + room / 4) return std::nullopt;
+  ProductShape shape = shape_of_product(queue, a, p);
+  return shape.nnz <= room ? std::optional(std::move(shape)) : std::nullopt;
+}
+
+template <class T>
+NarrowCsr<T> filled_product(Queue& queue, const SparseRows<T>& a, const SparseRows<T>& b, const ProductShape& shape,
+                            RowOrder order = RowOrder::sorted) {
+  NarrowCsr<T> c{a.pattern.rows, b.pattern.cols, shape.offsets.borrow(), {queue, shape.nnz}, {queue, shape.nnz}, {}};
+  fill_product<T>(queue, a, b, {c.offsets.data(), c.columns.data(), c.values.data(), shape.longest_row, order});
+  return c;
 }
 
 template <class T>
 NarrowCsr<T> left_product(Queue& queue, const Triple<T>& factors, const GalerkinPlan::Part& part) {
-  const ProductShape& shape = part.of_left;
-  NarrowCsr<T> left{part.rows, factors.a.cols, shape.offsets.borrow(), {queue, shape.nnz}, {queue, shape.nnz}, {}};
-  fill_product<T>(queue, rows_of(factors.r).part(part.first, part.rows), rows_of(factors.a),
-                  {left.offsets.data(), left.columns.data(), left.values.data(), shape.longest_row, RowOrder::any});
-  return left;
+  return filled_product(queue, rows_of(factors.r).part(part.first, part.rows), rows_of(factors.a), part.of_left,
+                        RowOrder::any);
+}
+
+// Nothing, if it has more entries than that.
+template <class T>
+std::optional<NarrowCsr<T>> last_product(Queue& queue, const NarrowCsr<T>& a, const NarrowCsr<T>& b, Index most_entries,
+                                         Index& longest_row) {
+  ProductShape shape = shape_of_product(queue, pattern_of(a), pattern_of(b));
+  if (shape.nnz > most_entries) return std::nullopt;
+  longest_row = shape.longest_row;
+  NarrowCsr<T> c = filled_product(queue, rows_of(a), rows_of(b), shape);
+  c.offsets = std::move(shape.offsets);
+  return c;
 }
 
 template <class T>
@@ -57,24 +88,24 @@ std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& fact
   const Index terms = count_terms(queue, r, pattern_of(factors.a)).total;
   constexpr Index most_terms_per_entry = 64;
   if (terms / most_terms_per_entry > limits.most_entries) return std::nullopt;
-  const Index rows_at_once = r.rows / count_parts(queue, r, pattern_of(factors.a), terms, limits.room) + 1;
+  plan = {};
+  if (auto shape = shape_within(queue, pattern_of(factors.a), pattern_of(factors.p), terms, limits.right_room)) {
+    plan.of_right = std::move(*shape);
+    const NarrowCsr<T> right = filled_product(queue, rows_of(factors.a), rows_of(factors.p), plan.of_right);
+    return last_product(queue, factors.r, right, limits.most_entries, plan.longest_row);
+  }
 
-  plan.parts.clear();
+  const Index rows_at_once = r.rows / count_parts(queue, r, pattern_of(factors.a), terms, limits.left_room) + 1;
   std::vector<NarrowCsr<T>> pieces;
   Index nnz = 0;
   for (Index first = 0; first < r.rows; first += rows_at_once) {
     const Index rows = std::min(rows_at_once, r.rows - first);
     auto& part = plan.parts.emplace_back(
         GalerkinPlan::Part{first, rows, shape_of_product(queue, r.part(first, rows), pattern_of(factors.a))});
-    const NarrowCsr<T> left = left_product(queue, factors, part);
-    ProductShape shape = shape_of_product(queue, pattern_of(left), pattern_of(factors.p));
-    nnz += shape.nnz;
-    if (nnz > limits.most_entries) return std::nullopt;
-    part.longest_row = shape.longest_row;
-    const auto& piece = pieces.emplace_back(
-        NarrowCsr<T>{rows, r.rows, std::move(shape.offsets), {queue, shape.nnz}, {queue, shape.nnz}, {}});
-    fill_product<T>(queue, rows_of(left), rows_of(factors.p),
-                    {piece.offsets.data(), piece.columns.data(), piece.values.data(), part.longest_row});
+    auto piece =
+        last_product(queue, left_product(queue, factors, part), factors.p, limits.most_entries - nnz, part.longest_row);
+    if (!piece) return std::nullopt;
+    nnz += pieces.emplace_back(std::move(*piece)).nnz();
   }
   return stacked(queue, std::move(pieces), nnz);
 }
@@ -82,12 +113,17 @@ std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& fact
 template <class T>
 void refill_galerkin_product(Queue& queue, const Triple<T>& factors, const GalerkinPlan& plan,
                              const NarrowCsr<T>& result) {
-  for (const GalerkinPlan::Part& part : plan.parts) {
-    const NarrowCsr<T> left = left_product(queue, factors, part);
-    fill_product<T>(queue, rows_of(left), rows_of(factors.p),
-                    {result.offsets.data() + part.first, result.columns.data(), result.values.data(), part.longest_row,
-                     RowOrder::as_it_is});
+  const auto refill = [&](const NarrowCsr<T>& a, const NarrowCsr<T>& b, Index first, Index longest_row) {
+    fill_product<T>(
+        queue, rows_of(a), rows_of(b),
+        {result.offsets.data() + first, result.columns.data(), result.values.data(), longest_row, RowOrder::as_it_is});
+  };
+  if (plan.parts.empty()) {
+    refill(factors.r, filled_product(queue, rows_of(factors.a), rows_of(factors.p), plan.of_right), 0,
+           plan.longest_row);
   }
+  for (const auto& part : plan.parts)
+    refill(left_product(queue, factors, part), factors.p, part.first, part.longest_row);
 }
 
 #define INSTANTIATE(T)                                                                                            \

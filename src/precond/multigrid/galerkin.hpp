@@ -1,4 +1,5 @@
-// The coarse matrix (R A) P, some rows at a time, since R A is several times the size of the result.
+// The coarse matrix. R (A P) has short rows throughout, and is much the faster. Where A P is too large to keep, it is
+// (R A) P, some rows at a time.
 #pragma once
 
 #include <optional>
@@ -15,7 +16,9 @@ struct GalerkinPlan {
     ProductShape of_left;  // R A
     Index longest_row = 0;
   };
-  std::vector<Part> parts;
+  std::vector<Part> parts;  // None for R (A P).
+  ProductShape of_right;    // A P
+  Index longest_row = 0;
 };
 
 template <class T>
@@ -26,7 +29,8 @@ struct Triple {
 };
 
 struct GalerkinLimits {
-  Index room;          // For entries of R A.
+  Index left_room;     // For entries of R A.
+  Index right_room;    // For those of A P.
   Index most_entries;  // Of the result.
 };
 

@@ -31,6 +31,7 @@ struct Level {
   std::unique_ptr<GridMatrix<T>> own;  // Null if A is the caller's matrix.
   Weights<T> weights{};
   std::vector<RealOf<T>> damping{};  // Of each of the smoother's Jacobi sweeps.
+  bool has_sharp_bound = false;      // The set-up's estimate came so near the bound that a refresh needs none.
 
   // To and from the next grid; null for the last.
   std::unique_ptr<GridMatrix<T>> prolongation{};

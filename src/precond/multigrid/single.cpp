@@ -75,6 +75,7 @@ SingleHierarchy<T>::SingleHierarchy(Queue& queue, Hierarchy<T> full, const Narro
     grid.a = grid.own.get();
     grid.weights.inverse_diagonal = rounded<Single>(queue, std::move(from.weights.inverse_diagonal), 1 / scale_);
     for (const double damping : from.damping) grid.damping.push_back(static_cast<float>(damping));
+    grid.has_sharp_bound = from.has_sharp_bound;
     grid.prolongation = rounded<Single>(queue, std::move(from.prolongation), 1);
     grid.restriction = rounded<Single>(queue, std::move(from.restriction), 1);
     grid.galerkin = std::move(from.galerkin);

@@ -44,6 +44,38 @@ void spread_scaled(Queue& queue, const NarrowCsr<T>& a, const Weights<T>& weight
                                                  .dense = dense.data()});
 }
 
+// Returns the least eigenvalue, roughly, or 0. It overwrites A.
+template <class T>
+double invert(Queue& queue, MatrixView<T> a, MatrixView<T> inverse) {
+  const Array<i32> pivots(queue, a.rows() + 1);
+  dense::getrf(queue, a, pivots.data(), pivots.data() + a.rows());
+  dense::getri<T>(queue, a, pivots.data(), inverse);
+  const double least = 1 / norm_of(queue, Norm::one, inverse);
+  return least > 0 && queue.read(pivots.data() + a.rows()) == 0 ? least : 0;
+}
+
+// A single null vector on each side, u and v, stands out in the computed inverse. (A + u v^H)^-1 - v u^H is then the
+// pseudo-inverse, at a fraction of the cost. It fails if A has more.
+template <class T>
+bool deflate_one(Queue& queue, MatrixView<T> a, MatrixView<T> inverse) {
+  const Index n = a.rows();
+  const Array<T> elements(queue, 2 * n);
+  const MatrixView<T> u(elements.data(), n, 1);
+  const MatrixView<T> v(elements.data() + n, n, 1);
+  const auto turn = [&](Input<T> by, MatrixView<T> from, MatrixView<T> to) {
+    multiply<T>(queue, by, from, to);
+    scale_part<T>(queue, Part::all, constant<T>(static_cast<RealOf<T>>(1 / norm_of(queue, Norm::frobenius, to))), to);
+  };
+  set_part(queue, Part::all, make<T>(1), make<T>(1), v);
+  turn({inverse.transposed(), true}, v, u);
+  turn(inverse, u, v);
+  turn({inverse.transposed(), true}, v, u);
+  gemm<T>(queue, constant<T>(1), u, {v.transposed(), true}, constant<T>(1), a);
+  if (!(invert(queue, a, inverse) > noise_of<T>)) return false;
+  subtract_product<T>(queue, v, {u.transposed(), true}, inverse);
+  return true;
+}
+
 // Returns the rank.
 template <class T>
 Index pseudo_invert(Queue& queue, MatrixView<T> a, MatrixView<T> inverse) {
@@ -117,9 +149,12 @@ void choose_damping(Queue& queue, const Hierarchy<T>& hierarchy, Level<T>& grid)
   grid.damping.assign(static_cast<std::size_t>(hierarchy.degree), static_cast<RealOf<T>>(1.5 / weights.bound));
   if (!hierarchy.hermitian || !weights.one_sign) return;
 
-  const double estimate =
-      largest_eigenvalue(queue, *grid.a, Pointer<const T>(weights.inverse_diagonal.data()), lanczos_steps);
-  if (estimate > 0) weights.top = std::min(weights.bound, std::max(1.0, estimate));
+  if (!grid.has_sharp_bound) {
+    const double estimate =
+        largest_eigenvalue(queue, *grid.a, Pointer<const T>(weights.inverse_diagonal.data()), lanczos_steps);
+    if (estimate > 0) weights.top = std::min(weights.bound, std::max(1.0, estimate));
+    grid.has_sharp_bound = lanczos_margin * weights.top >= weights.bound;
+  }
   // Sweeps whose dampings are the inverses of its roots make up Chebyshev's polynomial. Large and small ones take
   // turns, which keeps the vector between them small.
   const double high = std::min(weights.bound, lanczos_margin * weights.top);
@@ -139,15 +174,15 @@ void invert_last(Queue& queue, Hierarchy<T>& hierarchy, const NarrowCsr<T>& csr)
   const Array<T> elements(queue, n * n);
   const MatrixView<T> a(elements.data(), n, n);
   const MatrixView<T> inverse(hierarchy.inverse.data(), n, n);
-  const Array<i32> pivots(queue, n + 1);
-  spread_scaled(queue, csr, weights, elements);
-  dense::getrf(queue, a, pivots.data(), pivots.data() + n);
-  dense::getri<T>(queue, a, pivots.data(), inverse);
-  weights.softest = 1 / norm_of(queue, Norm::one, inverse);
-  hierarchy.nullity = 0;
-  if (!(weights.softest > noise_of<T>) || queue.read(pivots.data() + n) != 0) {
+  const auto fresh = [&] {
     spread_scaled(queue, csr, weights, elements);
-    hierarchy.nullity = n - pseudo_invert(queue, a, inverse);
+    return a;
+  };
+  weights.softest = invert(queue, fresh(), inverse);
+  hierarchy.nullity = 0;
+  if (weights.softest <= noise_of<T>) {
+    const bool has_one = weights.softest > 0 && n > 1 && deflate_one(queue, fresh(), inverse);
+    hierarchy.nullity = has_one ? 1 : n - pseudo_invert(queue, fresh(), inverse);
     weights.softest = 1 / norm_of(queue, Norm::one, inverse);
   }
   launch_over(queue, n * n,
