@@ -117,6 +117,40 @@ Trial Climber::attempt(const Job& job, const Climb& so_far) {
   return trial;
 }
 
+Trial Climber::finish(Job job, HeadStart head_start) {
+  std::vector<double>& history = head_start.history;
+  const Index done = std::ssize(history) - 1;
+  job.x_is_guess = true;
+  job.limits.max_iterations = head_start.cancelled ? 0 : job.limits.max_iterations - done;
+  if (job.cancels) {
+    job.cancels = [done, cancels = job.cancels](Index iteration, double residual) {
+      return cancels(done + iteration, residual);
+    };
+  }
+  Trial trial = attempt(job, {});
+  trial.history.insert(trial.history.begin(), history.begin(), history.end() - 1);
+  trial.report.iterations += done;
+  trial.report.solve_seconds += head_start.seconds;
+  if (head_start.cancelled && !trial.settled) trial.report.outcome = GABBRO_CANCELLED;
+  return trial;
+}
+
+bool Climber::suits_lockstep(const Job& job, Index columns) const {
+  return finite_ && !job.adjoint && !job.last_iterate && (!chooser_->has_choices() || chooser_->proven() >= 0) &&
+         runner_->lockstep_pays(columns);
+}
+
+std::vector<HeadStart> Climber::run_in_lockstep(Job job) {
+  if (chooser_->has_choices())
+    job.limits.max_iterations = std::min(job.limits.max_iterations, 2 * chooser_->proven() + 16);
+  try {
+    return runner_->run_in_lockstep(job);
+  } catch (const Error& error) {
+    if (error.status() != Status::out_of_memory) throw;
+    return {};
+  }
+}
+
 // A rung that could not be set up does not speak for the solve, if another has run.
 void Climber::record(const Trial& trial, Climb& climb) const {
   const gabbro_report& report = trial.report;
@@ -126,6 +160,7 @@ void Climber::record(const Trial& trial, Climb& climb) const {
                             text(chooser_->reason(), obstacle_.empty() ? "" : text(" But ", obstacle_, "."))});
   if (readiness_->ok() || first || report.outcome == GABBRO_CANCELLED) {
     climb.report = report;
+    climb.settled = trial.settled;
     const bool by_set_up = !readiness_->ok() && !trial.settled && !chooser_->rung().direct() && obstacle_.empty();
     climb.message = by_set_up ? describe_failed_set_up(report.precond, report.outcome, report.row) : "";
   }
@@ -153,7 +188,7 @@ void Climber::conclude(Climb& climb) const {
     report.outcome = GABBRO_SINGULAR;
 }
 
-Climb Climber::solve(Job job, bool cap_is_shared, Index columns) {
+Climb Climber::solve(Job job, bool cap_is_shared, Index columns, std::optional<HeadStart> head_start) {
   const Limits limits = job.limits;
   const double by_absolute = limits.absolute_tolerance > 0 && chooser_->has_choices()
                                  ? limits.absolute_tolerance / direct::column_norms(queue_, job.b).front()
@@ -170,7 +205,7 @@ Climb Climber::solve(Job job, bool cap_is_shared, Index columns) {
     cancelled = [&] { return job.cancels(0, climb.report.residual); };
   }
   while (true) {
-    const Trial trial = attempt(job, climb);
+    const Trial trial = head_start && climb.attempts.empty() ? finish(job, *head_start) : attempt(job, climb);
     record(trial, climb);
     const gabbro_outcome outcome = trial.report.outcome;
     if (outcome == GABBRO_CONVERGED) chooser_->succeeded(trial);

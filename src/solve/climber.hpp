@@ -25,14 +25,20 @@ class Climber {
   void get_ready();
 
   // With `cap_is_shared` the job's cap is for all attempts together, and else for each. `columns` counts this one and
-  // those that will follow it.
-  Climb solve(Job job, bool cap_is_shared, Index columns);
+  // those that will follow it. A head start's iterations count as the first attempt's.
+  Climb solve(Job job, bool cap_is_shared, Index columns, std::optional<HeadStart> head_start);
+
+  // Lock step leaves no rung, so it is only for one that has no rival or has converged before. It gives nothing if its
+  // memory cannot be had.
+  [[nodiscard]] bool suits_lockstep(const Job& job, Index columns) const;
+  std::vector<HeadStart> run_in_lockstep(Job job);
 
  private:
   void set_up(const Cancelled& cancelled = {});
   [[nodiscard]] std::optional<LuCost> analyse() const;
   Trial attempt(const Job& job, const Climb& so_far);
   Trial attempt_from_zero(Job job, double to_beat);
+  Trial finish(Job job, HeadStart head_start);
   void record(const Trial& trial, Climb& climb) const;
   void conclude(Climb& climb) const;
 

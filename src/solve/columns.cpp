@@ -1,5 +1,6 @@
 #include "solve/columns.hpp"
 
+#include <algorithm>
 #include <deque>
 
 #include "core/copy.hpp"
@@ -99,7 +100,23 @@ class ColumnEngine final : public Engine {
             .cancels = request.cancels};
   }
 
-  Climb solve_column(const Request& request, Index j) {
+  // Of the columns from j on, as many as are worth staging at once; or of none.
+  std::vector<HeadStart> head_starts(const Request& request, Index j) {
+    constexpr Index widest = 64;
+    const Index count = std::min(request.b.cols - j, widest);
+    Job job = job_of(request);
+    if (!climber_.suits_lockstep(job, count)) return {};
+    const Staged b(queue_, columns_of(request.b, j, count), false);
+    const Staged x(queue_, columns_of(request.x, j, count), false);
+    job.b = b.view();
+    job.x = x.view();
+    b.read(queue_);
+    std::vector<HeadStart> starts = climber_.run_in_lockstep(job);
+    if (!starts.empty()) x.write_back(queue_);
+    return starts;
+  }
+
+  Climb solve_column(const Request& request, Index j, std::optional<HeadStart> head_start) {
     Job job = job_of(request);
     const NullSpaces spaces = climber_.problem().null_spaces.of(job.adjoint);
     const Staged b(queue_, columns_of(request.b, j, 1), static_cast<bool>(spaces));
@@ -107,6 +124,7 @@ class ColumnEngine final : public Engine {
     job.b = b.view();
     job.x = x.view();
     b.read(queue_);
+    if (head_start) x.read(queue_);
     const gabbro_vector_view& guess = request.options.guess;
     if (job.x_is_guess && (guess.data.handle != job.x.data.handle || guess.data.offset != job.x.data.offset)) {
       copy_elements(queue_, {guess.type, guess.data, guess.size, 1, guess.stride, 0}, job.x);
@@ -115,7 +133,7 @@ class ColumnEngine final : public Engine {
     if (spaces && job.x_is_guess) spaces.right->purge(queue_, job.x);
 
     const bool cap_is_shared = request.options.max_iterations > 0 || climber_.problem().options.max_iterations > 0;
-    Climb climb = climber_.solve(job, cap_is_shared, request.b.cols - j);
+    Climb climb = climber_.solve(job, cap_is_shared, request.b.cols - j, std::move(head_start));
     climb.report.removed = removed;
     x.write_back(queue_);
     return climb;
@@ -125,6 +143,7 @@ class ColumnEngine final : public Engine {
     const AnyMatrix zeros(queue_, x.type, x.rows, 1);
     zeros.zero(queue_);
     copy_elements(queue_, zeros, x);
+    cancelled.outcome = GABBRO_CANCELLED;
     cancelled.iterations = 0;
     cancelled.solve_seconds = 0;
     cancelled.residual = std::numeric_limits<double>::quiet_NaN();
@@ -136,12 +155,25 @@ class ColumnEngine final : public Engine {
     messages_.clear();
     Result result;
     std::string of_failure;
+    std::vector<HeadStart> ahead;  // Of the next columns, in reverse.
+    bool cancelled = false;
     for (Index j = 0; j < request.b.cols; ++j) {
-      if (j > 0 && result.columns.back().outcome == GABBRO_CANCELLED) {
+      if (cancelled && ahead.empty()) {
         result.columns.push_back(leave_out(columns_of(request.x, j, 1), result.columns.back()));
         continue;
       }
-      Climb climb = solve_column(request, j);
+      if (ahead.empty()) {
+        ahead = head_starts(request, j);
+        std::ranges::reverse(ahead);
+      }
+      std::optional<HeadStart> head_start;
+      if (!ahead.empty()) {
+        head_start = std::move(ahead.back());
+        ahead.pop_back();
+        head_start->cancelled = cancelled = cancelled || head_start->cancelled;
+      }
+      Climb climb = solve_column(request, j, std::move(head_start));
+      cancelled = cancelled || climb.report.outcome == GABBRO_CANCELLED;
       if (!climb.message.empty()) climb.report.message = messages_.emplace_back(std::move(climb.message)).c_str();
       if (of_failure.empty() && !climb.remark.empty()) of_failure = " " + climb.remark;
       result.columns.push_back(climb.report);

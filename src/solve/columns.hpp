@@ -1,4 +1,4 @@
-// The engine for all but the dense direct methods, which takes B a column at a time.
+// The engine for all but the dense direct methods, which checks and finishes each column of B by itself.
 #pragma once
 
 #include "solve/engine.hpp"

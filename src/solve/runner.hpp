@@ -15,7 +15,7 @@
 namespace gabbro::impl::solve {
 
 struct Job {
-  dense::AnyView b;  // Both are contiguous columns on the device.
+  dense::AnyView b;  // Both have contiguous columns on the device.
   dense::AnyView x;
   bool x_is_guess = false;
   bool adjoint = false;
@@ -35,6 +35,13 @@ struct Trial {
   gabbro_report report{};
   std::vector<double> history{};
   bool settled = false;  // The input alone decided it, so no other rung would do better.
+};
+
+// What lock step made of a column, whose iterate is in x and has not been checked.
+struct HeadStart {
+  std::vector<double> history{};
+  double seconds = 0;
+  bool cancelled = false;
 };
 
 // How a set-up ended.
@@ -76,6 +83,10 @@ class Runner {
 
   // Without a set-up that succeeded it only checks the starting point, and the outcome is 0 unless that settles it.
   virtual Trial run(const Job& job, const Watch& watch) = 0;
+
+  // Whether the present rung can take so many columns in lock step, and gains by it. It then runs them from zero.
+  [[nodiscard]] virtual bool lockstep_pays(Index columns) const = 0;
+  virtual std::vector<HeadStart> run_in_lockstep(const Job& job) = 0;
 
   // The relative residual that comes of rounding the job's x and b to their precision.
   virtual double rounding_floor(const Job& job) = 0;

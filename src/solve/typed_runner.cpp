@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "krylov/lockstep/lockstep.hpp"
 #include "solve/direct/engine.hpp"
 #include "solve/direct/source.hpp"
 #include "solve/report.hpp"
@@ -47,6 +48,14 @@ Trial run_dense(Engine& engine, const Job& job) {
 Stint stint_of(const Watch& watch) {
   if (watch.first_look == 0) return {};
   return {.next_look = [first = watch.first_look](Index done) { return done == 0 ? first : done + done / 2 + 1; }};
+}
+
+std::vector<HeadStart> head_starts_of(LockstepResult result, double seconds) {
+  std::vector<HeadStart> starts;
+  starts.reserve(result.histories.size());
+  for (std::vector<double>& history : result.histories)
+    starts.push_back({std::move(history), seconds / static_cast<double>(result.histories.size()), result.cancelled});
+  return starts;
 }
 
 template <class T>
@@ -130,6 +139,33 @@ class TypedRunner final : public Runner {
     trial.report.normal_residual = rounds.normal_residual();
     if (uncounted > 0) add_findings(job, trial.report);
     return trial;
+  }
+
+  [[nodiscard]] bool lockstep_pays(Index columns) const override {
+    return ready_ && sparse_ != nullptr && !problem_.null_spaces &&
+           impl::lockstep_pays(queue_, {.method = rung_.method,
+                                        .order = a_->rows(),
+                                        .nnz = problem_.shape.nnz,
+                                        .columns = columns,
+                                        .scalar_bytes = sizeof(T),
+                                        .by_operator = m_ && !m_->as_diagonal()});
+  }
+
+  std::vector<HeadStart> run_in_lockstep(const Job& job) override {
+    const auto start = Clock::now();
+    const Pointer<const T> inverse_diagonal = m_ ? m_->as_diagonal() : Pointer<const T>();
+    LockstepResult result = impl::run_in_lockstep<T>(queue_, *sparse_,
+                                                     {.method = rung_.method,
+                                                      .b = dense::typed<const T>(job.b),
+                                                      .x = dense::typed<T>(job.x),
+                                                      .inverse_diagonal = inverse_diagonal,
+                                                      .precond = inverse_diagonal ? nullptr : m_.get(),
+                                                      .tolerance = job.limits.tolerance,
+                                                      .absolute_tolerance = job.limits.absolute_tolerance,
+                                                      .max_iterations = job.limits.max_iterations,
+                                                      .check_interval = job.check_interval,
+                                                      .cancels = job.cancels});
+    return head_starts_of(std::move(result), seconds_since(start));
   }
 
   // Scaling x and b by a factor that is no power of two rounds them afresh, and scales all else exactly.

@@ -23,6 +23,9 @@ class Chooser {
 
   [[nodiscard]] bool singular() const { return singular_; }
 
+  // The most iterations in which the present rung has converged, or -1.
+  [[nodiscard]] Index proven() const { return proven_; }
+
   // Takes new values, unless they call for another ladder.
   bool follow(const Survey& survey);
 

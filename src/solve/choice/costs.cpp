@@ -56,7 +56,7 @@ double Costs::difficulty(double reduction) const {
   double iterations = digits * (least > 0 ? 0.4 / std::sqrt(least) : 0.25 * std::cbrt(real(shape_.rows)));
   // Both leave small eigenvalues that the constant vector does not show.
   if (survey_.weak > 0.2) iterations *= 2;
-  if (survey_.spread > 4) iterations *= 2;
+  if (survey_.spread > 4) iterations *= std::min(1 + std::log10(survey_.spread), 4.0);
   return std::min(iterations, real(shape_.rows));
 }
 
@@ -82,7 +82,7 @@ double Costs::levels() const {
 double Costs::set_up(const Rung& rung) const {
   const prices::OfPrecond& m = row_of(rung.precond);
   const double on_host = rung.precond == Precond::ilut ? prices::ilut_entry * real(shape_.nnz) : 0;
-  return m.set_up * passes(1, 8) + m.latency * prices_->latency + 2 * m.sweeps * levels() * prices_->level + on_host;
+  return m.set_up * passes(1, 0) + m.latency * prices_->latency + 2 * m.sweeps * levels() * prices_->level + on_host;
 }
 
 double Costs::iteration(const Rung& rung) const {

@@ -20,7 +20,7 @@ namespace prices {
 
 inline constexpr Prices cpu{12e9, 100e9, 20e9, 0.3e-6, 0, 0.3e-3};
 inline constexpr Prices opencl_cpu{8e9, 80e9, 2e9, 15e-6, 5e-6, 10e-3};
-inline constexpr Prices gpu{21e9, 4e12, 100e9, 4e-6, 1.5e-6, 6e-3};
+inline constexpr Prices gpu{26e9, 4.5e12, 100e9, 3e-6, 1.5e-6, 15e-3};  // Fitted on an H100.
 
 // A persistent kernel holds this many bytes of matrix on each compute unit, and reads them so much faster.
 inline constexpr double chip_bytes = 200e3;
@@ -50,7 +50,7 @@ inline constexpr std::array of_methods{
     OfMethod{Method::bicgstab, 2, 16, 6, 1.5},
 };
 
-// The set-up and one application, in the bytes of an iteration of CG; the set-up's share of `latency`; an application's
+// The set-up in products; one application in iterations of CG; the set-up's share of `latency`; an application's
 // launches, and its passes through the matrix's levels; how many of Jacobi's iterations one is worth; and a factor for
 // the risk that it fails.
 struct OfPrecond {
@@ -61,12 +61,12 @@ struct OfPrecond {
 // The last row serves every other preconditioner.
 inline constexpr std::array of_preconds{
     OfPrecond{Precond::none, 0, 0, 0, 0, 0, 1, 2},          OfPrecond{Precond::jacobi, 0, 0, 0, 0, 0, 1, 2},
-    OfPrecond{Precond::amg, 100, 4, 1, 25, 0, 15, 1},       OfPrecond{Precond::ilut, 0, 5, 0.3, 4, 8, 10, 3},
-    OfPrecond{Precond::ilu0, 30, 1.2, 0.3, 4, 2, 3.5, 1.2},
+    OfPrecond{Precond::amg, 280, 4, 1, 100, 0, 15, 1},      OfPrecond{Precond::ilut, 0, 5, 0.3, 4, 8, 10, 3},
+    OfPrecond{Precond::ilu0, 50, 1.2, 0.3, 4, 2, 3.5, 1.2},
 };
 
 // Multigrid's iterations where it suits the matrix, and where that is in doubt.
-inline constexpr double multigrid_iterations = 20;
+inline constexpr double multigrid_iterations = 15;
 inline constexpr double doubtful_multigrid_iterations = 150;
 
 }  // namespace prices
