@@ -43,6 +43,7 @@ Costs::Costs(const DeviceTraits& device, const Shape& shape, const Survey& surve
       shape_(shape),
       survey_(survey),
       bandwidth_(std::min(prices_->bandwidth * device.compute_units, prices_->most_bandwidth)),
+      set_up_bandwidth_(std::min(prices_->set_up_bandwidth * device.compute_units, prices_->most_bandwidth)),
       flops_(prices_->flops * device.compute_units),
       on_chip_(device.backend == Backend::cuda && matrix_bytes(shape) <= prices::chip_bytes * device.compute_units),
       suits_multigrid_(modes_given || (survey.undominated < 0.1 && survey.asymmetry < 0.25)) {}
@@ -53,9 +54,9 @@ Costs::Costs(const DeviceTraits& device, const Shape& shape, const Survey& surve
 double Costs::difficulty(double reduction) const {
   const double digits = std::log(1 / std::clamp(reduction, dense::epsilon(shape_.type), 0.5));
   const double least = survey_.quotient * survey_.leaking;
-  double iterations = digits * (least > 0 ? 0.4 / std::sqrt(least) : 0.25 * std::cbrt(real(shape_.rows)));
+  double iterations = digits * (least > 0 ? 0.45 / std::sqrt(least) : 0.3 * std::cbrt(real(shape_.rows)));
   // Both leave small eigenvalues that the constant vector does not show.
-  if (survey_.weak > 0.2) iterations *= 2;
+  if (survey_.weak > 0.2) iterations *= 1.5;
   if (survey_.spread > 4) iterations *= std::min(1 + std::log10(survey_.spread), 4.0);
   return std::min(iterations, real(shape_.rows));
 }
@@ -65,7 +66,7 @@ double Costs::difficulty(const Rung& rung, double iterations) {
 }
 
 bool Costs::predictable() const {
-  return survey_.kind.hermitian && survey_.undominated == 0 && survey_.weak < 1e-3 && survey_.spread < 4;
+  return survey_.kind.hermitian && survey_.undominated == 0 && survey_.spread < 4;
 }
 
 double Costs::passes(double products, double vectors) const {
@@ -82,7 +83,8 @@ double Costs::levels() const {
 double Costs::set_up(const Rung& rung) const {
   const prices::OfPrecond& m = row_of(rung.precond);
   const double on_host = rung.precond == Precond::ilut ? prices::ilut_entry * real(shape_.nnz) : 0;
-  return m.set_up * passes(1, 0) + m.latency * prices_->latency + 2 * m.sweeps * levels() * prices_->level + on_host;
+  const double streaming = m.set_up * passes(1, 0) * bandwidth_ / set_up_bandwidth_;
+  return streaming + m.latency * prices_->latency + 2 * m.sweeps * levels() * prices_->level + on_host;
 }
 
 double Costs::iteration(const Rung& rung) const {

@@ -56,6 +56,7 @@ class Costs {
   Shape shape_;
   Survey survey_;
   double bandwidth_;
+  double set_up_bandwidth_;
   double flops_;
   bool on_chip_;
   bool suits_multigrid_;
