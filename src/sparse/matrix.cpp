@@ -174,7 +174,11 @@ bool SparseMatrix<T>::all_finite(Queue& queue) const {
 
 template <class T>
 bool SparseMatrix<T>::hermitian(Queue& queue) const {
-  return is_hermitian(queue, csr_);
+  const std::scoped_lock lock(planning_);
+  follow_writer(queue);
+  const std::uint64_t present = version();
+  if (!hermitian_ || hermitian_->first != present) hermitian_.emplace(present, is_hermitian(queue, csr_));
+  return hermitian_->second;
 }
 
 template <class T>

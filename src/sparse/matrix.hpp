@@ -78,6 +78,7 @@ class SparseMatrix final : public Operator<T> {
   mutable std::unique_ptr<Marker> written_;  // The end of an update on a queue that may be released before it.
   mutable bool planned_elsewhere_ = false;
   mutable std::mutex planning_;
+  mutable std::optional<std::pair<std::uint64_t, bool>> hermitian_;  // With the version that it holds for.
   mutable std::optional<Plan<T>> plan_;
   mutable std::optional<Transposed> transposed_;
 };

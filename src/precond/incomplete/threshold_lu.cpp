@@ -147,7 +147,8 @@ class Elimination {
       std::swap(place_of_[usual], place_of_[largest]);
     }
     const T pivot = work_[name_at_[row_]];
-    if (abs_sum(pivot) > epsilon_of<T> * norm) return pivot;
+    // A singular matrix leaves a pivot of many rounding errors.
+    if (abs_sum(pivot) > 256 * epsilon_of<T> * norm) return pivot;
     return make<T>(norm > 0 ? std::clamp(rules_.drop_tolerance, 1e-8, 1.0) * norm : 1);
   }
 
