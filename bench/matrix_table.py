@@ -34,7 +34,7 @@ def cells_of(row: dict[str, str], command: list[str]) -> list[object]:
     return [
         row["name"].split("_from_")[0].removesuffix("_rebannered"),
         row["kind"].removeprefix("symmetric-"),
-        reply["rows"] if reply["rows"] == reply["cols"] else f"{reply['rows']} × {reply['cols']}",
+        reply["rows"] if reply["rows"] == reply["cols"] else f"{reply['rows']} by {reply['cols']}",
         reply["nnz"],
         ", ".join(map(described, reply["attempts"])),
         reply["status"] + (", with a warning" if "warning" in reply else ""),

@@ -171,6 +171,7 @@ void Climber::record(const Trial& trial, Climb& climb) const {
 void Climber::conclude(Climb& climb) const {
   gabbro_report& report = climb.report;
   report.iterations = std::ssize(climb.history) - 1;
+  report.attempts = std::ssize(climb.attempts);
   report.setup_seconds = report.solve_seconds = 0;
   for (const Attempt& made : climb.attempts) {
     report.setup_seconds += made.setup_seconds;

@@ -128,9 +128,10 @@ class TypedRunner final : public Runner {
                                                          .gives_up = watch.gives_up,
                                                          .a_norm = problem_.shape.square() ? 0 : a_norm()});
     Trial trial{.report = blank_report(), .settled = settled.has_value()};
-    if (settled || ready_)
-      trial.report.outcome =
-          static_cast<gabbro_outcome>(settled ? *settled : work.run(job.check_interval, stint_of(watch)));
+    const auto iterate = [&] {
+      return rung_.direct() ? work.refine(least_squares_) : work.run(job.check_interval, stint_of(watch));
+    };
+    if (settled || ready_) trial.report.outcome = static_cast<gabbro_outcome>(settled ? *settled : iterate());
     rounds.end();
     trial.history.assign(rounds.history().begin() + std::min(uncounted, rounds.iterations()), rounds.history().end());
     trial.report.method = static_cast<gabbro_method>(rung_.method);

@@ -35,7 +35,8 @@ std::string another_method(gabbro_method method) {
 std::string direct_standing(const gabbro_report& report) {
   std::string words = text("a relative residual of ", report.residual);
   if (!std::isnan(report.normal_residual)) words += text(" and a normal residual of ", report.normal_residual);
-  if (report.iterations == 0) return words;
+  // After other attempts, the count includes their iterations.
+  if (report.iterations == 0 || report.attempts > 1) return words;
   return text(words, ", after ", report.iterations, report.iterations == 1 ? " step" : " steps", " of refinement");
 }
 

@@ -37,12 +37,22 @@ class Workspace {
 
   // Once the rounds have begun.
   Outcome run(Index check_interval, const Stint& stint) {
-    if (method_ == Method::sparse_lu) return refine();
     if (check_interval > 0 && check_interval < fastest_->least_advance()) return run_second(method_, stint);
     const Outcome outcome = rounds_.run(*fastest_, inverse_diagonal_, stint);
     // The persistent CG has its curvature from a recurrence, whose sign can be rounding's. The loop's is measured.
     const bool unproven = outcome == Outcome::not_positive_definite && fastest_->persistent();
     return unproven ? run_second(method_, stint) : outcome;
+  }
+
+  // In place of run(), for the sparse LU. Each pivot that it had to perturb costs GMRES about one iteration, where
+  // refinement may diverge. What least squares leaves of b, no iteration can remove.
+  Outcome refine(bool least_squares) {
+    constexpr Index steps = 10;
+    constexpr Index iterations = 60;
+    Outcome outcome = rounds_.run(*fastest_, {}, {.max_iterations = steps});
+    const bool stuck = outcome == Outcome::stagnated || outcome == Outcome::abandoned;
+    if (stuck && !least_squares) outcome = run_second(Method::fgmres, {.max_iterations = iterations});
+    return outcome == Outcome::abandoned || outcome == Outcome::breakdown ? Outcome::stagnated : outcome;
   }
 
  private:
@@ -69,16 +79,6 @@ class Workspace {
   Outcome run_second(Method method, const Stint& stint) {
     if (!second_) second_ = make_method(method, false);
     return rounds_.run(*second_, inverse_diagonal_, stint);
-  }
-
-  // Each pivot that the factorization had to perturb costs GMRES about one iteration, where refinement may diverge.
-  Outcome refine() {
-    constexpr Index steps = 10;
-    constexpr Index iterations = 60;
-    Outcome outcome = rounds_.run(*fastest_, {}, {.max_iterations = steps});
-    const bool stuck = outcome == Outcome::stagnated || outcome == Outcome::abandoned;
-    if (stuck && a_.rows() == a_.cols()) outcome = run_second(Method::fgmres, {.max_iterations = iterations});
-    return outcome == Outcome::abandoned || outcome == Outcome::breakdown ? Outcome::stagnated : outcome;
   }
 
   Queue& queue_;

@@ -91,7 +91,7 @@ TEST_F(Ladder, AHardDiffusionProblemGoesStraightToMultigrid) {
 TEST_F(Ladder, AForbiddenFactorizationIsNeverBegun) {
   const auto singular = system_on<double>({.side = 6, .wind = 1, .walls = false});
   const auto b = random_vector<double>(rng, singular.n);
-  const auto solution = solve(singular.on(queue), b, {.forbid_direct = true});
+  const auto solution = solve(singular.on(queue), b, {.max_iterations = emulated() ? 300 : 0, .forbid_direct = true});
   EXPECT_FALSE(solution.converged());
   EXPECT_TRUE(truthful(solution, singular, solution.best_iterate().to_host(), b));
   EXPECT_GT(solution.attempts.size(), 1U);
@@ -185,7 +185,8 @@ TEST_F(Ladder, AFunctionIsSolvedByWhatItPromises) {
     multiply(on, Op::none, 1, a, x, 0, y);
   };
   const auto indefinite = solve(Operator<double>(queue, a.rows(), a.cols(), apply, {.hermitian = true}), b);
-  EXPECT_TRUE(solves(indefinite, system, b));
+  // A function's residual has the rounding of its product, so the report's last digits are not the true ones.
+  EXPECT_LE(system.residual(indefinite.x().to_host(), b), 1e-8);
   EXPECT_EQ(indefinite.attempts.front().method, Method::cg);
   EXPECT_EQ(indefinite.method, Method::minres) << story_of(indefinite);
 

@@ -97,8 +97,7 @@ TYPED_TEST(OneSetUp, EachOfSeveralColumnsIsJudgedByItself) {
       std::vector<T> x(b.size());
       const Method method = precond == Precond::ilu0 ? Method::bicgstab : Method::automatic;
       Solver solver(system.on(this->queue), {.method = method, .precond = precond});
-      const Report all =
-          solver.solve(MatrixView(Pointer(b.data()), n, count), MatrixView(Pointer(x.data()), n, count));
+      const Report all = solver.solve(MatrixView(Pointer(b.data()), n, count), MatrixView(Pointer(x.data()), n, count));
       EXPECT_EQ(all.outcome, Outcome::not_finite);
       EXPECT_EQ(all.column, 4);
       EXPECT_EQ(solver.column(2).iterations, 0);
@@ -133,7 +132,8 @@ TEST_F(Again, SeveralColumnsKeepTheirCapAndCanBeCancelled) {
     const std::vector<double> second(b.begin() + system.n, b.begin() + 2 * system.n);
     const Report of_second = solver.column(1);
     const auto found = Vector<double>(queue, x.col(1)).to_host();
-    if (!std::isnan(of_second.residual)) {
+    // A column that was cancelled before its turn has no residual.
+    if (on_cpu || !std::isnan(of_second.residual)) {
       EXPECT_TRUE(truthful(of_second, system, found, second));
     }
     EXPECT_EQ(solver.column(count - 1).outcome, report.outcome);
@@ -159,8 +159,8 @@ TEST_F(Again, TheTwoNullSpacesChangePlacesForTheAdjoint) {
   const auto column = [&](const std::vector<double>& v) { return MatrixView(Pointer(v.data()), system.n, 1); };
   Solver solver(Operator<double>(system.on(queue)).with_null_space(column(ones), column(stationary)));
   for (const Op op : {Op::none, Op::adjoint}) {
-    const auto& [right, left] = op == Op::none ? std::tie(ones, std::as_const(stationary))
-                                               : std::tie(std::as_const(stationary), ones);
+    const auto& [right, left] =
+        op == Op::none ? std::tie(ones, std::as_const(stationary)) : std::tie(std::as_const(stationary), ones);
     const auto compatible = in_range_of(flipped(system, op), rng);
     std::vector<double> b = compatible;
     for (Index i = 0; i < system.n; ++i) b[i] += left[i];

@@ -65,9 +65,7 @@ double Costs::difficulty(const Rung& rung, double iterations) {
   return iterations * row_of(rung.method).worth * row_of(rung.precond).worth;
 }
 
-bool Costs::predictable() const {
-  return survey_.kind.hermitian && survey_.undominated == 0 && survey_.spread < 4;
-}
+bool Costs::predictable() const { return survey_.kind.hermitian && survey_.undominated == 0 && survey_.spread < 4; }
 
 double Costs::passes(double products, double vectors) const {
   const double vector = real(std::max(shape_.rows, shape_.cols) * dense::scalar_bytes(shape_.type));

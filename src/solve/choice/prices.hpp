@@ -61,8 +61,8 @@ struct OfPrecond {
 
 // The last row serves every other preconditioner.
 inline constexpr std::array of_preconds{
-    OfPrecond{Precond::none, 0, 0, 0, 0, 0, 1, 2},          OfPrecond{Precond::jacobi, 0, 0, 0, 0, 0, 1, 2},
-    OfPrecond{Precond::amg, 280, 4, 1, 100, 0, 15, 1},      OfPrecond{Precond::ilut, 0, 5, 0.3, 4, 8, 10, 3},
+    OfPrecond{Precond::none, 0, 0, 0, 0, 0, 1, 2},        OfPrecond{Precond::jacobi, 0, 0, 0, 0, 0, 1, 2},
+    OfPrecond{Precond::amg, 280, 4, 1, 100, 0, 15, 1},    OfPrecond{Precond::ilut, 0, 5, 0.3, 4, 8, 10, 3},
     OfPrecond{Precond::ilu0, 50, 2, 0.3, 4, 2, 3.5, 1.2},
 };
 
