@@ -143,13 +143,14 @@ class TypedRunner final : public Runner {
   }
 
   [[nodiscard]] bool lockstep_pays(Index columns) const override {
-    return ready_ && sparse_ != nullptr && !problem_.null_spaces &&
+    return columns > 1 && ready_ && sparse_ != nullptr && !problem_.null_spaces &&
            impl::lockstep_pays(queue_, {.method = rung_.method,
                                         .order = a_->rows(),
                                         .nnz = problem_.shape.nnz,
                                         .columns = columns,
                                         .scalar_bytes = sizeof(T),
-                                        .by_operator = m_ && !m_->as_diagonal()});
+                                        .by_operator = m_ && !m_->as_diagonal(),
+                                        .storage = sparse_->plan(queue_, Op::none).storage});
   }
 
   std::vector<HeadStart> run_in_lockstep(const Job& job) override {
