@@ -5,7 +5,7 @@
 // The band has CHASE_WIDTH diagonals below the main one, and its bulges almost as many again. It lies by columns of
 // CHASE_HEIGHT, each from the diagonal down. CHASE_WIDTH columns of zeros follow, so that no step meets an edge.
 enum { CHASE_WIDTH = 32, CHASE_HEIGHT = 2 * CHASE_WIDTH };
-#define CHASE_PLACE(i, j) ((i) + (j) * (CHASE_HEIGHT - 1))
+#define CHASE_PLACE(i, j) ((i) + (j) * (i64)(CHASE_HEIGHT - 1))
 
 // Sweep s, from 1 to n - 1, finishes column s - 1. Its step k has a reflector for the CHASE_WIDTH rows from
 // s + k CHASE_WIDTH on, or those that are left. The sweep's reflectors follow each other down a column of A, above the

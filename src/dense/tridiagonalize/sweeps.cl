@@ -27,7 +27,8 @@ FUNCTION scalar reflector_in_width(LOCAL const scalar* x, real* beta, scalar* in
   real squares = 0;
   for (i32 i = 1; i < CHASE_WIDTH; ++i) squares += abs_squared(x[i]);
   const bool negligible = squares + abs_squared(x[0]) < LEAST_NORMAL / EPSILON / EPSILON;
-  return reflector_of(negligible ? SCALAR(real_part(x[0]), 0) : x[0], squares, negligible || squares == 0, beta, inverse);
+  const scalar alpha = negligible ? SCALAR(real_part(x[0]), 0) : x[0];
+  return reflector_of(alpha, squares, negligible || squares == 0, beta, inverse);
 }
 
 // A step has a block D on the diagonal, and the block B to its left; in a sweep's first step that is one column. The
@@ -102,7 +103,9 @@ KERNEL(chase, VALUE(i64, n) VALUE(i64, first_sweep) VALUE(i64, first_step) VALUE
       if (j > 0 && j < cols) {
         for (i32 i = THREAD_ID % lanes; i < CHASE_WIDTH; i += lanes) of_b[i] -= mul_add(w[i], v_j, mul(u[i], z_j));
       }
-      for (i32 i = j + 1 + THREAD_ID % lanes; i < CHASE_WIDTH; i += lanes) of_d[i] -= mul_add(q[i], u_j, mul(u[i], q_j));
+      for (i32 i = j + 1 + THREAD_ID % lanes; i < CHASE_WIDTH; i += lanes) {
+        of_d[i] -= mul_add(q[i], u_j, mul(u[i], q_j));
+      }
       if (THREAD_ID % lanes == 0) of_d[j] = SCALAR(real_part(of_d[j]) - 2 * real_part(mul(q[j], u_j)), 0);
     }
     if (THREAD_ID == 0 && cols == 1) {
@@ -144,14 +147,16 @@ KERNEL(apply_blocks, VALUE(i64, n) VALUE(i64, cols) VALUE(i64, strips) VALUE(i64
   for (i64 sweep = latest; sweep >= earliest; --sweep) {
     const i64 top = sweep + offset;
     const i32 length = (i32)smaller(n - top, (i64)CHASE_WIDTH);
-    GLOBAL const scalar* const u = a + SWEEP_PLACE(sweep, top, n, leading);
+    GLOBAL const scalar* const kept = a + SWEEP_PLACE(sweep, top, n, leading);
+    scalar u[CHASE_WIDTH];
+    UNROLL
+    for (i32 i = 0; i < CHASE_WIDTH; ++i) u[i] = i < length ? kept[i] : ZERO;
     scalar weights[THREAD_COLUMNS];
     FOR_EACH_COLUMN(c) window[0][c] = columns[c][top];
     FOR_EACH_COLUMN(c) weights[c] = window[0][c];
     UNROLL
     for (i32 i = 1; i < CHASE_WIDTH; ++i) {
-      const scalar u_i = i < length ? conjugate(u[i]) : ZERO;
-      FOR_EACH_COLUMN(c) weights[c] = mul_add(u_i, window[i][c], weights[c]);
+      FOR_EACH_COLUMN(c) weights[c] = mul_add(conjugate(u[i]), window[i][c], weights[c]);
     }
     FOR_EACH_COLUMN(c) weights[c] = mul(-u[0], weights[c]);
     if (length == CHASE_WIDTH) {
@@ -160,8 +165,7 @@ KERNEL(apply_blocks, VALUE(i64, n) VALUE(i64, cols) VALUE(i64, strips) VALUE(i64
     }
     UNROLL
     for (i32 i = CHASE_WIDTH - 2; i > 0; --i) {
-      const scalar u_i = i < length ? u[i] : ZERO;
-      FOR_EACH_COLUMN(c) window[i + 1][c] = mul_add(u_i, weights[c], window[i][c]);
+      FOR_EACH_COLUMN(c) window[i + 1][c] = mul_add(u[i], weights[c], window[i][c]);
     }
     FOR_EACH_COLUMN(c) window[1][c] = window[0][c] + weights[c];
   }

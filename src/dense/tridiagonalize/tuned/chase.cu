@@ -64,7 +64,7 @@ class Chaser {
   }
 
   // Waits for B's last element, and in all steps but the first for the reflector before. Both are asked for at once.
-  __device__ __forceinline__ T receive_corner_and_reflector() const {
+  __device__ __forceinline__ T receive_corner_and_reflector() {
     const bool awaits_corner = awaits_row();
     const Letter<T>* const corner_from = &x_.mail[awaits_corner ? step_ + 1 : step_].beta;
     const Letter<T>* const reflector_from = &x_.mail[larger(step_ - 1, 0)].reflector[lane_];
@@ -81,7 +81,7 @@ class Chaser {
     return reflector;
   }
 
-  [[nodiscard]] __device__ __forceinline__ T finished_column() const {
+  __device__ __forceinline__ T finished_column() {
     receive_corner_and_reflector();
     return shared_.b[lane_][last()];
   }

@@ -1,5 +1,6 @@
 // Shares the second stage's tuned kernels out among groups.
 #include "blas/tuned/tuned.hpp"
+#include "dense/tridiagonalize/blocking.hpp"
 #include "dense/tridiagonalize/stages.hpp"
 #include "dense/tridiagonalize/tuned/arguments.hpp"
 #include "dense/tridiagonalize/tuned/tuned.hpp"
@@ -59,6 +60,7 @@ bool apply_sweeps(Queue& queue, MatrixView<const T> a, MatrixView<T> z) {
       2 * step_bytes + sweep_pass_warps * warp_bytes > device.shared_bytes) {
     return false;
   }
+  if (z.cols() <= few_columns_for_passes && n >= many_rows_for_passes) return false;
 
   // Each group reads all reflectors, so it has a warp for each of its unit's tensor cores at least.
   const Index all_warps = divide_up(z.cols(), sweep_warp_columns);

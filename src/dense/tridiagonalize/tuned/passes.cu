@@ -96,10 +96,11 @@ class Pass {
 
   // Shared memory has the blocks of two steps, and then each warp's next rows of Z.
   [[nodiscard]] static __device__ __forceinline__ SweepBlock<T>* stage(int step) {
-    return reinterpret_cast<SweepBlock<T>*>(shared_memory()) + step % 2 * blocks;
+    return &reinterpret_cast<SweepBlock<T>*>(shared_memory())[step % 2 == 0 ? 0 : blocks];
   }
   [[nodiscard]] static __device__ __forceinline__ T* coming(int tile, int e) {
-    return reinterpret_cast<T*>(stage(0) + 2 * blocks) + ((warp_id() * slide + tile) * 4 + e) * warp_size + lane_id();
+    const int slot = ((warp_id() * slide + tile) * 4 + e) * warp_size + lane_id();
+    return reinterpret_cast<T*>(stage(1) + blocks) + slot;
   }
 
   // Calls body(tile, e) for the lane's four elements of each of the first tiles.
@@ -123,7 +124,7 @@ class Pass {
     using Piece = Pack<double, 2>;
     constexpr int pieces = blocks * sizeof(SweepBlock<T>) / sizeof(Piece);
     constexpr int run = sweep_block_tiles * warp_size;
-    const auto* const from = reinterpret_cast<const Piece*>(x_.blocks + step * blocks);
+    const auto* const from = reinterpret_cast<const Piece*>(x_.blocks + i64{step} * blocks);
     auto* const to = reinterpret_cast<Piece*>(stage(step));
     const int stride = static_cast<int>(blockDim.x) * sweep_block_tiles;
     GABBRO_ROLLED
