@@ -22,6 +22,7 @@
 #include "smoke/simple_preconditioners.hpp"
 #include "smoke/sparse_toolbox.hpp"
 #include "smoke/sparse_triangular.hpp"
+#include "smoke/tridiagonalize.hpp"
 
 namespace gabbro::test {
 namespace {
@@ -58,6 +59,7 @@ class Smoke {
     FactorizationSmoke<T>(queue_).run();
     smoke_dense_qr<T>(queue_);
     smoke_dense_solve<T>(queue_);
+    smoke_tridiagonalize<T>(queue_);
     smoke_batched_band<T>(queue_);
     smoke_equilibrate<T>(queue_);
     smoke_sparse_triangular<T>(queue_);
