@@ -17,6 +17,7 @@ namespace {
 // A member that a later release put in tail padding would not change the struct's size.
 #define ENDS_WITH(Struct, last) static_assert(offsetof(Struct, last) + sizeof(decltype(Struct::last)) == sizeof(Struct))
 ENDS_WITH(gabbro_allocator, user);
+ENDS_WITH(gabbro_attempt, reason);
 ENDS_WITH(gabbro_batched_options, reserved);
 ENDS_WITH(gabbro_batched_sparse_results, rows);
 ENDS_WITH(gabbro_batched_sparse_solve_options, reserved);
@@ -33,7 +34,7 @@ ENDS_WITH(gabbro_input_info, reserved);
 ENDS_WITH(gabbro_lstsq_options, reserved);
 ENDS_WITH(gabbro_lstsq_report, refinements);
 ENDS_WITH(gabbro_matching_info, reserved);
-ENDS_WITH(gabbro_matrix_free, diagonal);
+ENDS_WITH(gabbro_matrix_free, apply_adjoint);
 ENDS_WITH(gabbro_near_null_space_info, reserved);
 ENDS_WITH(gabbro_plan_info, bytes);
 ENDS_WITH(gabbro_pool_usage, driver_allocations);
@@ -42,7 +43,7 @@ ENDS_WITH(gabbro_preconditioner_info, hermitian);
 ENDS_WITH(gabbro_queue_counters, waits);
 ENDS_WITH(gabbro_queue_options, threads);
 ENDS_WITH(gabbro_read_options, finite_only);
-ENDS_WITH(gabbro_report, mixed);
+ENDS_WITH(gabbro_report, attempts);
 ENDS_WITH(gabbro_solve_options, op);
 ENDS_WITH(gabbro_solver_options, preconditioner);
 ENDS_WITH(gabbro_sparse_info, values);
