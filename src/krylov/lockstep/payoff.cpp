@@ -65,11 +65,12 @@ bool lockstep_pays(const Queue& queue, const LockstepSizes& sizes) {
 
   // One column may fit in a cache that a panel overflows.
   const auto fits = [&](double count, double cache) { return matrix + 4 * count * vector <= cache; };
+  // These products wait for x, of which each column has its own. Only launches are saved then.
+  const bool gathers = sizes.storage == GABBRO_STORAGE_SLICED || sizes.storage == GABBRO_STORAGE_SLICED_DELTAS;
   if (device.backend == Backend::cpu) {
-    // These products wait for x, of which each column has its own.
-    const bool gathers = sizes.storage == GABBRO_STORAGE_SLICED || sizes.storage == GABBRO_STORAGE_SLICED_DELTAS;
     return !gathers && !fits(1, cpu_cache_bytes) && in_turn > least_cpu_gain * together;
   }
+  if (gathers && !fits(1, gpu_cache_bytes)) return false;
 
   const auto time = [&](double bytes, double count) {
     return bytes / bytes_per_microsecond / (fits(count, gpu_cache_bytes) ? cached_speedup : 1);

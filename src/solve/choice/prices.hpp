@@ -21,7 +21,7 @@ namespace prices {
 
 inline constexpr Prices cpu{24e9, 13e9, 100e9, 20e9, 0.3e-6, 0, 0.3e-3};
 inline constexpr Prices opencl_cpu{8e9, 5e9, 80e9, 2e9, 15e-6, 5e-6, 10e-3};
-inline constexpr Prices gpu{26e9, 26e9, 4.5e12, 100e9, 3e-6, 1.5e-6, 15e-3};  // Fitted on an H100.
+inline constexpr Prices gpu{26e9, 26e9, 4.5e12, 100e9, 3e-6, 1.5e-6, 3e-3};  // Fitted on an H100.
 
 // A persistent kernel holds this many bytes of matrix on each compute unit, and reads them so much faster.
 inline constexpr double chip_bytes = 200e3;
@@ -62,12 +62,12 @@ struct OfPrecond {
 // The last row serves every other preconditioner.
 inline constexpr std::array of_preconds{
     OfPrecond{Precond::none, 0, 0, 0, 0, 0, 1, 2},        OfPrecond{Precond::jacobi, 0, 0, 0, 0, 0, 1, 2},
-    OfPrecond{Precond::amg, 280, 4, 1, 100, 0, 15, 1},    OfPrecond{Precond::ilut, 0, 5, 0.3, 4, 8, 10, 3},
+    OfPrecond{Precond::amg, 250, 4, 1, 100, 0, 15, 1},    OfPrecond{Precond::ilut, 0, 5, 0.3, 4, 8, 10, 3},
     OfPrecond{Precond::ilu0, 50, 2, 0.3, 4, 2, 3.5, 1.2},
 };
 
 // Multigrid's iterations where it suits the matrix, and where that is in doubt.
-inline constexpr double multigrid_iterations = 15;
+inline constexpr double multigrid_iterations = 12;
 inline constexpr double doubtful_multigrid_iterations = 150;
 
 }  // namespace prices
