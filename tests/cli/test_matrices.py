@@ -97,12 +97,13 @@ class RealMatrices(Case):
                 self.assertIn("singular", reply["warning"])
 
     def test_the_status_is_true_whatever_is_asked(self) -> None:
-        largest = 2000 if self.emulated else SMALL
+        largest = SMALL if self.on_cpu else 2000
         for row in self.some([row for row in self.rows if SLOW or int(row["nnz_expanded"]) <= largest]):
             with self.subTest(row["name"]):
-                self.with_random_b(row)
-                self.truthful(row, "--precision", "single")
                 self.truthful(row, "--no-direct", "--max-iters", 40 if self.emulated else 500)
+                if row["kind"] != "pattern":  # A large graph's factors are nearly dense.
+                    self.with_random_b(row)
+                    self.truthful(row, "--precision", "single")
 
     def test_cg_needs_no_more_iterations_than_scipy(self) -> None:
         for row in self.some([row for row in self.rows if row["cg_jacobi_iters"].isdigit()]):

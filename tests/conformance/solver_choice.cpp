@@ -91,7 +91,7 @@ TEST_F(Ladder, AHardDiffusionProblemGoesStraightToMultigrid) {
 TEST_F(Ladder, AForbiddenFactorizationIsNeverBegun) {
   const auto singular = system_on<double>({.side = 6, .wind = 1, .walls = false});
   const auto b = random_vector<double>(rng, singular.n);
-  const auto solution = solve(singular.on(queue), b, {.max_iterations = emulated() ? 300 : 0, .forbid_direct = true});
+  const auto solution = solve(singular.on(queue), b, {.forbid_direct = true});
   EXPECT_FALSE(solution.converged());
   EXPECT_TRUE(truthful(solution, singular, solution.best_iterate().to_host(), b));
   EXPECT_GT(solution.attempts.size(), 1U);

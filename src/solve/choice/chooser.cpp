@@ -15,6 +15,9 @@ constexpr double never = std::numeric_limits<double>::infinity();
 constexpr double probe_share = 0.25;
 constexpr double least_probe = 16;
 
+// A rung that has cost so many analyses of the sparse LU, and is far from its end, pays for one.
+constexpr double analyses_before_one = 5;
+
 Wishes wishes_of(const DeviceTraits& device, const Problem& problem) {
   const Shape& shape = problem.shape;
   gabbro_solver_options options = problem.options;
@@ -119,16 +122,28 @@ double Chooser::cost_of_leaving(double difficulty) const {
   return std::min(iterative ? costs_.total(ladder_[*iterative], difficulty, columns_) : never, of_direct);
 }
 
+bool Chooser::may_analyse() const {
+  const auto direct = first_open(true);
+  return !lu_cost_ && direct && !ladder_[*direct].dense();
+}
+
+void Chooser::analyse() {
+  const std::optional<LuCost> analysed = analyse_();
+  lu_cost_ = analysed ? costs_.sparse_lu(*analysed) : never;
+}
+
 Watch Chooser::watch() {
   // An operator's function has no known cost.
   if (rung().direct() || resumed_ || !problem_.shape.sparse) return {};
   const double each = costs_.iteration(rung());
   const double leaving = cost_of_leaving(difficulty_);
-  if (leaving == never) return {};
-  double patience =
-      std::max({least_probe, probe_share * leaving / each / static_cast<double>(columns_), Costs::negligible / each});
+  const double analysis_due = may_analyse() ? analyses_before_one * costs_.analysis() : never;
+  const double probe = std::min(probe_share * leaving / static_cast<double>(columns_), analysis_due);
+  if (probe == never) return {};
+  double patience = std::max({least_probe, probe / each, Costs::negligible / each});
   if (!problem_.shape.square()) {
     // The residual of least squares levels off however well it goes, so there is nothing to forecast from.
+    if (leaving == never) return {};
     patience = std::max(patience, leaving / each);
   } else if (may_be_stale() && proven_ >= 0) {
     patience = std::max(least_probe, 2 * static_cast<double>(proven_));
@@ -138,12 +153,14 @@ Watch Chooser::watch() {
     // CG speeds up as it goes, which its first iterations do not show.
     patience = std::max(patience, 1.5 * costs_.iterations(rung(), difficulty_));
   }
-  const auto gives_up = [this, each](std::span<const double> history) {
+  const auto gives_up = [this, each, analysis_due](std::span<const double> history) {
     forecast_ = problem_.shape.square() ? forecast(history, target_) : never;
+    if (may_analyse() && std::min(steps_of(history), forecast_) * each >= analysis_due) analyse();
     const double shown = std::max(difficulty_, difficulty_shown(rung(), steps_of(history), forecast_));
-    return (forecast_ + static_cast<double>(columns_ - 1) * (steps_of(history) + forecast_)) * each >
-               cost_of_leaving(shown) ||
-           forecast_ == never;
+    const auto later_columns = static_cast<double>(columns_ - 1);
+    const double ahead = forecast_ == never ? never : forecast_ + later_columns * (steps_of(history) + forecast_);
+    const double of_leaving = cost_of_leaving(shown);
+    return of_leaving < never && ahead * each > of_leaving;
   };
   return {static_cast<Index>(std::min(patience, 1e9)), gives_up};
 }
@@ -184,10 +201,8 @@ void Chooser::learn(const Trial& trial, bool was_set_up) {
 
 // The bound that needs no analysis can be thirty times too high, so the analysis is made wherever that leaves a chance.
 bool Chooser::is_affordable(std::size_t place, double limit) {
-  if (!ladder_[place].dense() && !lu_cost_ && 3 * costs_.analysis() + costs_.sparse_lu_at_most() / 30 <= limit) {
-    const std::optional<LuCost> analysed = analyse_();
-    lu_cost_ = analysed ? costs_.sparse_lu(*analysed) : never;
-  }
+  if (!ladder_[place].dense() && !lu_cost_ && 3 * costs_.analysis() + costs_.sparse_lu_at_most() / 30 <= limit)
+    analyse();
   return direct_cost(place) <= limit;
 }
 

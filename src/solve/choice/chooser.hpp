@@ -46,6 +46,8 @@ class Chooser {
   [[nodiscard]] std::optional<std::size_t> first_open(bool direct) const;
   [[nodiscard]] double direct_cost(std::size_t place) const;
   [[nodiscard]] double cost_of_leaving(double difficulty) const;
+  [[nodiscard]] bool may_analyse() const;
+  void analyse();
   bool is_affordable(std::size_t place, double limit);
   void learn(const Trial& trial, bool was_set_up);
   std::optional<std::size_t> next(bool little_hope);
