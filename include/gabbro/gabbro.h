@@ -5,15 +5,23 @@
 #include <gabbro/base.h>
 #include <gabbro/batched.h>
 #include <gabbro/blas.h>
+#include <gabbro/colouring.h>
 #include <gabbro/dense.h>
 #include <gabbro/device.h>
 #include <gabbro/doctor.h>
+#include <gabbro/host_solve.h>
 #include <gabbro/io.h>
 #include <gabbro/memory.h>
+#include <gabbro/near_null_space.h>
 #include <gabbro/operator.h>
+#include <gabbro/options.h>
+#include <gabbro/ordering.h>
 #include <gabbro/queue.h>
 #include <gabbro/solve.h>
 #include <gabbro/sparse.h>
+#include <gabbro/sparse_arithmetic.h>
+#include <gabbro/sparse_formats.h>
+#include <gabbro/sparse_triangular.h>
 #include <gabbro/view.h>
 
 #endif

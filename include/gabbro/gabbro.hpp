@@ -3,16 +3,24 @@
 
 #include <gabbro/batched.hpp>
 #include <gabbro/blas.hpp>
+#include <gabbro/colouring.hpp>
 #include <gabbro/dense.hpp>
 #include <gabbro/device.hpp>
 #include <gabbro/doctor.hpp>
 #include <gabbro/error.hpp>
+#include <gabbro/host_solve.hpp>
 #include <gabbro/io.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/memory.hpp>
+#include <gabbro/near_null_space.hpp>
+#include <gabbro/options.hpp>
+#include <gabbro/ordering.hpp>
 #include <gabbro/queue.hpp>
 #include <gabbro/scalar.hpp>
 #include <gabbro/solve.hpp>
 #include <gabbro/sparse.hpp>
+#include <gabbro/sparse_arithmetic.hpp>
+#include <gabbro/sparse_formats.hpp>
+#include <gabbro/sparse_triangular.hpp>
 #include <gabbro/vector.hpp>
 #include <gabbro/view.hpp>

@@ -2,6 +2,7 @@
 #ifndef GABBRO_PRECOND_H
 #define GABBRO_PRECOND_H
 
+#include <gabbro/modes.h>
 #include <gabbro/operator.h>
 #include <gabbro/outcome.h>
 
@@ -61,10 +62,10 @@ GABBRO_API gabbro_status gabbro_preconditioner_create(gabbro_queue* queue, gabbr
                                                       const gabbro_precond_options* options,
                                                       gabbro_preconditioner** result);
 
-/* M = (L U)^-1, from the lower triangle of one matrix and the upper triangle of the other, which may be the same. With
- * `unit_lower`, L's diagonal is 1 and is not read. If `upper` is NULL, U is the adjoint of L. */
+/* M = (L U)^-1, from the lower triangle of one matrix and the upper triangle of the other, which may be the same. If
+ * `upper` is NULL, U is the adjoint of L. */
 GABBRO_API gabbro_status gabbro_preconditioner_from_factors(gabbro_queue* queue, gabbro_sparse* lower,
-                                                            int32_t unit_lower, gabbro_sparse* upper,
+                                                            gabbro_diagonal lower_diagonal, gabbro_sparse* upper,
                                                             const gabbro_precond_options* options,
                                                             gabbro_preconditioner** result);
 

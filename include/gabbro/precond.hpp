@@ -4,6 +4,7 @@
 #include <gabbro/precond.h>
 
 #include <gabbro/matrix.hpp>
+#include <gabbro/modes.hpp>
 #include <gabbro/operator.hpp>
 #include <gabbro/report.hpp>
 #include <utility>
@@ -109,14 +110,14 @@ class Preconditioner : public AnyPreconditioner {
   }
 
   // M = (L U)^-1. Each matrix gives only its triangle, so both may be the same.
-  static Preconditioner from_lu(const SparseMatrix<T>& lower, const SparseMatrix<T>& upper, bool unit_lower = false,
-                                const PrecondOptions& options = {}) {
-    return from_factors(lower, unit_lower, upper.handle(), options);
+  static Preconditioner from_lu(const SparseMatrix<T>& lower, const SparseMatrix<T>& upper,
+                                Diagonal lower_diagonal = Diagonal::stored, const PrecondOptions& options = {}) {
+    return from_factors(lower, lower_diagonal, upper.handle(), options);
   }
 
   // M = (L L^H)^-1
   static Preconditioner from_cholesky(const SparseMatrix<T>& lower, const PrecondOptions& options = {}) {
-    return from_factors(lower, false, nullptr, options);
+    return from_factors(lower, Diagonal::stored, nullptr, options);
   }
 
   [[nodiscard]] const Queue& queue() const { return queue_; }
@@ -152,12 +153,13 @@ class Preconditioner : public AnyPreconditioner {
  private:
   explicit Preconditioner(Queue queue) : queue_(std::move(queue)) {}
 
-  static Preconditioner from_factors(const SparseMatrix<T>& lower, bool unit_lower, gabbro_sparse* upper,
+  static Preconditioner from_factors(const SparseMatrix<T>& lower, Diagonal lower_diagonal, gabbro_sparse* upper,
                                      const PrecondOptions& options) {
     const auto c_options = detail::to_c(options);
     Preconditioner result(lower.queue());
-    detail::check(gabbro_preconditioner_from_factors(lower.queue().handle(), lower.handle(), unit_lower ? 1 : 0, upper,
-                                                     &c_options, result.handle_.out()));
+    detail::check(gabbro_preconditioner_from_factors(lower.queue().handle(), lower.handle(),
+                                                     static_cast<gabbro_diagonal>(lower_diagonal), upper, &c_options,
+                                                     result.handle_.out()));
     return result;
   }
 

@@ -107,14 +107,15 @@ gabbro_status gabbro_preconditioner_create(gabbro_queue* queue, gabbro_operator*
   });
 }
 
-gabbro_status gabbro_preconditioner_from_factors(gabbro_queue* queue, gabbro_sparse* lower, int32_t unit_lower,
-                                                 gabbro_sparse* upper, const gabbro_precond_options* options,
+gabbro_status gabbro_preconditioner_from_factors(gabbro_queue* queue, gabbro_sparse* lower,
+                                                 gabbro_diagonal lower_diagonal, gabbro_sparse* upper,
+                                                 const gabbro_precond_options* options,
                                                  gabbro_preconditioner** result) {
   return guarded("Preconditioner::from_factors", [&] {
     auto& made = not_null(result, "result");
     Queue& on = not_null(queue, "queue");
     const auto create = [&]<class T>(const gabbro_sparse::Of<T>& typed) {
-      return from_factors<T>(on, typed, unit_lower != 0, upper, options);
+      return from_factors<T>(on, typed, diagonal_operand(lower_diagonal) == gabbro::Diagonal::unit, upper, options);
     };
     made = std::visit(create, not_null(lower, "lower").matrix);
   });

@@ -35,7 +35,8 @@ class DenseRank : public OnDenseSolver {
   Solved solve_unchecked(const Dense& a, const Dense& b, Method method = Method::automatic) {
     const StoredMatrix matrix = place(a);
     const StoredMatrix x = place(Dense(a.cols, b.cols));
-    const auto options = detail::to_c(SolverOptions{.method = method});
+    auto options = detail::sized<gabbro_solver_options>();
+    options.method = static_cast<gabbro_method>(method);
     gabbro_solver* solver = nullptr;
     detail::check(gabbro_solver_create_dense(queue.handle(), matrix.c_view(), &options, &solver));
     const std::unique_ptr<gabbro_solver, void (*)(gabbro_solver*)> owner(solver, gabbro_solver_release);

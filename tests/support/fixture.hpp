@@ -3,12 +3,28 @@
 //   template <class T>
 //   using Product = OnDevice<T>;
 //   TYPED_TEST_SUITE(Product, Scalars, ScalarNames);
+//
+// It includes only the headers that most tests need, so that a change to another does not rebuild them all.
 #pragma once
 
 #include <gtest/gtest.h>
 
 #include <complex>
-#include <gabbro/gabbro.hpp>
+#include <gabbro/batched.hpp>
+#include <gabbro/blas.hpp>
+#include <gabbro/dense.hpp>
+#include <gabbro/device.hpp>
+#include <gabbro/doctor.hpp>
+#include <gabbro/error.hpp>
+#include <gabbro/io.hpp>
+#include <gabbro/matrix.hpp>
+#include <gabbro/memory.hpp>
+#include <gabbro/queue.hpp>
+#include <gabbro/scalar.hpp>
+#include <gabbro/solve.hpp>
+#include <gabbro/sparse.hpp>
+#include <gabbro/vector.hpp>
+#include <gabbro/view.hpp>
 #include <limits>
 #include <random>
 #include <string>
