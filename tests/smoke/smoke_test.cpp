@@ -9,6 +9,7 @@
 
 #include "smoke/batched_band.hpp"
 #include "smoke/batched_dense.hpp"
+#include "smoke/batched_eigen.hpp"
 #include "smoke/batched_qr.hpp"
 #include "smoke/batched_sparse.hpp"
 #include "smoke/dense_factorizations.hpp"
@@ -56,6 +57,7 @@ class Smoke {
     smoke_batched_dense<T>(queue_);
     smoke_krylov<T>(queue_);
     smoke_batched_qr<T>(queue_);
+    smoke_batched_eigen<T>(queue_);
     FactorizationSmoke<T>(queue_).run();
     smoke_dense_qr<T>(queue_);
     smoke_dense_solve<T>(queue_);
