@@ -14,6 +14,7 @@ namespace {
 using vendor::Columns;
 using vendor::Fortran;
 using vendor::leading_dimension;
+using vendor::refuse_negative;
 using vendor::SystemBlas;
 
 // Together they stay under the 256 MiB that a factorization may take.
@@ -67,12 +68,6 @@ bool by_columns(Queue& queue, MatrixView<T> a, const Factor& factor) {
 template <class T>
 T& on_diagonal(MatrixView<T> a, Index k) {
   return a.data().raw()[k * (a.row_stride() + a.col_stride())];
-}
-
-void refuse_negative(i32 info, const char* routine) {
-  if (info >= 0) return;
-  fail(Status::internal_error, "the system's ", routine, " refused its argument ", -info,
-       ". Set GABBRO_BLAS=builtin to do without it");
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // What comes before a merge's secular equation: tearing, sorting and deflation.
 
 // Blocks of order 1, each less its share of the couplings.
-KERNEL(tear, LEVEL IN(real, diagonal) IN(real, beside) OUT(i32, failed)) {
+KERNEL(tear, VALUE(i32, n) REALS IN(real, diagonal) IN(real, beside) OUT(i32, failed)) {
   FOR_EACH(i, n) {
     const real couplings = (i > 0 ? fabs(beside[i - 1]) : 0) + (i + 1 < n ? fabs(beside[i]) : 0);
     REAL_LIST(values)[i] = finite_or_flagged(diagonal[i] - couplings, failed);
@@ -11,7 +11,7 @@ KERNEL(tear, LEVEL IN(real, diagonal) IN(real, beside) OUT(i32, failed)) {
 }
 
 // A team counts the values that come before its own. That is less work than one pass of the secular equation.
-KERNEL(sort_columns, LEVEL VALUE(i32, lanes)) {
+KERNEL(sort_columns, HALVES REALS INTEGERS VALUE(i32, lanes)) {
   GLOBAL const real* const values = REAL_LIST(values);
   i64 round_start = FIRST_ROUND;
   do {
@@ -102,7 +102,7 @@ FUNCTION void take_column(Scan* scan, i32 n, GLOBAL real* reals, GLOBAL i32* int
 // A group has a merge. Each decision depends on the one before, so one thread makes them, on tiles of sorted columns
 // that all bring to shared memory. The tolerance is never below the whole matrix's rounding errors, which keeps the
 // secular equation far from underflow.
-KERNEL(deflate, LEVEL IN(real, beside) VALUE(i32, tile)) {
+KERNEL(deflate, LEVEL REALS INTEGERS IN(real, beside) VALUE(i32, tile)) {
   const i32 upper = 2 * (i32)GROUP_ID;
   const i32 first = START_OF_HALF(upper);
   const i32 middle = START_OF_HALF(upper + 1);

@@ -38,8 +38,10 @@ enum {
 enum { count_of_poles, count_of_upper_terms, count_of_lower_terms, count_of_rotations, counts_each };
 
 // The rows are dealt to `halves` blocks in `units` of `unit` rows. Blocks 2 m and 2 m + 1 merge. One may be empty.
-#define LEVEL \
-  VALUE(i32, n) VALUE(i32, unit) VALUE(i32, units) VALUE(i32, halves) OUT(real, reals) OUT(i32, integers) OUT(i32, counts)
+#define HALVES VALUE(i32, n) VALUE(i32, unit) VALUE(i32, units) VALUE(i32, halves)
+#define LEVEL HALVES OUT(i32, counts)
+#define REALS OUT(real, reals)
+#define INTEGERS OUT(i32, integers)
 
 FUNCTION i32 start_of_half(i32 n, i32 unit, i32 units, i32 halves, i32 which) {
   return (i32)smaller((i64)which * units / halves * unit, (i64)n);

@@ -32,16 +32,18 @@ struct MergeLevel {
     return DivideKernels<R>::start_of_half(n, unit, units, halves, static_cast<i32>(which));
   }
 
-  // The kernel with its LEVEL set.
+  // The kernel with those of these members that it has.
   template <class Kernel>
   [[nodiscard]] Kernel given_to(Kernel kernel) const {
     kernel.n = n;
-    kernel.unit = unit;
-    kernel.units = units;
-    kernel.halves = halves;
-    kernel.reals = reals;
-    kernel.integers = integers;
-    kernel.counts = counts;
+    if constexpr (requires { kernel.halves; }) {
+      kernel.unit = unit;
+      kernel.units = units;
+      kernel.halves = halves;
+    }
+    if constexpr (requires { kernel.reals; }) kernel.reals = reals;
+    if constexpr (requires { kernel.integers; }) kernel.integers = integers;
+    if constexpr (requires { kernel.counts; }) kernel.counts = counts;
     return kernel;
   }
 };

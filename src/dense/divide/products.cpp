@@ -7,7 +7,7 @@ namespace gabbro::impl::dense {
 namespace {
 
 // Up to this many rows in a half, one launch makes all products of a level.
-Index largest_small_half(const Queue& queue) { return queue.traits().backend == Backend::cpu ? 8 : 128; }
+Index largest_small_half(const Queue& queue) { return queue.traits().backend == Backend::cpu ? 8 : 64; }
 
 // The roots whose vectors are formed at once.
 Index roots_at_once(Index n) { return std::min(n, std::max<Index>(64, divide_up(n, 64) * 16)); }

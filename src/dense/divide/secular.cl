@@ -74,7 +74,7 @@ FUNCTION void advance_search(Search* search, const real* sums, bool interpolates
 
 // The first round looks at the middle between two poles, which tells the nearer one. The group's teams make their
 // rounds together, until all have their root.
-KERNEL(find_roots, LEVEL VALUE(i32, lanes) IN(real, beside) OUT(i32, failed)) {
+KERNEL(find_roots, LEVEL REALS VALUE(i32, lanes) IN(real, beside) OUT(i32, failed)) {
   GLOBAL const real* const poles = REAL_LIST(poles);
   GLOBAL const real* const weights = REAL_LIST(weights);
   i64 round_start = FIRST_ROUND;
@@ -123,7 +123,7 @@ KERNEL(find_roots, LEVEL VALUE(i32, lanes) IN(real, beside) OUT(i32, failed)) {
 }
 
 // The weights for which the roots are exact, by Loewner's formula. With them the vectors are orthogonal.
-KERNEL(fit_weights, LEVEL VALUE(i32, lanes)) {
+KERNEL(fit_weights, LEVEL REALS VALUE(i32, lanes)) {
   GLOBAL const real* const poles = REAL_LIST(poles);
   i64 round_start = FIRST_ROUND;
   do {
@@ -141,7 +141,7 @@ KERNEL(fit_weights, LEVEL VALUE(i32, lanes)) {
 }
 
 // Each root's length, and the two rows that later merges need. So the values never depend on the products.
-KERNEL(measure_roots, LEVEL VALUE(i32, lanes) OUT(i32, failed)) {
+KERNEL(measure_roots, LEVEL REALS INTEGERS VALUE(i32, lanes) OUT(i32, failed)) {
   i64 round_start = FIRST_ROUND;
   do {
     const i32 root = TEAM_ITEM(round_start);
@@ -168,7 +168,7 @@ KERNEL(measure_roots, LEVEL VALUE(i32, lanes) OUT(i32, failed)) {
   } while (round_start < n);
 }
 
-KERNEL(list_in_order, LEVEL OUT(real, sorted)) {
+KERNEL(list_in_order, VALUE(i32, n) REALS INTEGERS OUT(real, sorted)) {
   FOR_EACH(i, n) sorted[i] = REAL_LIST(values)[INTEGER_LIST(order)[i]];
 }
 

@@ -15,7 +15,7 @@ enum { strip_width = 16, product_strip_width = 4 };
 #define ROOTS_HERE (smaller(end_root, own[count_of_poles]) - first_root)
 #define TERMS_HERE (own[count_of_upper_terms + part % 2])
 
-KERNEL(rotate_columns, LEVEL OUT(real, q) VALUE(i64, leading)) {
+KERNEL(rotate_columns, LEVEL REALS INTEGERS OUT(real, q) VALUE(i64, leading)) {
   FOR_EACH(row, n) {
     const i32 merge = HALF_OF((i32)row) / 2;
     const i32 first = START_OF_HALF(2 * merge);
@@ -33,7 +33,7 @@ KERNEL(rotate_columns, LEVEL OUT(real, q) VALUE(i64, leading)) {
   }
 }
 
-KERNEL(gather_terms, LEVEL VALUE(i64, tasks) IN(real, q) OUT(real, f) VALUE(i64, leading)) {
+KERNEL(gather_terms, LEVEL INTEGERS VALUE(i64, tasks) IN(real, q) OUT(real, f) VALUE(i64, leading)) {
   FOR_EACH(task, tasks) {
     ROW_IN_STRIP(task, strip_width);
     GLOBAL const i32* const terms = INTEGER_LIST(terms) + START_OF_HALF(part);
@@ -42,7 +42,7 @@ KERNEL(gather_terms, LEVEL VALUE(i64, tasks) IN(real, q) OUT(real, f) VALUE(i64,
   }
 }
 
-KERNEL(form_secular_vectors, LEVEL VALUE(i64, tasks) ROOTS OUT(real, u) VALUE(i64, leading)) {
+KERNEL(form_secular_vectors, LEVEL REALS INTEGERS VALUE(i64, tasks) ROOTS OUT(real, u) VALUE(i64, leading)) {
   FOR_EACH(task, tasks) {
     ROW_IN_STRIP(task, strip_width);
     if (row - START_OF_HALF(part) < TERMS_HERE) {
@@ -59,7 +59,8 @@ KERNEL(form_secular_vectors, LEVEL VALUE(i64, tasks) ROOTS OUT(real, u) VALUE(i6
 }
 
 // For merges that are too many and too small for a product each.
-KERNEL(multiply_small, LEVEL VALUE(i64, tasks) ROOTS IN(real, f) IN(real, u) OUT(real, q) VALUE(i64, leading)) {
+KERNEL(multiply_small, LEVEL INTEGERS VALUE(i64, tasks) ROOTS IN(real, f) IN(real, u)
+                       OUT(real, q) VALUE(i64, leading)) {
   FOR_EACH(task, tasks) {
     ROW_IN_STRIP(task, product_strip_width);
     const i32 width = ROOTS_HERE - left;
@@ -79,7 +80,7 @@ KERNEL(multiply_small, LEVEL VALUE(i64, tasks) ROOTS IN(real, f) IN(real, u) OUT
   }
 }
 
-KERNEL(scatter_product, LEVEL VALUE(i64, tasks) ROOTS IN(real, product) OUT(real, q) VALUE(i64, leading)) {
+KERNEL(scatter_product, LEVEL INTEGERS VALUE(i64, tasks) ROOTS IN(real, product) OUT(real, q) VALUE(i64, leading)) {
   FOR_EACH(task, tasks) {
     ROW_IN_STRIP(task, strip_width);
     const i32 roots = START_OF_HALF(part / 2 * 2) + first_root;
@@ -91,8 +92,9 @@ KERNEL(scatter_product, LEVEL VALUE(i64, tasks) ROOTS IN(real, product) OUT(real
 }
 
 // Z gets `count` of Q's columns, by ascending value from position `first`. Its strides count reals.
-KERNEL(pick_columns, LEVEL VALUE(i64, tasks) VALUE(i32, first) VALUE(i32, count) IN(real, q) VALUE(i64, leading)
-                     OUT(real, z) VALUE(i64, down) VALUE(i64, across) VALUE(i32, z_is_complex)) {
+KERNEL(pick_columns, VALUE(i32, n) INTEGERS VALUE(i64, tasks) VALUE(i32, first) VALUE(i32, count)
+                     IN(real, q) VALUE(i64, leading) OUT(real, z) VALUE(i64, down) VALUE(i64, across)
+                     VALUE(i32, z_is_complex)) {
   FOR_EACH(task, tasks) {
     const i64 row = task % n;
     const i32 left = (i32)(task / n) * strip_width;

@@ -1,0 +1,1 @@
+gabbro_sources(dense/eigh/eigh.cpp dense/eigh/generalized.cpp dense/eigh/lapack.cpp api/eigh.cpp)
