@@ -6,6 +6,7 @@
 #include <gabbro/ordering.h>
 #include <gabbro/sparse_formats.h>
 #include <gabbro/sparse_triangular.h>
+#include <gabbro/svd.h>
 
 #include <cstddef>
 
@@ -49,6 +50,8 @@ ENDS_WITH(gabbro_solver_options, preconditioner);
 ENDS_WITH(gabbro_sparse_info, values);
 ENDS_WITH(gabbro_sparse_layout, reserved);
 ENDS_WITH(gabbro_sparse_options, reserved);
+ENDS_WITH(gabbro_svd_options, rank_threshold);
+ENDS_WITH(gabbro_svd_randomized_options, seed);
 ENDS_WITH(gabbro_triangular_info, bytes);
 ENDS_WITH(gabbro_triangular_options, sweeps);
 ENDS_WITH(gabbro_write_options, reserved);
