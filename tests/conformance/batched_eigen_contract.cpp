@@ -98,6 +98,44 @@ TEST_P(BatchedEigenContract, ReachesEveryProblemOfALongBatch) {
   }
 }
 
+// Only a large card has the memory for columns beyond 32 bits; elsewhere they are near.
+TEST_P(BatchedEigenContract, ReachesFarColumns) {
+  if (kind.type != GABBRO_FLOAT) GTEST_SKIP() << "one type will do";
+  constexpr Index n = 4;
+  const bool has_room = on_real_gpu() && queue.device().memory_bytes >= 32'000'000'000;
+  const Index leading = (has_room ? (Index{1} << 31) / (n - 1) : 0) + 1001;
+  queue = fresh_queue();
+  auto memory = Vector<float>::uninitialized(queue, leading * (n - 1) + 2 * n);
+  const MatrixView<float> far_a(memory.data(), n, n, 1, leading);
+  const MatrixView<float> far_u(memory.data() + n, n, n, 1, leading);
+  const Matrices given = random_hermitian({n});
+  for (const Decomposition what : {eigh, svd}) {
+    const StoredBatch near = store(given);
+    const MatrixView<float> matrix(near.view<float>().data(), n, n);
+    copy(queue, matrix, far_a);
+    Spectra got = run(what, given, {.meddle = [&](SpectralCall& call) {
+                        call.views[0] = BatchView<float>(far_a, 1, 0).c_view();
+                        call.views[2] = BatchView<float>(far_u, 1, 0).c_view();
+                      }});
+    copy(queue, far_u, matrix);
+    got.u = near.download();
+    expect_decomposed(what, given, got);
+  }
+}
+
+TEST_P(BatchedEigenContract, CutsOperandsWithoutSizesToFit) {
+  const Matrices given{random_matrix(6, 4), random_matrix(5, 2), random_matrix(2, 3)};
+  const StoredBatch u = store(Matrices(3, Dense(6, 4, unwritten)));
+  Spectra got =
+      run(svd, given,
+          {.storage = BatchStorage::variable, .meddle = [&](SpectralCall& call) { call.views[2] = u.c_view(); }});
+  got.u = u.download();
+  EXPECT_TRUE(identical(got.u[2].block(2, 0, 4, 4), Dense(4, 4, unwritten)));
+  EXPECT_TRUE(identical(got.u[2].block(0, 2, 2, 2), Dense(2, 2, unwritten)));
+  got.u = {got.u[0], got.u[1].block(0, 0, 5, 4), got.u[2].block(0, 0, 2, 2)};
+  expect_decomposed(svd, given, got);
+}
+
 TEST_P(BatchedEigenContract, RunsFromAGraph) {
 #ifndef GABBRO_TEST_CUDA_DRIVER
   GTEST_SKIP() << "built without cuda.h and dlopen";

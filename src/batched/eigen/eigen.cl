@@ -156,7 +156,8 @@ KERNEL(singular_values, VALUE(i64, count) TEAM_PARAMETERS VALUE(RoomPlan, plan) 
     Block square = block_of(room.square, plan.square_leading, n, smaller(square_cols, n));
 
     const Block matrix = block_of(room.tall, plan.tall_leading, m, n);
-    const real unit = normalise(team, matrix, load_tall(team, FIRST_ELEMENT(const scalar, a, at_a), at_a, wide, matrix));
+    const real size = load_tall(team, FIRST_ELEMENT(const scalar, a, at_a), at_a, wide, matrix);
+    const real unit = normalise(team, matrix, size);
     bidiagonalise(team, room, matrix, square, common_steps(team, n, plan.order));
     form_product(team, tall, n, 0, room.tall_taus, room.reflector, common_steps(team, tall.cols, most_cols));
     form_product(team, square, n - 1, 1, room.square_taus, room.reflector,

@@ -116,7 +116,8 @@ FUNCTION i32 diagonalise(Team team, Room room, bool bidiagonal, i32 n, real unit
   } while (busy);
   if (team.lane == 0) {
     const i32 status = last > 0 ? SPECTRUM_NOT_CONVERGED : 0;
-    room.notes[final_status] = unit > 0 && unscaled(largest_entry(room, n), unit) <= LARGEST ? status : SPECTRUM_NOT_FINITE;
+    const bool finite = unit > 0 && unscaled(largest_entry(room, n), unit) <= LARGEST;
+    room.notes[final_status] = finite ? status : SPECTRUM_NOT_FINITE;
   }
   BARRIER();
   return room.notes[final_status];
