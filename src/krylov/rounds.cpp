@@ -19,6 +19,18 @@ struct Kernels {
 #include "krylov/rounds.cl"
 };
 
+// The most by which a finite residual exceeds an earlier one.
+double growth_of(std::span<const double> history) {
+  double least = history.front();
+  double growth = 1;
+  for (const double residual : history) {
+    if (!std::isfinite(residual)) break;
+    least = std::min(least, residual);
+    growth = std::max(growth, residual / least);
+  }
+  return growth;
+}
+
 }  // namespace
 
 template <class T>
@@ -191,13 +203,21 @@ Outcome Rounds<T>::run(Krylov<T>& method, Pointer<const T> inverse_diagonal, con
   for (Patience patience; iterations() < run.last;) {
     Round<T> round = round_from(start, patience.aim(), run.last - iterations());
     round.inverse_diagonal = inverse_diagonal;
-    const Ending ending = iterate(method, round, run);
+    Ending ending = iterate(method, round, run);
+    // An overflow after such growth is the method's failure, not the system's.
+    const bool diverged = ending.stop == ROUND_NOT_FINITE &&
+                          growth_of(std::span(history_).last(ending.iterations + 1)) > 1 / std::sqrt(epsilon_of<T>);
+    if (diverged) ending.stop = ROUND_BREAKDOWN;
     const bool failed =
         ending.stop != ROUND_REACHED && ending.stop != ROUND_CYCLE_ENDED && !ending.cancelled && !ending.abandoned;
     if (failed && ending.iterations > 1 && !task_.last_iterate)
       go_back_to_least(method, round, start, ending.iterations);
     const Measures before = best_;
     if (ending.iterations > 0) start = try_correction(start.iterate, round.scale);
+    if (diverged) {
+      start = start_at(best());
+      history_.back() = residual();
+    }
 
     if (judge_.solved(best_)) return Outcome::converged;
     if (ending.cancelled) return Outcome::cancelled;

@@ -115,13 +115,9 @@ TEST_F(BatchedSparseContract, RefusesABadPatternOrOption) {
   EXPECT_TRUE(refuses(misuse, {"row_offsets has 2"}, 2, {0, 1}, {0}));
   EXPECT_TRUE(refuses(misuse, {"order is -1"}, -1, {}, {}));
   EXPECT_TRUE(refuses(misuse, {"tolerance"}, 1, {0, 1}, {0}, {.tolerance = -1}));
-  EXPECT_TRUE(refuses(misuse, {"precond 9"}, 1, {0, 1}, {0}, {.precond = static_cast<Precond>(9)}));
+  EXPECT_TRUE(refuses(misuse, {"precond 99"}, 1, {0, 1}, {0}, {.precond = static_cast<Precond>(99)}));
   EXPECT_TRUE(refuses(Status::unsupported, {"gmres"}, 1, {0, 1}, {0}, {.method = Method::gmres}));
-
-  const std::vector<int> place{0};
-  const auto one = SparseMatrix<float>::from_triplets(queue, 1, 1, place, place, std::vector{1.0F});
-  EXPECT_TRUE(
-      refused(Status::unsupported, {"ilu0", "jacobi"}, [&] { gabbro::Solver(one, {.precond = Precond::ilu0}); }));
+  EXPECT_TRUE(refuses(Status::unsupported, {"amg", "ilu0"}, 1, {0, 1}, {0}, {.precond = Precond::amg}));
 }
 
 TEST_F(BatchedSparseContract, RefusesOperandsThatDoNotFit) {

@@ -119,7 +119,7 @@ TEST_F(DenseTour, ASparseMatrixIsMadeDenseIfItFits) {
   expect_near(fit.x().to_host(), {1.5});
   EXPECT_TRUE(fit.method == Method::qr && fit.rank == 1 && fit.normal_residual < 1e-6);
   EXPECT_TRUE(refused(Status::out_of_memory, {"dense", "1000 x 2000000000"},
-                      [&] { const Solver solver(first_column(1000, 2'000'000'000)); }));
+                      [&] { const Solver solver(first_column(1000, 2'000'000'000), {.method = Method::qr}); }));
   const Operator<float> free(queue, 2, 2, [](const Queue&, VectorView<const float>, VectorView<float>) {});
   EXPECT_TRUE(
       refused(Status::invalid_argument, {"matrix-free"}, [&] { const Solver solver(free, {.method = Method::lu}); }));

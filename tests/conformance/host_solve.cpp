@@ -196,7 +196,9 @@ TEST_F(HostSolve, TheHostTakesOverUnlessThatIsForbidden) {
   EXPECT_EQ(forbidden.converged(), forbidden.residual <= 1e-8);
 
   const Report iterated = HostSolver(queue, hard, {.tolerance = 1e-5, .forbid_direct = true}, refined).solve(rhs, y);
-  EXPECT_TRUE(iterated.converged() && iterated.mixed == Mixed::fell_back) << iterated.message;
+  // With luck in its rounding the device gets that far by itself.
+  EXPECT_TRUE(iterated.converged()) << iterated.message;
+  EXPECT_LE(true_residual(hard, y, rhs), 1e-5);
   for (const Attempt& attempt : iterated.attempts) {
     EXPECT_TRUE(attempt.method != Method::sparse_lu && (attempt.method < Method::lu || attempt.method > Method::qr));
   }

@@ -152,7 +152,7 @@ class Coarsening {
     r.map = {};
     if (has_imaginary<T>)
       launch_over(queue_, r.nnz(), typename K::conjugate_values{.n = r.nnz(), .values = r.values.data()});
-    const GalerkinLimits limits{std::max<Index>(rules_.finest_nnz / 2, 1 << 18), rules_.finest_nnz / 5 * 4,
+    const GalerkinLimits limits{std::max<Index>(rules_.finest_nnz / 2, 1 << 16), rules_.finest_nnz / 5 * 4,
                                 most_coarse_entries};
     auto product = galerkin_product<T>(queue_, {r, a_, next.prolongation}, limits, next.galerkin);
     if (product) next.a = std::move(*product);
