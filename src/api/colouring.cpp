@@ -18,7 +18,7 @@ gabbro_status gabbro_sparse_colour_rows(gabbro_queue* queue, const gabbro_sparse
       check_same_device(on, &a->device(), "the matrix");
       require(a->rows() == a->cols(), "the matrix is ", a->rows(), " x ", a->cols(), ", but must be square");
       const auto output = vector_operand<i32>(on, colours, "colours", a->rows(), Place::device_or_host);
-      const auto pattern = narrow(on, a->csr(), "colouring");
+      const auto pattern = narrow(on, a->csr_for(on), "colouring");
       const Colouring found = colour_rows(on, pattern.offsets, pattern.columns);
       copy(on, found.colours.view(), output);
       result = found.count;

@@ -151,7 +151,7 @@ gabbro_status gabbro_write_sparse(gabbro_queue* queue, const char* path, const g
     Queue& on = not_null(queue, "queue");
     const auto write = [&](const auto& a) {
       check_same_device(on, &a->device(), "the matrix");
-      write_sparse(on, name_operand(path, "path"), a->csr(), write_threads(options));
+      write_sparse(on, name_operand(path, "path"), a->csr_for(on), write_threads(options));
     };
     std::visit(write, not_null(matrix, "matrix").matrix);
   });

@@ -17,7 +17,7 @@ gabbro_status on_matrix(const char* operation, gabbro_queue* queue, const gabbro
     Queue& on = not_null(queue, "queue");
     const auto call = [&](const auto& matrix) {
       check_same_device(on, &matrix->device(), "the matrix");
-      body(on, narrow(on, matrix->csr(), "this call"));
+      body(on, narrow(on, matrix->csr_for(on), "this call"));
     };
     std::visit(call, not_null(handle, "a").matrix);
   });

@@ -78,6 +78,15 @@ class Orderings : public OnDevice<float> {
   }
 };
 
+// The emulated card runs a queue only when something waits for it, so a missing wait shows there every time.
+TEST_F(Orderings, AnotherQueueSeesAnUpdate) {
+  auto a = SparseMatrix<float>::from_triplets(queue, 1, 1, std::array{0}, std::array{0}, std::array{1.F});
+  const Vector<float> values(queue, 1, 16.F);
+  queue.finish();
+  a.update(fresh_queue(), values);
+  EXPECT_EQ(equilibrate(a).row_scale.to_host(), std::vector{0.25F});
+}
+
 TEST_F(Orderings, ArePermutationsAndRepeat) {
   Triplets clique{"clique", 230, 230};
   for (Index k = 0; k < clique.rows * clique.rows; k += emulated() ? 7 : 1) clique.add(k / 230, k % 230);
