@@ -1,8 +1,6 @@
 #include "io/host_array.hpp"
 
-#include <algorithm>
 #include <cstdlib>
-#include <fstream>
 
 #include "runtime/cpu/machine.hpp"
 #include "runtime/error.hpp"
@@ -14,7 +12,6 @@
 #include <windows.h>
 #else
 #include <sys/mman.h>
-#include <sys/resource.h>
 #endif
 
 namespace gabbro::impl {
@@ -27,8 +24,6 @@ constexpr std::size_t least_mapped_bytes = 4096;
 void* map(std::size_t bytes) { return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE); }
 void unmap(void* pages, std::size_t /*bytes*/) { VirtualFree(pages, 0, MEM_RELEASE); }
 
-double usable_bytes() { return static_cast<double>(physical_memory_bytes()); }
-
 #else
 
 void* map(std::size_t bytes) {
@@ -40,19 +35,6 @@ void* map(std::size_t bytes) {
 }
 
 void unmap(void* pages, std::size_t bytes) { munmap(pages, bytes); }
-
-double usable_bytes() {
-  auto bytes = static_cast<double>(physical_memory_bytes());
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    rlimit limit{};
-    if (getrlimit(resource, &limit) == 0) bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
-  }
-  for (const char* container_limit : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    std::ifstream file(container_limit);
-    if (Index limit = 0; file >> limit) bytes = std::min(bytes, static_cast<double>(limit));
-  }
-  return bytes;
-}
 
 #endif
 
@@ -77,8 +59,8 @@ void release_pages(void* pages, std::size_t bytes) noexcept {
 void check_fits_on_host(double bytes, const std::string& what) {
   constexpr double always_fits = 1e6;
   if (bytes < always_fits) return;
-  if (const double usable = usable_bytes(); bytes > usable) {
-    fail(Status::out_of_memory, what, " would take ", bytes / 1e9, " GB of memory, but this process can have ",
+  if (const auto usable = static_cast<double>(free_memory_bytes()); bytes > usable) {
+    fail(Status::out_of_memory, what, " would take ", bytes / 1e9, " GB of memory, but this process can still have ",
          usable / 1e9, " GB");
   }
 }

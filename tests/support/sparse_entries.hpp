@@ -63,12 +63,7 @@ class OnSparseEntries : public OnSparseFactors {
     for (auto entry = a.at.rbegin(); entry != a.at.rend(); ++entry) {
       list.add(entry->first.first, entry->first.second, entry->second);
     }
-    const auto c_options = detail::to_c(options);
-    SparseHandle handle;
-    detail::check(gabbro_sparse_from_triplets(queue.handle(), a.rows, a.cols, VectorView(list.rows).c_view(),
-                                              VectorView(list.cols).c_view(), place(column_of(list.values)).c_vector(),
-                                              &c_options, handle.out()));
-    return handle;
+    return assemble(a.rows, a.cols, list, options);
   }
 
   // It fails the test unless the rows are sorted and free of duplicates.

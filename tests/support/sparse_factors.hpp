@@ -113,11 +113,15 @@ class OnSparseFactors : public OnMatrices {
   }
 
   [[nodiscard]] SparseHandle assemble(const Sparse& a, bool wide_indices = false) const {
-    const auto options = detail::to_c(SparseOptions{.wide_indices = wide_indices});
+    return assemble(a.n, a.n, a, {.wide_indices = wide_indices});
+  }
+
+  [[nodiscard]] SparseHandle assemble(Index rows, Index cols, const Sparse& a, const SparseOptions& options) const {
+    const auto c_options = detail::to_c(options);
     SparseHandle handle;
-    detail::check(gabbro_sparse_from_triplets(queue.handle(), a.n, a.n, VectorView<const Index>(a.rows).c_view(),
+    detail::check(gabbro_sparse_from_triplets(queue.handle(), rows, cols, VectorView<const Index>(a.rows).c_view(),
                                               VectorView<const Index>(a.cols).c_view(),
-                                              place(a.column_of_values()).c_vector(), &options, handle.out()));
+                                              place(a.column_of_values()).c_vector(), &c_options, handle.out()));
     return handle;
   }
 

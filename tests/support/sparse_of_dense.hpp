@@ -19,14 +19,7 @@ inline Sparse entries_of(const Dense& a) {
 class OnSparseOfDense : public OnSparseFactors {
  protected:
   [[nodiscard]] SparseHandle sparse(const Dense& a, bool wide_indices = false) const {
-    const Sparse entries = entries_of(a);
-    const auto options = detail::to_c(SparseOptions{.wide_indices = wide_indices});
-    SparseHandle handle;
-    detail::check(gabbro_sparse_from_triplets(queue.handle(), a.rows, a.cols,
-                                              VectorView<const Index>(entries.rows).c_view(),
-                                              VectorView<const Index>(entries.cols).c_view(),
-                                              place(entries.column_of_values()).c_vector(), &options, handle.out()));
-    return handle;
+    return assemble(a.rows, a.cols, entries_of(a), {.wide_indices = wide_indices});
   }
 
   // Each element is nonzero with this chance.

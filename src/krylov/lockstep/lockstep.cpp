@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "blas/level1.hpp"
 #include "core/copy.hpp"
+#include "krylov/judge.hpp"
 #include "krylov/lockstep/panel.hpp"
 
 namespace gabbro::impl {
@@ -67,7 +67,6 @@ class PanelSolve {
 
   // Returns whether any column needs iterations.
   bool start() {
-    constexpr int limit = std::numeric_limits<R>::max_exponent - 3;
     const std::vector<R> norms = measure();
     std::vector<R> scales;
     std::vector<R> targets;
@@ -79,9 +78,7 @@ class PanelSolve {
       // The margin is wider than that of the check which follows.
       const double goal =
           std::max(task_.tolerance * course.b_norm, task_.absolute_tolerance) * (1 - 32 * double{epsilon_of<T>});
-      if (std::isfinite(norm) && norm > goal) {
-        course.scale = std::ldexp(1.0, -std::clamp(std::ilogb(norm), -limit, limit));
-      }
+      if (std::isfinite(norm) && norm > goal) course.scale = scale_for<R>(norm);
       const double target = course.scale == 0 ? 0 : std::max(goal, norm * epsilon_of<T>) * course.scale;
       scales.push_back(static_cast<R>(course.scale));
       targets.push_back(static_cast<R>(target * target));

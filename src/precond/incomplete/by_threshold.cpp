@@ -3,21 +3,13 @@
 #include "precond/incomplete/kernels.hpp"
 #include "precond/incomplete/threshold_lu.hpp"
 #include "sparse/matrix.hpp"
+#include "sparse/widen.hpp"
 
 namespace gabbro::impl {
 namespace {
 
 constexpr double default_drop_tolerance = 1e-4;
 constexpr double default_fill_factor = 10;
-
-template <class To, class From>
-std::vector<To> converted(const std::vector<From>& values) {
-  std::vector<To> result(values.size());
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    result[k] = make<To>(static_cast<RealOf<To>>(real_part(values[k])), static_cast<RealOf<To>>(imag_part(values[k])));
-  }
-  return result;
-}
 
 template <class T>
 class ByThreshold final : public Preconditioner<T> {
@@ -50,7 +42,7 @@ class ByThreshold final : public Preconditioner<T> {
   }
 
  private:
-  using Wide = std::conditional_t<has_imaginary<T>, Complex<double>, double>;
+  using Wide = InDouble<T>;
 
   struct Side {
     Array<i32> order;

@@ -5,31 +5,16 @@
 #include "runtime/backends.hpp"
 #include "sparse/lu/host_solver.hpp"
 #include "sparse/lu/loops.hpp"
+#include "sparse/widen.hpp"
 
 namespace gabbro::impl {
 namespace {
 
 template <class T>
-using Wide = std::conditional_t<has_imaginary<T>, Complex<double>, double>;
-
-template <class To, class From>
-std::vector<To> converted(std::vector<From> from) {
-  if constexpr (std::is_same_v<To, From>) {
-    return from;
-  } else {
-    std::vector<To> to(from.size());
-    for (std::size_t k = 0; k < to.size(); ++k) {
-      to[k] = make<To>(static_cast<RealOf<To>>(real_part(from[k])), static_cast<RealOf<To>>(imag_part(from[k])));
-    }
-    return to;
-  }
-}
-
-template <class T>
-std::vector<Wide<T>> widened(Queue& queue, Pointer<const T> data, Index size) {
+std::vector<InDouble<T>> widened(Queue& queue, Pointer<const T> data, Index size) {
   std::vector<T> host(size);
   queue.download(data, host.data(), size);
-  return converted<Wide<T>>(std::move(host));
+  return converted<InDouble<T>>(std::move(host));
 }
 
 int host_threads(Queue& queue) {
@@ -46,7 +31,7 @@ struct SparseLu<T>::State {
   Index rows = 0;
   Index cols = 0;
   Array<T> values;  // The matrix's own.
-  std::unique_ptr<sparse_lu::HostSolver<Wide<T>>> solver;
+  std::unique_ptr<sparse_lu::HostSolver<InDouble<T>>> solver;
   LuCost cost;
   LuFindings findings;
 };
@@ -56,8 +41,8 @@ SparseLu<T>::SparseLu(Queue& queue, const AnyCsr<T>& a, LuTask task) : state_(st
   const NarrowCsr<T> csr = narrow(queue, a, "the sparse LU");
   require(task != LuTask::inverse || csr.rows == csr.cols, "the sparse LU needs a square matrix, but this one is ",
           csr.rows, " x ", csr.cols);
-  HostSparse<Wide<T>> host{csr.rows, csr.cols, to_host(queue, csr.offsets), to_host(queue, csr.columns),
-                           widened<T>(queue, csr.values.data(), csr.nnz())};
+  HostSparse<InDouble<T>> host{csr.rows, csr.cols, to_host(queue, csr.offsets), to_host(queue, csr.columns),
+                               widened<T>(queue, csr.values.data(), csr.nnz())};
   state_->rows = csr.rows;
   state_->cols = csr.cols;
   state_->values = csr.values.borrow();
@@ -83,8 +68,8 @@ template <class T>
 const LuFindings& SparseLu<T>::factor(Queue& queue, const Cancelled& cancelled) {
   State& state = *state_;
   state.findings = {};
-  std::vector<Wide<T>> values = widened<T>(queue, state.values.data(), state.values.size());
-  if (!std::all_of(values.begin(), values.end(), is_finite<Wide<T>>)) {
+  std::vector<InDouble<T>> values = widened<T>(queue, state.values.data(), state.values.size());
+  if (!std::all_of(values.begin(), values.end(), is_finite<InDouble<T>>)) {
     return state.findings = {.outcome = GABBRO_NOT_FINITE};
   }
   state.findings = state.solver->factor(std::move(values), {.threads = host_threads(queue), .cancelled = cancelled});
@@ -95,7 +80,7 @@ const LuFindings& SparseLu<T>::factor(Queue& queue, const Cancelled& cancelled) 
 template <class T>
 void SparseLu<T>::solve(Queue& queue, Op op, Pointer<const T> b, Pointer<T> x) const {
   require(state_->findings.outcome == GABBRO_CONVERGED, "the sparse LU has no factors to solve with");
-  std::vector<Wide<T>> host = widened(queue, b, op == Op::none ? state_->rows : state_->cols);
+  std::vector<InDouble<T>> host = widened(queue, b, op == Op::none ? state_->rows : state_->cols);
   if (op == Op::transpose) sparse_lu::conjugate_all(host);
   host = state_->solver->solve(op != Op::none, std::move(host));
   if (op == Op::transpose) sparse_lu::conjugate_all(host);
