@@ -1,6 +1,7 @@
 #include "krylov/judge.hpp"
 
 #include "blas/level1.hpp"
+#include "krylov/margins.hpp"
 
 namespace gabbro::impl {
 
@@ -47,7 +48,8 @@ void Judge<T>::begin(Pointer<const T> b, double tolerance, double absolute_toler
   goal_ = std::max(tolerance * b_norm_, absolute_tolerance) * margin;
   if (!rectangular()) return;
   // Rounding r to the working precision moves |A^H r| / (|A| |r|) by up to half an epsilon.
-  normal_goal_ = tolerance * margin - double{epsilon_of<T>} / 2;
+  normal_limit_ = tolerance * margin - double{epsilon_of<T>} / 2;
+  normal_goal_ = normal_limit_ * (a_norm > 0 ? share_of_normal_tolerance(a_.rows(), a_.cols()) : 1);
   a_norm_ = a_norm > 0 ? a_norm : underestimate_of_a();
 }
 
@@ -87,6 +89,7 @@ Measures Judge<T>::measure(Pointer<const T> iterate, Pointer<T> r) {
     const Measures second = second_opinion(iterate, r);
     if (!(second.norm <= first.norm)) first.norm = second.norm;
     if (!(second.normal <= first.normal)) first.normal = second.normal;
+    add_underflow(b_norm_, a_.rows(), std::numeric_limits<RealOf<T>>::denorm_min(), first.norm, first.normal);
   }
   return first;
 }

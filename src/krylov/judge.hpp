@@ -35,6 +35,8 @@ class Judge {
   double norm(VectorView<const T> vector);
 
   [[nodiscard]] bool solved(const Measures& now) const;
+  // Enough for least squares that can gain no more (margins.hpp).
+  [[nodiscard]] bool passable(const Measures& now) const { return now.normal <= normal_limit_; }
   [[nodiscard]] bool improves(const Measures& now, const Measures& best) const;
 
   [[nodiscard]] double relative(double norm) const { return b_norm_ == 0 ? 0 : norm / b_norm_; }
@@ -56,6 +58,7 @@ class Judge {
   double a_norm_ = 0;
   double goal_ = 0;
   double normal_goal_ = 0;
+  double normal_limit_ = 0;
 };
 
 }  // namespace gabbro::impl

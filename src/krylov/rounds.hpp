@@ -55,6 +55,7 @@ class Rounds {
   [[nodiscard]] Index iterations() const { return std::ssize(history_) - 1; }
   [[nodiscard]] double residual() const { return judge_.relative(best_.norm); }
   [[nodiscard]] double normal_residual() const { return best_.normal; }  // NaN for a square A.
+  [[nodiscard]] bool passable() const { return judge_.passable(best_); }
   [[nodiscard]] const std::vector<double>& history() const { return history_; }
 
  private:

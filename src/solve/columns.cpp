@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "core/copy.hpp"
+#include "krylov/methods.hpp"
 #include "solve/climber.hpp"
 #include "solve/conjugate.hpp"
 #include "solve/report.hpp"
@@ -90,9 +91,14 @@ class ColumnEngine final : public Engine {
     Limits limits{request.options.tolerance, request.options.absolute_tolerance, request.options.max_iterations};
     inherit_limits(limits, problem.options);
     inherit_limits(limits, default_limits(!dense::is_single(problem.shape.type), problem.shape.rows));
+    // A caller may give the largest number for no cap, and the cap is added to.
+    limits.max_iterations = std::min(limits.max_iterations, std::numeric_limits<Index>::max() / 2);
+    // A guess would add its share of the null space to the shortest solution.
+    const bool reads_guess =
+        problem.shape.square() || krylov_traits(static_cast<Method>(problem.options.method)) != nullptr;
     return {.b = {},
             .x = {},
-            .x_is_guess = request.options.guess.type != 0,
+            .x_is_guess = reads_guess && request.options.guess.type != 0,
             .adjoint = request.options.op != GABBRO_OP_NONE,
             .limits = limits,
             .check_interval = request.options.check_interval,

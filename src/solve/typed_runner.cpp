@@ -129,7 +129,8 @@ class TypedRunner final : public Runner {
                                                          .a_norm = problem_.shape.square() ? 0 : a_norm()});
     Trial trial{.report = blank_report(), .settled = settled.has_value()};
     const auto iterate = [&] {
-      return rung_.direct() ? work.refine(least_squares_) : work.run(job.check_interval, stint_of(watch));
+      const Outcome end = rung_.direct() ? work.refine(least_squares_) : work.run(job.check_interval, stint_of(watch));
+      return (end == Outcome::stagnated || end == Outcome::breakdown) && rounds.passable() ? Outcome::converged : end;
     };
     if (settled || ready_) trial.report.outcome = static_cast<gabbro_outcome>(settled ? *settled : iterate());
     rounds.end();

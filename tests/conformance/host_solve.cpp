@@ -159,6 +159,12 @@ TEST_F(HostSolve, ANullSpaceIsProjectedOutInDouble) {
   for (double& value : b) value -= mean;
   EXPECT_LE(true_residual(singular, x, b), 1.01e-11);
   EXPECT_NEAR(std::accumulate(x.begin(), x.end(), 0.0), 0, 1e-10);
+
+  for (const double constant : {1.0, 0.1, 0.7}) {
+    const Report nothing_left = solver.solve(Reals(order, constant), x);
+    EXPECT_TRUE(nothing_left.converged() && nothing_left.mixed == Mixed::on_host) << nothing_left.message;
+    EXPECT_EQ(x, Reals(order));
+  }
 }
 
 // Rounding turns the determinant from 1.76e-7 into 1.19e-7, so that a plain step only halves the error.
@@ -224,6 +230,37 @@ TEST_F(HostSolve, LeastSquares) {
   const std::vector<Exact> fitted = product(tall, x);
   for (Index row = 0; row < order; ++row) b[row] -= static_cast<double>(fitted[row].real());
   for (const Exact value : product(tall, b, Op::adjoint)) EXPECT_LT(std::abs(value), 1e-10);
+}
+
+// x = 0 has a normal residual of 2^-8 / 64, which is below the tolerance only through the size.
+TEST_F(HostSolve, AWideSystemIsSolvedWhateverItsSizeAndTheGuess) {
+  constexpr Index n = 64 * 64;
+  HostCsr<double> wide = tridiagonal(0.0, 1.0, 0.0, n, n + 1);
+  wide.values.front() = 0x1p-8;
+  b.assign(n, 0);
+  b.front() = 1;
+  x.assign(n + 1, 0);
+  x.back() = 5;
+  HostSolver solver(queue, wide, {.method = Method::sparse_lu, .tolerance = 1e-4}, device_alone);
+  EXPECT_TRUE(solver.solve(b, x, {.guess = x}).converged());
+  EXPECT_NEAR(x.front(), 0x1p8, 0.1);
+  EXPECT_EQ(x.back(), 0);
+}
+
+TEST_F(HostSolve, TheEndsOfTheRangePassNoWrongX) {
+  HostSolver quadrupling(queue, tridiagonal(0.0, 0.25, 0.0), {}, device_alone);
+  EXPECT_TRUE(quadrupling.solve(Reals(order, 0x1p1020), x).converged());
+  EXPECT_EQ(x, Reals(order, 0x1p1022));
+
+  HostSolver inexact(queue, tridiagonal(0.0, 0.7, 0.0), {}, device_alone);
+  EXPECT_FALSE(inexact.solve(Reals(order, 0x1p-1060), x).converged());
+
+  const HostCsr<double> with_empty_column = tridiagonal(0.0, 1.0, 0.0, order, order + 2);
+  x = b;
+  x.resize(order + 2, std::nan(""));
+  x[order] = 0;
+  HostSolver wide(queue, with_empty_column, {.method = Method::lsmr}, device_alone);
+  EXPECT_EQ(wide.solve(b, x, {.guess = x}).outcome, Outcome::not_finite);
 }
 
 TEST_F(HostSolve, ASinglePrecisionXIsJudgedByTheDataInDouble) {

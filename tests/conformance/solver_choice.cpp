@@ -227,5 +227,68 @@ TEST_F(Ladder, RectangularSystemsAreFittedWithOrWithoutFactors) {
   }
 }
 
+TEST_F(Ladder, TheLargestCapIsNoCap) {
+  const auto system = laplacian<double>(10, 1);
+  const auto b = random_vector<double>(rng, system.n);
+  for (const Method method : {Method::automatic, Method::gmres, Method::lu, Method::sparse_lu}) {
+    const auto solution = solve(system.on(queue), b, {.method = method, .max_iterations = INT64_MAX});
+    EXPECT_TRUE(solution.converged()) << story_of(solution);
+  }
+}
+
+TEST_F(Ladder, AFunctionsResidualThatUnderflowsIsNoSuccess) {
+  System<double> system{.n = 1};
+  system.add(0, 0, 0.3);
+  const auto a = system.on(queue);
+  const auto apply = [&](const Queue&, VectorView<const double> x, VectorView<double> y) { multiply(a, x, y); };
+  for (const double b : {0x1p-1060, 0x3p-1060, 0x5p-1060}) {
+    const auto solution = solve(Operator<double>(queue, 1, 1, apply), std::array{b + 0x1p-1074});
+    EXPECT_FALSE(solution.converged()) << story_of(solution);
+  }
+}
+
+using Rectangular = OnDevice<float>;
+
+TEST_F(Rectangular, OnlyANamedIterationStartsFromAGuess) {
+  const auto a =
+      SparseMatrix<float>::from_triplets(queue, 1, 2, std::array{0, 0}, std::array{0, 1}, std::array{1.F, 1.F});
+  for (const Method method : {Method::automatic, Method::sparse_lu, Method::lsmr}) {
+    std::vector<float> x{3, -3};
+    const Report report = Solver(a, {.method = method, .forbid_direct = true}).solve(std::array{2.F}, x, {.guess = x});
+    EXPECT_TRUE(report.converged()) << story_of(report);
+    EXPECT_NEAR(x[0], method == Method::lsmr ? 4 : 1, 1e-4) << name(method);
+  }
+}
+
+// Frobenius's norm is 160 times the Euclidean one, so x = 0 has a normal residual of 6e-6 at a condition of 1000.
+TEST_F(Rectangular, ItsSizeDoesNotExcuseAResidual) {
+  System<float> diagonal{.n = 160 * 160};
+  for (Index i = 0; i < diagonal.n; ++i) diagonal.add(i, i, i == 0 ? 0x1p-10F : 1);
+  const Index n = diagonal.n;
+  const auto a = SparseMatrix<float>::from_triplets(queue, n, n + 1, diagonal.rows, diagonal.cols, diagonal.values);
+  for (const Method method : {Method::automatic, Method::sparse_lu}) {
+    const auto solution = solve(a, first_unit_vector<float>(n), {.method = method}, {.check_interval = 1});
+    EXPECT_NEAR(solution.x().to_host().front(), 0x1p10, 0.1) << story_of(solution);
+  }
+}
+
+// Each x is 1 + 2^-24, which no float holds. That leaves a normal residual of 2^-24 / (gap sqrt(n)) = 7.6e-6.
+TEST_F(Rectangular, TheToleranceIsEnoughWhereRoundingAllowsNoMore) {
+  constexpr Index n = 64 * 64;
+  constexpr float gap = 0x1p-13F;
+  System<float> twice{.n = 2 * n};
+  std::vector<float> b;
+  for (Index i = 0; i < 2 * n; ++i) {
+    twice.add(i, i / 2, 1);
+    b.push_back(i % 2 == 0 ? 1 - gap : 1 + gap + 0x1p-23F);
+  }
+  const auto a = SparseMatrix<float>::from_triplets(queue, 2 * n, n, twice.rows, twice.cols, twice.values);
+  for (const Method method : {Method::lsmr, Method::sparse_lu}) {
+    const auto solution = solve(a, b, {.method = method}, {.check_interval = 1});
+    EXPECT_TRUE(solution.converged()) << story_of(solution);
+    EXPECT_NEAR(solution.normal_residual, 0x1p-17, 1e-7);
+  }
+}
+
 }  // namespace
 }  // namespace gabbro::test

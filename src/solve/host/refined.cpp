@@ -119,7 +119,8 @@ class Refined final : public Engine {
 
   // A guess would add its share of the null space to the shortest solution.
   [[nodiscard]] bool reads_guess() const {
-    return !is_direct(options_.method) && (system_.square() || options_.method != GABBRO_METHOD_AUTO);
+    if (system_.square()) return !is_direct(options_.method);
+    return options_.method == GABBRO_METHOD_LSQR || options_.method == GABBRO_METHOD_LSMR;
   }
 
   // Single precision cannot tell whether the matrix is singular, nor then which x is the shortest.

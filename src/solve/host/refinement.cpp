@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "krylov/margins.hpp"
 #include "solve/report.hpp"
 
 namespace gabbro::impl::host {
@@ -19,6 +20,13 @@ constexpr double least_squares_reduction = 1e-6;
 // A plain step that leaves more of the residual than this has stalled.
 constexpr double slow_reduction = 0.1;
 
+// Its norm may overflow all the same.
+template <class T>
+bool all_finite(const std::vector<T>& x) {
+  return std::ranges::all_of(
+      x, [](T value) { return std::isfinite(std::real(value)) && std::isfinite(std::imag(value)); });
+}
+
 template <class T>
 class Refinement {
  public:
@@ -28,6 +36,7 @@ class Refinement {
         goal_(goal),
         limits_(goal.request.options),
         adjoint_(limits_.op != GABBRO_OP_NONE),
+        normal_goal_(limits_.tolerance * share_of_normal_tolerance(std::ssize(b), std::ssize(x))),
         b_(std::move(b)),
         x_(x) {}
 
@@ -60,7 +69,12 @@ class Refinement {
     const double removed = system_.project(!adjoint_, b_);
     removed_ = whole > 0 ? removed / whole : 0;
     b_norm_ = system_.norm(b_);
-    if (b_norm_ == 0) std::ranges::fill(x_, T{});
+    // What is left of a b that lay in the null space is only rounding.
+    if (std::isfinite(whole) && b_norm_ <= 2 * std::numeric_limits<double>::epsilon() * whole) {
+      std::ranges::fill(b_, T{});
+      std::ranges::fill(x_, T{});
+      b_norm_ = 0;
+    }
     system_.project(adjoint_, x_);
     r_ = residual_of(x_);
     result_.history.push_back(relative(r_.norm));
@@ -74,7 +88,7 @@ class Refinement {
   [[nodiscard]] bool direct() const { return !std::isnan(latest_.backward_error); }
 
   [[nodiscard]] bool met(const Residual<T>& r) const {
-    return std::isfinite(r.norm) && std::isfinite(b_norm_) && (r.norm <= target() || r.normal <= limits_.tolerance);
+    return std::isfinite(r.norm) && std::isfinite(b_norm_) && (r.norm <= target() || r.normal <= normal_goal_);
   }
 
   [[nodiscard]] bool worth_another(int idle) const {
@@ -91,7 +105,11 @@ class Refinement {
     if (goal_.single_x) {
       for (T& value : x) value = T(static_cast<Single<T>>(value));
     }
-    return system_.residual(adjoint_, b_, x);
+    Residual<T> r = system_.residual(adjoint_, b_, x);
+    // An empty column hides its element of x from the residual.
+    if (!all_finite(x)) r.norm = std::nan("");
+    add_underflow(b_norm_, std::ssize(system_.values()), std::numeric_limits<double>::denorm_min(), r.norm, r.normal);
+    return r;
   }
 
   [[nodiscard]] double reduction_wanted(int step) const {
@@ -180,6 +198,8 @@ class Refinement {
   [[nodiscard]] gabbro_outcome outcome() const {
     if (met(r_)) return GABBRO_CONVERGED;
     if (!std::isfinite(r_.norm)) return GABBRO_NOT_FINITE;
+    const bool cut_short = capped() || latest_.outcome == GABBRO_CANCELLED || latest_.outcome == GABBRO_NOT_CONVERGED;
+    if (goal_.last_chance && !cut_short && r_.normal <= limits_.tolerance) return GABBRO_CONVERGED;
     if (latest_.outcome != GABBRO_CONVERGED) return latest_.outcome;
     if (capped()) return GABBRO_NOT_CONVERGED;
     if (!direct()) return GABBRO_STAGNATED;
@@ -191,7 +211,7 @@ class Refinement {
     gabbro_report report = latest_;
     report.outcome = outcome();
     if (report.outcome != latest_.outcome) report.message = nullptr;
-    if (!std::isfinite(system_.norm(x_))) std::ranges::fill(x_, T{});
+    if (!all_finite(x_)) std::ranges::fill(x_, T{});
     report.iterations = iterations();
     report.residual = relative(r_.norm);
     report.normal_residual = r_.normal;
@@ -214,6 +234,7 @@ class Refinement {
   const Goal& goal_;
   const gabbro_solve_options& limits_;
   bool adjoint_;
+  double normal_goal_;
   std::vector<T> b_;
   std::vector<T>& x_;
   double b_norm_ = 0;
