@@ -17,6 +17,13 @@ namespace gabbro::impl {
 
 void check_on_update(gabbro_on_update how, const char* name);
 
+// Options name a kind, or bring a preconditioner that is already made.
+void check_precond_choice(gabbro_precond precond, const gabbro_preconditioner* given);
+
+// Checks its type, device and order. A null handle gives null.
+template <class T>
+std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbro_preconditioner* handle, Index order);
+
 // Checks the caller's options, which may be null, for a matrix of this order.
 template <class T>
 OwnedOptions<T> read_precond_options(Queue& queue, const gabbro_precond_options* given, Index order);

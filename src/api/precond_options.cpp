@@ -44,6 +44,28 @@ void check_on_update(gabbro_on_update how, const char* name) {
           " is not one of gabbro_on_update");
 }
 
+void check_precond_choice(gabbro_precond precond, const gabbro_preconditioner* given) {
+  require(precond_name(precond) != nullptr, "precond ", precond, " is not one of gabbro_precond");
+  require(precond != GABBRO_PRECOND_CUSTOM,
+          "precond custom is only for reports. Leave precond at auto, and set preconditioner");
+  require(given == nullptr || precond == GABBRO_PRECOND_AUTO, "both a preconditioner and precond ",
+          precond_name(precond), " were given. Leave precond at auto");
+}
+
+template <class T>
+std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbro_preconditioner* handle, Index order) {
+  if (handle == nullptr) return nullptr;
+  const auto type_of = []<class U>(const gabbro_preconditioner::Of<U>&) { return type_tag<U>; };
+  const gabbro_type type = std::visit(type_of, handle->tracked);
+  require(type == type_tag<T>, "the preconditioner holds ", type_name(type), ", but the matrix holds ",
+          type_name(type_tag<T>));
+  const auto& tracked = std::get<gabbro_preconditioner::Of<T>>(handle->tracked);
+  check_same_device(queue, &tracked->source().device(), "the preconditioner");
+  require(tracked->source().rows() == order, "the preconditioner has order ", tracked->source().rows(),
+          ", but must have ", order);
+  return tracked;
+}
+
 template <class T>
 OwnedOptions<T> read_precond_options(Queue& queue, const gabbro_precond_options* given, Index order) {
   OwnedOptions<T> owned{read_numbers(given)};
@@ -64,7 +86,9 @@ OwnedOptions<T> read_precond_options(Queue& queue, const gabbro_precond_options*
   return owned;
 }
 
-#define INSTANTIATE(T) template OwnedOptions<T> read_precond_options(Queue&, const gabbro_precond_options*, Index);
+#define INSTANTIATE(T)                                                                         \
+  template OwnedOptions<T> read_precond_options(Queue&, const gabbro_precond_options*, Index); \
+  template std::shared_ptr<Tracked<T>> given_preconditioner(const Queue&, const gabbro_preconditioner*, Index);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 
 }  // namespace gabbro::impl

@@ -23,11 +23,7 @@ bool is_preconditioned(const gabbro_solver_options& options) {
 void check_members(const gabbro_solver_options& options) {
   check_limits(options);
   require(method_name(options.method) != nullptr, "method ", options.method, " is not one of gabbro_method");
-  require(precond_name(options.precond) != nullptr, "precond ", options.precond, " is not one of gabbro_precond");
-  require(options.precond != GABBRO_PRECOND_CUSTOM,
-          "precond custom is only for reports. Leave precond at auto, and set preconditioner");
-  require(options.preconditioner == nullptr || options.precond == GABBRO_PRECOND_AUTO,
-          "both a preconditioner and precond ", precond_name(options.precond), " were given. Leave precond at auto");
+  check_precond_choice(options.precond, options.preconditioner);
   require(options.restart >= 0, "restart is negative: ", options.restart);
   require(options.shadow_vectors >= 0, "shadow_vectors is negative: ", options.shadow_vectors);
   require(options.mixed_precision == 0 || options.mixed_precision == 1, "mixed_precision is ", options.mixed_precision,
@@ -66,20 +62,6 @@ std::unique_ptr<solve::Engine> dense_engine(Queue& queue, const solve::Shape& a,
           "; for a direct method both must be below 2^31");
   return direct::engine(queue, source(), options,
                         options.method == GABBRO_METHOD_AUTO ? if_automatic : "It was asked for.");
-}
-
-template <class T>
-std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbro_preconditioner* handle, Index order) {
-  if (handle == nullptr) return nullptr;
-  const auto type_of = []<class U>(const gabbro_preconditioner::Of<U>&) { return type_tag<U>; };
-  const gabbro_type type = std::visit(type_of, handle->tracked);
-  require(type == type_tag<T>, "the preconditioner holds ", type_name(type), ", but the matrix holds ",
-          type_name(type_tag<T>));
-  const auto& tracked = std::get<gabbro_preconditioner::Of<T>>(handle->tracked);
-  check_same_device(queue, &tracked->source().device(), "the preconditioner");
-  require(tracked->source().rows() == order, "the preconditioner has order ", tracked->source().rows(),
-          ", but must have ", order);
-  return tracked;
 }
 
 template <class T>

@@ -4,6 +4,7 @@
 #include <gabbro/least_squares.h>
 #include <gabbro/near_null_space.h>
 #include <gabbro/ordering.h>
+#include <gabbro/sparse_eigen.h>
 #include <gabbro/sparse_formats.h>
 #include <gabbro/sparse_triangular.h>
 #include <gabbro/svd.h>
@@ -47,11 +48,14 @@ ENDS_WITH(gabbro_read_options, finite_only);
 ENDS_WITH(gabbro_report, attempts);
 ENDS_WITH(gabbro_solve_options, op);
 ENDS_WITH(gabbro_solver_options, preconditioner);
+ENDS_WITH(gabbro_sparse_eigen_report, message);
+ENDS_WITH(gabbro_sparse_eigh_options, preconditioner);
 ENDS_WITH(gabbro_sparse_info, values);
 ENDS_WITH(gabbro_sparse_layout, reserved);
 ENDS_WITH(gabbro_sparse_options, reserved);
 ENDS_WITH(gabbro_svd_options, rank_threshold);
 ENDS_WITH(gabbro_svd_randomized_options, seed);
+ENDS_WITH(gabbro_sparse_svd_options, seed);
 ENDS_WITH(gabbro_triangular_info, bytes);
 ENDS_WITH(gabbro_triangular_options, sweeps);
 ENDS_WITH(gabbro_write_options, reserved);
