@@ -111,7 +111,8 @@ TEST_P(DenseSvd, TakesFewSteps) {
 
 TEST_P(DenseSvd, DecomposesLargeMatrices) {
   if (!on_real_gpu()) GTEST_SKIP() << "only for a real GPU";
-  const Index n = kind.complex ? 1500 : 4096;
+  // Rounding errors come nearest to the iteration's thresholds in single precision.
+  const Index n = kind.type == GABBRO_FLOAT ? 4096 : 1500;
   for (const Dense& a : {random_matrix(n, n), with_rank(n + 100, n, n / 2), Dense(n, n, kind.round(0.1))}) {
     expect_svd_of(a, svd(a));
   }

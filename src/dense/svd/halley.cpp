@@ -3,7 +3,7 @@
 //
 // The best weights for an ill-conditioned X are huge, and such a step is stable only through a QR with pivoting. Here
 // they are capped, so that I + c G is always well conditioned and Cholesky's factorization serves. A capped step still
-// multiplies the small values by up to 54, in a quarter of the time that a step through QR takes on a GPU.
+// multiplies the small values by up to 54, with well under half the arithmetic of a step through QR.
 #include "dense/svd/halley.hpp"
 
 #include <algorithm>
