@@ -40,6 +40,10 @@ class Matrix {
   [[nodiscard]] VectorView<T> col(Index j) { return view().col(j); }
   [[nodiscard]] VectorView<const T> col(Index j) const { return view().col(j); }
 
+  // For debugging, with expression.hpp: reading one waits for the queue.
+  [[nodiscard]] ElementRef<T> operator()(Index i, Index j) { return elements_[position(i, j)]; }
+  [[nodiscard]] ElementRef<const T> operator()(Index i, Index j) const { return elements_[position(i, j)]; }
+
   void assign(MatrixView<const T> elements) { copy(queue(), elements, view()); }
 
   [[nodiscard]] std::vector<T> to_host(Layout layout = Layout::col_major) const {
@@ -49,7 +53,14 @@ class Matrix {
   }
 
  private:
+  friend struct detail::Owners;
   Matrix(Vector<T> elements, Index rows, Index cols) : elements_(std::move(elements)), rows_(rows), cols_(cols) {}
+
+  [[nodiscard]] Index position(Index i, Index j) const {
+    detail::check_range("Matrix (row)", i, 1, rows_);
+    detail::check_range("Matrix (column)", j, 1, cols_);
+    return i + j * rows_;
+  }
 
   static Index area(Index rows, Index cols) {
     if (rows < 0 || cols < 0 || (cols > 0 && rows > INT64_MAX / cols)) {

@@ -11,6 +11,8 @@
 namespace gabbro {
 namespace detail {
 
+using BufferHandle = Handle<gabbro_buffer, gabbro_buffer_retain, gabbro_buffer_release>;
+
 template <class T>
 class Buffer {
  public:
@@ -19,9 +21,10 @@ class Buffer {
   }
 
   [[nodiscard]] Pointer<T> data() const { return Pointer<T>(gabbro_buffer_address(handle_.get())); }
+  [[nodiscard]] const BufferHandle& handle() const { return handle_; }
 
  private:
-  Handle<gabbro_buffer, gabbro_buffer_retain, gabbro_buffer_release> handle_;
+  BufferHandle handle_;
 };
 
 }  // namespace detail

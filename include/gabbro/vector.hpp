@@ -11,6 +11,23 @@
 
 namespace gabbro {
 
+// These two, and the operators, are in expression.hpp.
+template <class T>
+class Slice;
+template <class T>
+class ElementRef;
+
+namespace detail {
+
+// Lets an expression share its operands' memory.
+struct Owners;
+
+// An Expression or a Slice whose elements a vector of T can take.
+template <class Source, class T>
+concept Storable = requires(const Source& source, const Queue& queue, VectorView<T> to) { source.store(queue, to); };
+
+}  // namespace detail
+
 // Copying one copies its elements, as with std::vector.
 template <Element T>
 class Vector {
@@ -28,6 +45,11 @@ class Vector {
     assign(elements);
   }
   Vector(const Queue& queue, std::initializer_list<T> elements) : Vector(queue, VectorView<const T>(elements)) {}
+
+  template <detail::Storable<T> Source>
+  Vector(const Source& source) : Vector(Uninitialized{}, source.queue(), source.size()) {
+    source.store(queue_, view());
+  }
 
   [[nodiscard]] static Vector uninitialized(const Queue& queue, Index size) { return {Uninitialized{}, queue, size}; }
 
@@ -52,6 +74,12 @@ class Vector {
     std::swap(size_, other.size_);
     return *this;
   }
+  // In place, so the sizes must agree.
+  template <detail::Storable<T> Source>
+  Vector& operator=(const Source& source) {
+    source.store(queue_, view());
+    return *this;
+  }
   ~Vector() = default;
 
   [[nodiscard]] const Queue& queue() const { return queue_; }
@@ -64,12 +92,27 @@ class Vector {
   operator VectorView<T>() & { return view(); }
   operator VectorView<const T>() const& { return view(); }
 
+  // Elements first, first + step, and so on; and those from first up to, but without, last.
+  [[nodiscard]] Slice<T> slice(Index first, Index count, Index step = 1) {
+    return Slice<T>(*this).slice(first, count, step);
+  }
+  [[nodiscard]] Slice<const T> slice(Index first, Index count, Index step = 1) const {
+    return Slice<const T>(*this).slice(first, count, step);
+  }
+  [[nodiscard]] Slice<T> range(Index first, Index last) { return Slice<T>(*this).range(first, last); }
+  [[nodiscard]] Slice<const T> range(Index first, Index last) const { return Slice<const T>(*this).range(first, last); }
+
+  // For debugging: reading one waits for the queue.
+  [[nodiscard]] ElementRef<T> operator[](Index i) { return Slice<T>(*this)[i]; }
+  [[nodiscard]] ElementRef<const T> operator[](Index i) const { return Slice<const T>(*this)[i]; }
+
   // Overwrites the elements in place, from as many on the host or on the device.
   void assign(VectorView<const T> elements) { copy(queue_, elements, view()); }
 
   [[nodiscard]] std::vector<T> to_host() const { return gabbro::to_host(queue_, view()); }
 
  private:
+  friend struct detail::Owners;
   struct Uninitialized {};
   Vector(Uninitialized /*tag*/, const Queue& queue, Index size) : queue_(queue), buffer_(queue, size), size_(size) {}
 
@@ -80,5 +123,8 @@ class Vector {
 
 template <ReadableVector Elements>
 Vector(Queue, const Elements&) -> Vector<detail::ValueOf<Elements>>;
+template <class Source>
+  requires detail::Storable<Source, typename Source::value_type>
+Vector(const Source&) -> Vector<typename Source::value_type>;
 
 }  // namespace gabbro
