@@ -1,4 +1,5 @@
 // What lets the API grow without breaking a program.
+#include <gabbro/eig.h>
 #include <gabbro/factorization.h>
 #include <gabbro/host_solve.h>
 #include <gabbro/least_squares.h>
@@ -26,6 +27,7 @@ ENDS_WITH(gabbro_batched_sparse_solve_options, reserved);
 ENDS_WITH(gabbro_batched_sparse_solver_options, reserved);
 ENDS_WITH(gabbro_device_info, unusable);
 ENDS_WITH(gabbro_doctor_options, device);
+ENDS_WITH(gabbro_eig_options, reserved);
 ENDS_WITH(gabbro_factor_options, rank_threshold);
 ENDS_WITH(gabbro_factorization_info, scalars);
 ENDS_WITH(gabbro_finding, seconds);

@@ -18,6 +18,7 @@
 #include "smoke/krylov.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/multigrid.hpp"
+#include "smoke/nonsymmetric.hpp"
 #include "smoke/ordering.hpp"
 #include "smoke/recorder.hpp"
 #include "smoke/simple_preconditioners.hpp"
@@ -35,7 +36,7 @@ const std::set<std::string> of_one_group{
     "sums::finish_nrm2",        "norms::finish_squares",       "gmres::take_step",
     "gmres::find_weights",      "cholesky_leaf::factor_block", "determinant::finish_determinant",
     "determinant::count_signs", "band_blocks::record_pivots",  "narrow_band::eliminate_in_window",
-    "cg::test_residual",        "recurrence::take_step"};
+    "cg::test_residual",        "recurrence::take_step",       "dense_schur::reflect_column"};
 
 template <class T>
 class Smoke {
@@ -59,6 +60,7 @@ class Smoke {
     smoke_batched_qr<T>(queue_);
     smoke_batched_eigen<T>(queue_);
     FactorizationSmoke<T>(queue_).run();
+    smoke_nonsymmetric<T>(queue_);
     smoke_dense_qr<T>(queue_);
     smoke_dense_solve<T>(queue_);
     smoke_tridiagonalize<T>(queue_);

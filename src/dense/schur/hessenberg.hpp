@@ -1,0 +1,18 @@
+// The reduction A = Q H Q^H to upper Hessenberg form, with LAPACK's reflectors. Nothing here waits.
+#pragma once
+
+#include "blas/level3.hpp"
+
+namespace gabbro::impl::dense::schur {
+
+// The reflectors are left below H's subdiagonal, and their n - 1 factors in `tau`. A is stored by columns.
+template <class T>
+void reduce_to_hessenberg(Queue& queue, MatrixView<T> a, Pointer<T> tau);
+
+// Q's first row and column are the identity's. The rest is the Q of a QR factorization that left this.
+template <class T>
+MatrixView<T> reflectors_in(MatrixView<T> a) {
+  return a.block(1, 0, a.rows() - 1, a.cols() - 1);
+}
+
+}  // namespace gabbro::impl::dense::schur
