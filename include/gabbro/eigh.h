@@ -20,7 +20,7 @@ typedef struct gabbro_eigh_options {
   int64_t count;
   double low;
   double high;
-} gabbro_eigh_options;
+} gabbro_eigh_options; /* The members of another kind of range must be 0. */
 
 /* A v = lambda v. The values ascend, and the vectors are orthonormal columns. Both need room for as many as the range
  * can hold, which for a range by value is A's order. `vectors` may be the very view that A is. */

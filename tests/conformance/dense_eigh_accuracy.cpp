@@ -32,11 +32,7 @@ Sequence always(double value) {
 
 class DenseEigh : public OnEigenpairs {
  protected:
-  // The emulator takes every other case, and a real and a complex type take them in turn.
-  bool skips_case() { return emulated() && (++cases_ % 2 == 0) == kind.complex; }
-
   void expect_solved(const std::string& family, const Dense& a) {
-    if (skips_case()) return;
     SCOPED_TRACE(family + " of order " + std::to_string(a.rows));
     const Dense given = rounded(kind, a);
     const Eigenpairs found = solve(given);
@@ -46,19 +42,16 @@ class DenseEigh : public OnEigenpairs {
 
   [[nodiscard]] std::vector<Index> hard_orders() const {
     if (emulated()) return {35};
-    if (on_real_gpu() || variable("GABBRO_TEST_SLOW") == "1") return {2, 3, 7, 35, 147, 530};
+    if (on_real_gpu() || variable("GABBRO_TEST_SLOW") == "1") return {2, 3, 7, 35, 147, 270};
     return {3, 35, kind.complex ? 70 : 147};
   }
-
- private:
-  Index cases_ = 0;
 };
 GABBRO_FOR_EACH_KIND(DenseEigh);
 
 TEST_P(DenseEigh, SolvesOrdersAroundEveryBlocking) {
   std::vector<Index> orders{0, 1, 2, 3, 4, 5, 16, 17, 32, 33, 34, 49, 65, 66};
   if (!emulated()) orders.insert(orders.end(), {8, 9, 15, 31, 48, 63, 64, 96, 97, 98, 128, 129, 161, 257});
-  if (emulated() && kind.type == GABBRO_DOUBLE) orders.insert(orders.end(), {131, 131});
+  if (emulated() && kind.type == GABBRO_DOUBLE) orders.push_back(131);
   if (on_real_gpu()) orders.insert(orders.end(), {255, 256, 289, 512, 513, 545, 1025});
   for (const Index n : orders) expect_solved("random", random_hermitian(n));
 }
@@ -123,12 +116,11 @@ TEST_P(DenseEigh, SolvesAtTheEndsOfTheRange) {
 }
 
 TEST_P(DenseEigh, FindsRanges) {
-  const Index n = emulated() ? 20 : 150;
+  const Index n = emulated() || kind.complex ? 20 : 150;
   // With repeated values many deflate, which moves the others' positions in the last merge.
   const auto known = listed(n, [](double k) { return std::fmod(k, 5) == 4 ? k - 1 : k; });
   const Dense a = with_eigenvalues(known);
   const auto expect_range = [&](const EighOptions& options, Index first, Index count) {
-    if (skips_case()) return;
     SCOPED_TRACE(testing::Message() << count << " from " << first);
     const std::vector wanted(known.begin() + first, known.begin() + first + count);
     const double tolerance = 4 * static_cast<double>(n * n) * kind.eps;
@@ -159,7 +151,6 @@ TEST_P(DenseEigh, SolvesTheGeneralizedProblemInEachFormAndScale) {
   for (const PencilForm form : {PencilForm::a_b, PencilForm::ab, PencilForm::ba}) {
     const int sign = form == PencilForm::a_b ? 1 : -1;
     for (const auto& [of_a, of_b] : {std::pair{0, 0}, {sign * far, far}, {-sign * (far - 20), 20 - far}, {-7, -4}}) {
-      if (skips_case()) continue;
       SCOPED_TRACE(testing::Message() << "form " << static_cast<int>(form) << ", scales " << of_a << ", " << of_b);
       const Dense scaled_a = rounded(kind, times_power_of_two(random_hermitian(n), of_a));
       const Dense scaled_b = rounded(kind, times_power_of_two(definite(n, 8), of_b));

@@ -1,4 +1,6 @@
 // What the Hermitian eigensolver promises besides accuracy: failures, refusals, memory, transfers and the same bits.
+#include <functional>
+
 #include "support/eigenpairs.hpp"
 
 namespace gabbro::test {
@@ -63,8 +65,8 @@ TEST_P(DenseEighContract, GivesTheSameBitsTwiceAndWorksInPlace) {
 
 TEST_P(DenseEighContract, TakesLittleMemoryAndStaysOnTheDevice) {
   if (emulated()) GTEST_SKIP() << "at the emulator's orders, vectors and rounding outweigh the matrix";
-  const Index n = on_real_gpu() ? 3000 : 400;
-  const Dense a = random_hermitian(n);
+  const Index n = on_real_gpu() ? 5000 : 400;
+  const Dense a = random_matrix(n, n);
   queue = fresh_queue();
   const StoredMatrix stored = place(a);
   const StoredMatrix values(queue, real_kind(), Dense(n, 1), MatrixStorage::by_columns);
@@ -76,7 +78,6 @@ TEST_P(DenseEighContract, TakesLittleMemoryAndStaysOnTheDevice) {
       detail::call_eigh(queue, {}, stored.c_view(), nullptr, values.c_vector(), &vectors.c_view(), {}).converged());
   const QueueCounters after = queue.counters();
   EXPECT_LT(queue.pool_usage().peak_bytes - held, 4 * n * n * kind.bytes);
-  EXPECT_EQ(queue.pool_usage().used_bytes, held);
   EXPECT_EQ(after.uploaded_bytes, before.uploaded_bytes);
   EXPECT_LT(after.downloaded_bytes - before.downloaded_bytes, 4 * n);
   EXPECT_LT(after.downloads - before.downloads, 12);

@@ -1,5 +1,6 @@
 // What lets the API grow without breaking a program.
 #include <gabbro/eig.h>
+#include <gabbro/eigh.h>
 #include <gabbro/factorization.h>
 #include <gabbro/host_solve.h>
 #include <gabbro/least_squares.h>
@@ -28,6 +29,8 @@ ENDS_WITH(gabbro_batched_sparse_solver_options, reserved);
 ENDS_WITH(gabbro_device_info, unusable);
 ENDS_WITH(gabbro_doctor_options, device);
 ENDS_WITH(gabbro_eig_options, reserved);
+ENDS_WITH(gabbro_eigen_report, iterations);
+ENDS_WITH(gabbro_eigh_options, high);
 ENDS_WITH(gabbro_factor_options, rank_threshold);
 ENDS_WITH(gabbro_factorization_info, scalars);
 ENDS_WITH(gabbro_finding, seconds);

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <gabbro/gabbro.hpp>
 #include <numbers>
@@ -11,6 +12,7 @@
 
 #include "api/boundary.hpp"
 #include "dense/divide/divide.hpp"
+#include "smoke/recorder.hpp"
 
 namespace gabbro::test {
 
@@ -19,7 +21,7 @@ namespace gabbro::test {
 template <class T>
 void smoke_divide(const Queue& queue) {
   using R = Real<T>;
-  constexpr Index n = 258;
+  const Index n = std::max<Index>(threads_in_group(queue), 128) + 2;  // Smaller merges take no large products.
   constexpr Index coupled = 23;
   std::vector<R> couplings(n - 1);
   std::fill_n(couplings.begin(), coupled - 1, R(-1));

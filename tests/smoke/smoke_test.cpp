@@ -15,6 +15,7 @@
 #include "smoke/dense_factorizations.hpp"
 #include "smoke/dense_qr.hpp"
 #include "smoke/dense_solve.hpp"
+#include "smoke/divide.hpp"
 #include "smoke/krylov.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/multigrid.hpp"
@@ -64,6 +65,7 @@ class Smoke {
     smoke_dense_qr<T>(queue_);
     smoke_dense_solve<T>(queue_);
     smoke_tridiagonalize<T>(queue_);
+    smoke_divide<T>(queue_);
     smoke_batched_band<T>(queue_);
     smoke_equilibrate<T>(queue_);
     smoke_sparse_triangular<T>(queue_);

@@ -13,6 +13,9 @@ typedef struct {
   real low;
   real high;
   real gap;  // To the pole beyond the root. For the last root, to the one behind the origin, and negative.
+  real weight;  // The origin's.
+  real value;   // Of the round before.
+  i32 fixes_weight;
   i32 done;
 } Search;
 
@@ -32,26 +35,35 @@ FUNCTION void sum_poles(GLOBAL const real* poles, GLOBAL const real* weights, i3
   }
 }
 
-// The root of c - s / x + t / (gap - x), where each side keeps its value and slope: Li's middle way. It is found as a
-// distance and not as a step, because it may be far smaller than x.
+// The root of c - s / x + t / (gap - x), whose poles have these slopes at x. It is found as a distance and not as a
+// step, because it may be far smaller than x.
 FUNCTION real interpolated_root(real x, real gap, real value, real near_slope, real far_slope) {
   const real s = x * (x * near_slope);
   const real t = (gap - x) * ((gap - x) * far_slope);
   const real c = value + x * near_slope - (gap - x) * far_slope;
-  const real b = c * gap + s + t;
-  const real apart = c * gap - s + t;
+  const real b = (value + x * near_slope) * gap + s - x * ((gap - x) * far_slope);
+  const real apart = b - 2 * s;
   const real sum = b + copysign(sqrt(apart * apart + 4 * s * t), b);
   return (sum > 0) == (gap > 0) ? 2 * s / sum * gap : sum / (2 * c);
 }
 
+// The origin stands for all poles on its side (Li's middle way), or for itself alone (the fixed weight). Each is slow
+// where the other is fast, so they change places after a poor round.
 FUNCTION void advance_search(Search* search, const real* sums, bool interpolates) {
   const real value = search->direction * (1 + sums[0] + sums[2]);
   const real x = search->x;
   search->low = value < 0 ? x : search->low;
   search->high = value < 0 ? search->high : x;
   const bool origin_is_left = search->direction > 0 && search->gap > 0;
-  const real next =
-      interpolated_root(x, search->gap, value, origin_is_left ? sums[1] : sums[3], origin_is_left ? sums[3] : sums[1]);
+  const real near_slope = origin_is_left ? sums[1] : sums[3];
+  const real far_slope = origin_is_left ? sums[3] : sums[1];
+  if (value * search->value > 0 && 10 * fabs(value) > fabs(search->value)) search->fixes_weight ^= 1;
+  search->value = value;
+  const real own_slope = smaller(search->weight / x * (search->weight / x), near_slope);
+  const real kept_slope = search->fixes_weight != 0 ? own_slope : near_slope;
+  // The last root has all other poles behind it, and the one that stands for them lies where it has their sum too.
+  const real gap = search->gap < 0 && far_slope > 0 ? smaller(x + sums[0] / far_slope, search->gap) : search->gap;
+  const real next = interpolated_root(x, gap, value, kept_slope, far_slope + (near_slope - kept_slope));
   const bool inside = next > search->low && next < search->high;
   if (fabs(value) <= 4 * EPSILON * (1 + fabs(sums[0]) + fabs(sums[2])) ||
       search->high - search->low <= 2 * EPSILON * search->high) {
@@ -83,7 +95,8 @@ KERNEL(find_roots, LEVEL REALS VALUE(i32, lanes) IN(real, beside) OUT(i32, faile
     POLES_AROUND(root);
     const bool is_last = root == end - 1;
     Search search;
-    search.origin = search.x = search.low = search.high = 0;
+    search.origin = search.x = search.low = search.high = search.weight = search.value = 0;
+    search.fixes_weight = 0;
     search.direction = 1;
     search.gap = -1;
     search.done = root < end ? 0 : 1;
@@ -107,7 +120,8 @@ KERNEL(find_roots, LEVEL REALS VALUE(i32, lanes) IN(real, beside) OUT(i32, faile
         const i32 nearer = !is_last && 1 + sums[0] + sums[2] < 0 ? root + 1 : root;
         search.origin = poles[nearer];
         search.direction = nearer == root ? 1 : -1;
-        search.low = weights[nearer] * weights[nearer] / (2 * (1 + fabs(sums[0]) + fabs(sums[2])));
+        search.weight = weights[nearer];
+        search.low = search.weight * search.weight / (2 * (1 + fabs(sums[0]) + fabs(sums[2])));
       }
       if (search.done == 0) advance_search(&search, sums, rounds < interpolating_rounds);
       searching = search.done == 0 ? 1 : 0;

@@ -1,4 +1,5 @@
 // The standard problem: scale, reduce to tridiagonal form, divide and conquer, and transform the wanted vectors back.
+#include "blas/vendor/library.hpp"
 #include "dense/divide/divide.hpp"
 #include "dense/eigh/lapack.hpp"
 #include "dense/eigh/scaled.hpp"
@@ -21,9 +22,9 @@ std::optional<Positions> take_range(Queue& queue, const Array<R>& scaled, int ex
   return range;
 }
 
-template <class T>
-void transform_back(Queue& queue, const Tridiagonalization<T>& reduction, MatrixView<T> z) {
-  if (z.row_stride() == 1 && z.col_stride() >= z.rows()) return reduction.apply_q(queue, z);
+template <class Reduction, class T>
+void transform_back(Queue& queue, const Reduction& reduction, MatrixView<T> z) {
+  if (z.row_stride() == 1 && vendor::leading_dimension(z) == z.col_stride()) return reduction.apply_q(queue, z);
   const Workspace<T> by_columns(queue, z.rows(), z.cols());
   copy(queue, z, by_columns.view());
   reduction.apply_q(queue, by_columns.view());
@@ -60,12 +61,17 @@ gabbro_eigen_report eigh_in_place(Queue& queue, ScaledMatrix<T>& a, Pointer<Real
   }
 
   const Array<R> beside(queue, n);
-  const Tridiagonalization<T> reduction(queue, entries, scaled.data(), beside.data(), with_vectors);
-  DivideAndConquer<R> tridiagonal(queue, n, scaled.data(), beside.data(), scaled.data(), with_vectors);
-  return finish(tridiagonal.succeeded(), [&](Positions range, MatrixView<T> z) {
-    tridiagonal.take_vectors(range, z.c_view());
-    transform_back(queue, reduction, z);
-  });
+  const auto divide_after = [&](const auto& reduction) {
+    DivideAndConquer<R> tridiagonal(queue, n, scaled.data(), beside.data(), scaled.data(), with_vectors);
+    return finish(tridiagonal.succeeded(), [&](Positions range, MatrixView<T> z) {
+      tridiagonal.take_vectors(range, z.c_view());
+      transform_back(queue, reduction, z);
+    });
+  };
+  if (const auto reduction = LapackReduction<T>::of(queue, entries, scaled.data(), beside.data())) {
+    return divide_after(*reduction);
+  }
+  return divide_after(Tridiagonalization<T>(queue, entries, scaled.data(), beside.data(), with_vectors));
 }
 
 template <class T>

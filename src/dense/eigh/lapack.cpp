@@ -5,54 +5,101 @@
 namespace gabbro::impl::dense {
 namespace {
 
-using Size = const i64*;
-using Flag = const char*;
-using Syevd = void(Flag, Flag, Size, void*, Size, void*, void*, Size, i64*, Size, i64*, std::size_t, std::size_t);
-using Heevd = void(Flag, Flag, Size, void*, Size, void*, void*, Size, void*, Size, i64*, Size, i64*, std::size_t,
-                   std::size_t);
-
-// Beyond it the workspace's size does not fit a 32-bit integer.
+// Beyond it the driver's workspace has a size that does not fit a 32-bit integer.
 constexpr Index largest_order = 32000;
 
 // The least that LAPACK asks for leaves its reflectors unblocked. This has room for blocks of 64.
-Index blocked_work(Index n) { return 64 * n + Index{65} * 64; }
+i64 blocked_work(Index n) { return 64 * (n + 65); }
+
+// One of LAPACK's routines for the type T, by its real and its complex name.
+template <class T>
+class Routine {
+ public:
+  Routine(Queue& queue, const char* if_real, const char* if_complex)
+      : library_(vendor::system_blas_of(queue)),
+        name_(has_imaginary<T> ? if_complex : if_real),
+        address_(library_ != nullptr ? library_->found().routines->lapack(vendor::type_index<T>, name_) : nullptr) {}
+
+  [[nodiscard]] bool exists() const { return address_ != nullptr; }
+
+  // Takes the arguments before `info`, and returns that. The lengths of up to three flags follow it.
+  template <class... Arguments>
+  i32 operator()(Arguments*... arguments) const {
+    using Length = std::size_t;
+    auto* const call = reinterpret_cast<void (*)(Arguments*..., i64*, Length, Length, Length)>(address_);
+    i64 info = 0;
+    library_->run([&](const vendor::Fortran& /*routines*/) { call(arguments..., &info, 1, 1, 1); });
+    vendor::refuse_negative(static_cast<i32>(info), name_);
+    return static_cast<i32>(info);
+  }
+
+ private:
+  const vendor::SystemBlas* library_;
+  const char* name_;
+  void* address_;
+};
+
+template <class T>
+Routine<T> back_transformation(Queue& queue) {
+  return {queue, "ormtr", "unmtr"};
+}
 
 }  // namespace
 
 template <class T>
 std::optional<bool> eigh_by_lapack(Queue& queue, MatrixView<T> a, Pointer<RealOf<T>> values, bool with_vectors) {
   const i64 n = a.rows();
-  const vendor::SystemBlas* lapack = vendor::system_blas_of(queue);
-  if (lapack == nullptr || n > largest_order) return std::nullopt;
-  const char* const name = has_imaginary<T> ? "heevd" : "syevd";
-  void* const routine = lapack->found().routines->lapack(vendor::type_index<T>, name);
-  if (routine == nullptr) return std::nullopt;
+  const Routine<T> driver(queue, "syevd", "heevd");
+  if (!driver.exists() || (with_vectors && n > largest_order)) return std::nullopt;
 
   const i64 square = with_vectors ? n * n : 0;
   const i64 for_merges = 2 * square + 6 * n + 1;
   const i64 work_size = std::max(2 * n + square + blocked_work(n), has_imaginary<T> ? 0 : for_merges);
   const i64 integer_size = 5 * n + 3;
   const Array<T> work(queue, work_size);
-  const Array<RealOf<T>> real_work(queue, has_imaginary<T> ? for_merges : 0);
   const Array<i64> integers(queue, integer_size);
   const i64 leading = a.col_stride();
-  const char* const job = with_vectors ? "V" : "N";
-  i64 info = 0;
-  lapack->run([&](const vendor::Fortran& /*routines*/) {
-    if constexpr (has_imaginary<T>) {
-      reinterpret_cast<Heevd*>(routine)(job, "L", &n, a.data().raw(), &leading, values.raw(), work.data().raw(),
-                                        &work_size, real_work.data().raw(), &for_merges, integers.data().raw(),
-                                        &integer_size, &info, 1, 1);
-    } else {
-      reinterpret_cast<Syevd*>(routine)(job, "L", &n, a.data().raw(), &leading, values.raw(), work.data().raw(),
-                                        &work_size, integers.data().raw(), &integer_size, &info, 1, 1);
-    }
-  });
-  vendor::refuse_negative(static_cast<i32>(info), name);
-  return info == 0;
+  const auto converges = [&](auto*... real_work) {
+    return driver(with_vectors ? "V" : "N", "L", &n, a.data().raw(), &leading, values.raw(), work.data().raw(),
+                  &work_size, real_work..., integers.data().raw(), &integer_size) == 0;
+  };
+  if constexpr (has_imaginary<T>) {
+    const Array<RealOf<T>> real_work(queue, for_merges);
+    return converges(real_work.data().raw(), &for_merges);
+  } else {
+    return converges();
+  }
 }
 
-#define GABBRO_INSTANTIATE(T) \
+template <class T>
+std::optional<LapackReduction<T>> LapackReduction<T>::of(Queue& queue, MatrixView<T> a, Pointer<RealOf<T>> diagonal,
+                                                         Pointer<RealOf<T>> beside) {
+  const Routine<T> reduce(queue, "sytrd", "hetrd");
+  if (!reduce.exists() || !back_transformation<T>(queue).exists()) return std::nullopt;
+  LapackReduction reduction(queue, a);
+  const i64 n = a.rows();
+  const i64 leading = a.col_stride();
+  const i64 work_size = blocked_work(n);
+  const Array<T> work(queue, work_size);
+  reduce("L", &n, a.data().raw(), &leading, diagonal.raw(), beside.raw(), reduction.tau_.data().raw(),
+         work.data().raw(), &work_size);
+  return reduction;
+}
+
+template <class T>
+void LapackReduction<T>::apply_q(Queue& queue, MatrixView<T> z) const {
+  const i64 rows = z.rows();
+  const i64 cols = z.cols();
+  const i64 a_leading = a_.col_stride();
+  const i64 z_leading = z.col_stride();
+  const i64 work_size = blocked_work(cols);
+  const Array<T> work(queue, work_size);
+  back_transformation<T>(queue)("L", "L", "N", &rows, &cols, a_.data().raw(), &a_leading, tau_.data().raw(),
+                                z.data().raw(), &z_leading, work.data().raw(), &work_size);
+}
+
+#define GABBRO_INSTANTIATE(T)        \
+  template class LapackReduction<T>; \
   template std::optional<bool> eigh_by_lapack(Queue&, MatrixView<T>, Pointer<RealOf<T>>, bool);
 GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
 
