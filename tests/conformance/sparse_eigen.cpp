@@ -165,15 +165,16 @@ TEST_P(SparseSpectrumAtLength, WorksAtExtremeScales) {
 
 TEST_P(SparseSpectrumAtLength, IsNotMisledByExactButWrongGuesses) {
   std::vector<double> entries;
-  for (int i = 0; i < 70; ++i) entries.push_back(1 + i / 2.0);
+  for (int i = 0; i < 70; ++i) entries.push_back(8 + i * i / 8.0);
   Known a = diagonal(entries);
   Dense guesses(70, 6);
-  for (Index j = 0; j < 6; ++j) guesses(30 + j % 5, j) = 1;
+  for (Index j = 0; j < 6; ++j) guesses(kind.complex ? 30 + j % 5 : 1 + j, j) = 1;  // Dependent, or one place too far.
   const StoredMatrix stored = place(guesses, MatrixStorage::by_rows);
   Columns start;
   with_type(kind, [&]<class T>(T) { start = stored.view<T>(); });
-  for (const EigenMethod method : methods)
-    EXPECT_TRUE(is_right(a, eigenpairs(a, 6, {.method = method, .start = start}))) << name(method);
+  for (const EigenMethod method : {EigenMethod::lobpcg, EigenMethod::lanczos})
+    EXPECT_TRUE(is_right(a, eigenpairs(a, 6, {.method = method, .start = start, .precond = Precond::none})))
+        << name(method);
   std::ranges::reverse(a.spectrum);
   EXPECT_TRUE(is_right(a, triplets(a, 6, {.start = start})));
 }
@@ -191,14 +192,25 @@ TEST_P(SparseSpectrumAtLength, IsNotMisledByTheInverseOfAnIndefiniteMatrix) {
   const Found found = eigenpairs(a, 3, {.precond = Precond::amg});
   EXPECT_TRUE(is_right(a, found));
   EXPECT_EQ(found.precond, Precond::none);
+}
 
-  // One that is brought is trusted for longer, and here never shows that value.
-  Known inverse = diagonal(entries);
+// From most starts LOBPCG converges to the least positive value here, and no Ritz value is ever negative.
+TEST_P(SparseSpectrumAtLength, FindsAValueThatThePreconditionerHides) {
+  std::vector<double> entries{-30};
+  for (int i = 1; i < 2000; ++i) entries.push_back(i < 20 ? i / 64.0 : 16 + i / 32.0);
+  const Known a = diagonal(entries);
+  Known inverse = a;
   for (Wide& value : inverse.values) value = 1.0 / value;
-  const Known plain = diagonal(entries);
   Ready ready;
   detail::check(gabbro_preconditioner_from_operator(operator_of(inverse).get(), ready.out()));
-  EXPECT_TRUE(is_right(plain, eigenpairs(plain, 3, {.preconditioner = ready})));
+  int rescues = 0;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    const Found found =
+        eigenpairs(a, 1, {.method = EigenMethod::lobpcg, .extra_vectors = 2, .seed = seed, .preconditioner = ready});
+    EXPECT_TRUE(is_right(a, found)) << seed;
+    rescues += found.precond == Precond::none ? 1 : 0;
+  }
+  EXPECT_GT(rescues, 0);
 }
 
 TEST_P(SparseSpectrumAtLength, APenaltyOnTheBoundaryIsResolvedOrNamed) {

@@ -85,6 +85,26 @@ TEST_F(SparseEigenCalls, NameAFunctionThatMisbehaves) {
                std::range_error);
 }
 
+// Lanczos's own estimates fall all the same.
+TEST_F(SparseEigenCalls, NoticeProductsThatAreTooRough) {
+  if (queue.device().backend != Backend::cpu) GTEST_SKIP() << "it takes too long here";
+  const auto roughen = [&](VectorView<float> y) { blas::scal(queue, 1.01F, y.slice(calls * 7 % 50, 10)); };
+  const auto pairs = sparse_eigh(function(roughen, 8), 2, {.which = Which::largest});
+  EXPECT_EQ(pairs.outcome, Outcome::stagnated) << pairs.message;
+  const auto triplets = sparse_svd(function(roughen), 2);
+  EXPECT_EQ(triplets.outcome, Outcome::stagnated) << triplets.message;
+}
+
+// Errors that the recurrence took in early are mended from fresh products.
+TEST_F(SparseEigenCalls, RecoverFromDrift) {
+  if (emulated()) GTEST_SKIP() << "it takes too long here";
+  const auto slip = [&](VectorView<float> y) { blas::scal(queue, calls == 12 ? 1.01F : 1, y.slice(20, 10)); };
+  const double second = grid_spectrum({a.rows()})[a.rows() - 2];
+  EXPECT_NEAR(sparse_eigh(function(slip), 2, {.which = Which::largest}).values().to_host()[0], second, 1e-5);
+  calls = 0;
+  EXPECT_NEAR(sparse_svd(function(slip), 2).values().to_host()[1], second, 1e-5);
+}
+
 TEST_F(SparseEigenCalls, AMonitorCancels) {
   const auto monitor = [&](const Progress& progress) {
     EXPECT_EQ(progress.iteration, ++calls);
