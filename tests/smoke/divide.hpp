@@ -16,15 +16,17 @@
 
 namespace gabbro::test {
 
-// The second difference, whose halves have equal values, so that merges both rotate and solve. It is followed by a
-// diagonal, which deflates at little cost.
+// The second difference, whose blocks have equal values, so that merges both rotate and solve. It lies across the last
+// merge, within a diagonal that deflates at little cost.
 template <class T>
 void smoke_divide(const Queue& queue) {
   using R = Real<T>;
-  const Index n = std::max<Index>(threads_in_group(queue), 128) + 2;  // Smaller merges take no large products.
+  // Only a large merge has products of its own, and one type is enough for that.
+  const Index n = is_complex<T> ? 34 : std::max<Index>(threads_in_group(queue), 128) + 2;
   constexpr Index coupled = 23;
+  const Index first = n / 2 - coupled / 2 - 1;
   std::vector<R> couplings(n - 1);
-  std::fill_n(couplings.begin(), coupled - 1, R(-1));
+  std::fill_n(couplings.begin() + first, coupled - 1, R(-1));
   Vector<R> values(queue, n, R(2));
   const Vector<R> beside(queue, couplings);
   Matrix<T> largest(queue, n, 1);
@@ -35,7 +37,7 @@ void smoke_divide(const Queue& queue) {
   EXPECT_EQ(impl::dense::restore_values<R>(*queue.handle(), n, values.data(), 1, doubled.data(), 4.1, 8)->count,
             coupled / 2);
   EXPECT_NEAR(values.to_host().back(), 2 + 2 * std::cos(std::numbers::pi / (coupled + 1)), 1e-5);
-  EXPECT_NEAR(std::abs(largest.to_host()[coupled / 2]), std::sqrt(2.0 / (coupled + 1)), 1e-4);
+  EXPECT_NEAR(std::abs(largest.to_host()[first + coupled / 2]), std::sqrt(2.0 / (coupled + 1)), 1e-4);
 }
 
 }  // namespace gabbro::test
