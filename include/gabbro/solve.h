@@ -1,6 +1,7 @@
 /* Solving A x = b. A solve has converged when the true residual, computed afresh from A, x and b, satisfies
  * |b - A x| <= max(tolerance |b|, absolute_tolerance) in the Euclidean norm. A rectangular A gets the shortest x of
- * least residual r, and has also converged when |A^H r| <= tolerance |A| |r|, with A's Frobenius norm. */
+ * least residual r, and has also converged when |A^H r| <= tolerance |A| |r|, with A's Frobenius norm. That
+ * is the least that success promises: a large A is held to a tighter bound for as long as the residual falls. */
 #ifndef GABBRO_SOLVE_H
 #define GABBRO_SOLVE_H
 
@@ -70,7 +71,9 @@ typedef struct gabbro_solve_options {
   double tolerance; /* With neither tolerance given: the solver's. */
   double absolute_tolerance;
   int64_t max_iterations;
-  gabbro_vector_view guess; /* May be x itself. The default is zero. */
+  /* May be x itself. The default is zero. For a rectangular A it is read only if LSQR or LSMR is named, and x is then
+   * the solution nearest to it. */
+  gabbro_vector_view guess;
   /* Called whenever the host looks at a running solve, with the latest entry of its history. Returns 0 to go on, or
    * anything else to cancel. */
   int32_t (*monitor)(void* user, int64_t iteration, double residual);

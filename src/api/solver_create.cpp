@@ -69,6 +69,10 @@ std::unique_ptr<solve::Engine> ladder_engine(Queue& queue, const std::shared_ptr
                                              const solve::NullSpaces& spaces, const gabbro_solver_options& options) {
   solve::Preconditioning<T> m{.given = given_preconditioner<T>(queue, options.preconditioner, a->cols()),
                               .owned = read_precond_options<T>(queue, options.precond_options, a->cols())};
+  // Now, and not in the middle of a solve that has come as far as multigrid.
+  const Index block_size = std::max<Index>(m.owned.options.block_size, 1);
+  require(options.precond != GABBRO_PRECOND_AUTO || a->cols() % block_size == 0, "block_size is ", block_size,
+          ", which does not divide the order ", a->cols());
   return solve::column_engine(queue, solve::make_runner<T>(queue, a, spaces, std::move(m), options));
 }
 

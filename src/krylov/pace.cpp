@@ -12,7 +12,8 @@ Index forecast_chunk(const ChunkSizes& sizes, std::span<const double> history, d
   const Index limit = std::max(sizes.least, std::min(sizes.most, 3 * done));
   const double gained = std::log(history.front() / history.back());
   const double expected = 0.75 * static_cast<double>(done) * std::log(history.back() / target) / gained;
-  if (!(gained > 0 && expected < static_cast<double>(limit))) return limit;
+  const bool ends_sooner = gained > 0 && expected < static_cast<double>(limit);
+  if (!ends_sooner) return limit;
   return std::max(sizes.least, static_cast<Index>(std::max(expected, 0.0)));
 }
 

@@ -90,7 +90,7 @@ class Rounds {
   [[nodiscard]] Index chunk(const Krylov<T>& method, const Round<T>& round, const Run& run, Index done) const;
   [[nodiscard]] Pointer<const T> best() const { return best_is_zero_ ? Pointer<const T>() : task_.x; }
   Start start_at(Pointer<const T> iterate);
-  Round<T> round_from(const Start& start, double aim, Index max_iterations) const;
+  [[nodiscard]] Round<T> round_from(const Start& start, double aim, Index max_iterations) const;
   bool gives_up(Run& run) const;
   Ending iterate(Krylov<T>& method, const Round<T>& round, Run& run);
   void go_back_to_least(Krylov<T>& method, Round<T> round, const Start& start, Index done);

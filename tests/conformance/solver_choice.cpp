@@ -227,6 +227,12 @@ TEST_F(Ladder, RectangularSystemsAreFittedWithOrWithoutFactors) {
   }
 }
 
+TEST_F(Ladder, ABlockSizeThatDoesNotFitIsRefusedAtOnce) {
+  const auto a = read_sparse<float>(queue, "poisson7:2");
+  EXPECT_TRUE(refused(Status::invalid_argument, {"block_size is 3", "order 8"},
+                      [&] { const Solver solver(a, {.precond_options = {.block_size = 3}}); }));
+}
+
 TEST_F(Ladder, TheLargestCapIsNoCap) {
   const auto system = laplacian<double>(10, 1);
   const auto b = random_vector<double>(rng, system.n);

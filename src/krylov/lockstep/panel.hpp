@@ -145,7 +145,7 @@ class Panel {
   }
 
   // What the next product reads: `from` itself, or `to`, which the kernel before has filled in the case of Jacobi.
-  const Array<T>& preconditioned(const Array<T>& from, const Array<T>& to) {
+  const Array<T>& preconditioned(Array<T>& from, Array<T>& to) {
     for (Index j = 0; precond_ != nullptr && j < width_; ++j) {
       if (records_[j].progress.stop != ROUND_RUNNING) continue;
       precond_->apply(queue_, from.data() + j * stride_, to.data() + j * stride_, stops_.data() + j);

@@ -58,7 +58,7 @@ class Arranged {
 
   // Calls visit(column, value) for each entry, and returns the row's norm, which is its largest magnitude.
   template <class Visit>
-  double for_row(i32 row, const Visit& visit) const {
+  [[nodiscard]] double for_row(i32 row, const Visit& visit) const {
     const i32 old = factors_.rows.order[row];
     double norm = 0;
     for (i32 k = a_.offsets[old]; k < a_.offsets[old + 1]; ++k) {

@@ -18,11 +18,6 @@ Modes<T> finest_modes(Queue& queue, Index order, const gabbro_precond_options& o
   return {block_size, given.cols, Array<T>::borrow(Pointer<T>(given.data), order * given.cols)};
 }
 
-template <class T>
-const NarrowCsr<T>& arrays_of(const Hierarchy<T>& hierarchy, std::size_t index, const NarrowCsr<T>& fine) {
-  return index == 0 ? fine : hierarchy.grids[index].own->csr();
-}
-
 }  // namespace
 
 template <class T>
@@ -52,7 +47,7 @@ Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine,
   Hierarchy<T> hierarchy{a.hermitian(queue), options.degree > 0 ? options.degree : usual_degree};
   hierarchy.grids.push_back({&a, nullptr});
   for (std::size_t index = 0;; ++index) {
-    const NarrowCsr<T>& csr = arrays_of(hierarchy, index, fine);
+    const NarrowCsr<T>& csr = index == 0 ? fine : hierarchy.grids[index].own->csr();
     Level<T>& grid = hierarchy.grids.back();
     weigh_diagonal(queue, hierarchy, index, csr);
     if (!grid.weights.finite || (index == 0 && grid.weights.has_zero)) break;
@@ -80,7 +75,7 @@ Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine,
 template <class T>
 void refresh(Queue& queue, Hierarchy<T>& hierarchy, const NarrowCsr<T>& fine) {
   for (std::size_t index = 0; index < hierarchy.grids.size(); ++index) {
-    const NarrowCsr<T>& csr = arrays_of(hierarchy, index, fine);
+    const NarrowCsr<T>& csr = index == 0 ? fine : hierarchy.grids[index].own->csr();
     Level<T>& grid = hierarchy.grids[index];
     weigh_diagonal(queue, hierarchy, index, csr);
     if (!grid.weights.finite || (index == 0 && grid.weights.has_zero)) return;

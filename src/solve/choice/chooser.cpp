@@ -129,7 +129,7 @@ bool Chooser::may_analyse() const {
 
 void Chooser::analyse() {
   const std::optional<LuCost> analysed = analyse_();
-  lu_cost_ = analysed ? costs_.sparse_lu(*analysed) : never;
+  lu_cost_ = analysed ? Costs::sparse_lu(*analysed) : never;
 }
 
 Watch Chooser::watch() {

@@ -119,7 +119,7 @@ bool Costs::small_enough_for_dense() const {
 
 double Costs::analysis() const { return prices::analysis_entry * real(shape_.nnz + shape_.rows); }
 
-double Costs::sparse_lu(const LuCost& analysed) const {
+double Costs::sparse_lu(const LuCost& analysed) {
   return analysed.flops / prices::host_flops + prices::factor_entry * real(analysed.entries);
 }
 

@@ -41,7 +41,7 @@ class Costs {
   [[nodiscard]] double dense() const;
   [[nodiscard]] bool small_enough_for_dense() const;
   [[nodiscard]] double analysis() const;
-  [[nodiscard]] double sparse_lu(const LuCost& analysed) const;
+  [[nodiscard]] static double sparse_lu(const LuCost& analysed);
   [[nodiscard]] double sparse_lu_at_most() const;  // Before the analysis.
 
   static const double negligible;  // No choice is made to save less than this.

@@ -70,6 +70,7 @@ class System {
   [[nodiscard]] std::vector<T> product(bool adjoint, std::span<const T> x);
 
   // Takes out the share in the null space of A, or in that of its adjoint, and returns that share's norm.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): often called only to change x
   double project(bool of_adjoint, std::span<T> x) const;
 
   [[nodiscard]] double norm(std::span<const T> x) const;
@@ -81,7 +82,7 @@ class System {
 
   const gabbro::SparseMatrix<T>& matrix(bool adjoint);
   [[nodiscard]] Basis orthonormal(const Columns<T>& columns) const;
-  double project(const Basis& basis, std::span<T> x) const;
+  [[nodiscard]] double project(const Basis& basis, std::span<T> x) const;
 
   Queue cpu_;
   bool dense_;

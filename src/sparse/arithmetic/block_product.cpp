@@ -60,6 +60,7 @@ Index multiply_sliced(Queue& queue, const Sliced<T>& a, Index nnz, bool conjugat
   const Index rows = product.c.rows();
   if (queue.tuned_for(Backend::cpu)) {
     std::vector<SlicedArguments<T>> columns;
+    columns.reserve(product.c.cols());
     for (Index j = 0; j < product.c.cols(); ++j) {
       columns.push_back({column_of(product, j, conjugate).raw(), a.slot_starts().raw(), a.pattern().raw(),
                          a.values().raw(), static_cast<i32>(rows)});

@@ -1,6 +1,7 @@
 // The LU of a square matrix, whose matching puts large entries on the diagonal so that few pivots are delayed.
 #include <algorithm>
 #include <cstring>
+#include <numbers>
 #include <numeric>
 
 #include "sparse/lu/host_solver.hpp"
@@ -16,7 +17,7 @@ constexpr double strict_threshold = 0.5;
 constexpr double doubtful = 1e-10;
 constexpr double largest_scale = 1e170;
 
-double power_of_two_near(double x) { return std::ldexp(1.0, std::ilogb(x * std::sqrt(2.0))); }
+double power_of_two_near(double x) { return std::ldexp(1.0, std::ilogb(x * std::numbers::sqrt2)); }
 
 template <class W>
 class Inverse final : public HostSolver<W> {

@@ -38,6 +38,9 @@ class Worker {
         queue_(discover_cpu().devices.front(), discover_cpu().devices.front()->create_stream(threads)),
         row_at_(job.tree.order()),
         col_at_(job.tree.order()) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() = default;
 
   void factor(i32 f) {
     const Index summed = list_labels(f);

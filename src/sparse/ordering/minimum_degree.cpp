@@ -64,7 +64,9 @@ class Elimination {
   }
 
  private:
-  std::span<i32> list_of(const Node& node) { return {lists_.data() + node.start, std::size_t(node.length)}; }
+  std::span<i32> list_of(const Node& node) {
+    return {lists_.data() + node.start, static_cast<std::size_t>(node.length)};
+  }
 
   void enlist(i32 i) {
     Node& node = nodes_[i];

@@ -180,7 +180,7 @@ class Cut {
       since_best = 0;
       undo.clear();
     }
-    for (auto move = undo.rbegin(); move != undo.rend(); ++move) put(move->first, move->second);
+    for (; !undo.empty(); undo.pop_back()) put(undo.back().first, undo.back().second);
     return best < start;
   }
 
