@@ -6,6 +6,7 @@
 #include <gabbro/batched_band.h>
 #include <gabbro/batched_blas.h>
 #include <gabbro/batched_cholesky.h>
+#include <gabbro/batched_eigen.h>
 #include <gabbro/batched_failures.h>
 #include <gabbro/batched_lu.h>
 #include <gabbro/batched_qr.h>

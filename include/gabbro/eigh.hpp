@@ -52,7 +52,7 @@ inline EigenReport call_eigh(const Queue& queue, PencilForm form, const gabbro_m
 }
 
 template <class A>
-gabbro_matrix_view read_view(const A& a) {
+gabbro_matrix_view read_matrix_view(const A& a) {
   return MatrixView<const ValueOf<A>>(a).c_view();
 }
 
@@ -63,21 +63,21 @@ namespace dense {
 template <ReadableMatrix A>
 EigenReport eigvalsh(const Queue& queue, const A& a, VectorView<Real<detail::ValueOf<A>>> values,
                      const EighOptions& options = {}) {
-  return detail::call_eigh(queue, {}, detail::read_view(a), nullptr, values.c_view(), nullptr, options);
+  return detail::call_eigh(queue, {}, detail::read_matrix_view(a), nullptr, values.c_view(), nullptr, options);
 }
 
 template <ReadableMatrix A>
 EigenReport eigh(const Queue& queue, const A& a, VectorView<Real<detail::ValueOf<A>>> values,
                  MatrixView<detail::ValueOf<A>> vectors, const EighOptions& options = {}) {
   const gabbro_matrix_view columns = vectors.c_view();
-  return detail::call_eigh(queue, {}, detail::read_view(a), nullptr, values.c_view(), &columns, options);
+  return detail::call_eigh(queue, {}, detail::read_matrix_view(a), nullptr, values.c_view(), &columns, options);
 }
 
 template <ReadableMatrix A>
 EigenReport eigvalsh(const Queue& queue, PencilForm form, const A& a, MatrixView<const detail::ValueOf<A>> b,
                      VectorView<Real<detail::ValueOf<A>>> values, const EighOptions& options = {}) {
   const gabbro_matrix_view definite = b.c_view();
-  return detail::call_eigh(queue, form, detail::read_view(a), &definite, values.c_view(), nullptr, options);
+  return detail::call_eigh(queue, form, detail::read_matrix_view(a), &definite, values.c_view(), nullptr, options);
 }
 
 template <ReadableMatrix A>
@@ -86,7 +86,7 @@ EigenReport eigh(const Queue& queue, PencilForm form, const A& a, MatrixView<con
                  const EighOptions& options = {}) {
   const gabbro_matrix_view definite = b.c_view();
   const gabbro_matrix_view columns = vectors.c_view();
-  return detail::call_eigh(queue, form, detail::read_view(a), &definite, values.c_view(), &columns, options);
+  return detail::call_eigh(queue, form, detail::read_matrix_view(a), &definite, values.c_view(), &columns, options);
 }
 
 }  // namespace dense
@@ -155,7 +155,8 @@ template <class T>
 HermitianValues<T> find_values(PencilForm form, const Matrix<T>& a, const gabbro_matrix_view* b,
                                const gabbro_matrix_view* vectors, const EighOptions& options) {
   auto values = Vector<Real<T>>::uninitialized(a.queue(), room_for(a.rows(), options));
-  const EigenReport report = call_eigh(a.queue(), form, read_view(a), b, values.view().c_view(), vectors, options);
+  const EigenReport report =
+      call_eigh(a.queue(), form, read_matrix_view(a), b, values.view().c_view(), vectors, options);
   if (report.count == values.size()) return {report, std::move(values)};
   return {report, Vector<Real<T>>(a.queue(), std::as_const(values).view().slice(0, report.count))};
 }

@@ -9,6 +9,8 @@
 #include <gabbro/dense.h>
 #include <gabbro/device.h>
 #include <gabbro/doctor.h>
+#include <gabbro/eig.h>
+#include <gabbro/eigh.h>
 #include <gabbro/host_solve.h>
 #include <gabbro/io.h>
 #include <gabbro/memory.h>
@@ -20,8 +22,10 @@
 #include <gabbro/solve.h>
 #include <gabbro/sparse.h>
 #include <gabbro/sparse_arithmetic.h>
+#include <gabbro/sparse_eigen.h>
 #include <gabbro/sparse_formats.h>
 #include <gabbro/sparse_triangular.h>
+#include <gabbro/svd.h>
 #include <gabbro/view.h>
 
 #endif

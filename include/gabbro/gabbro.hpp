@@ -7,6 +7,8 @@
 #include <gabbro/dense.hpp>
 #include <gabbro/device.hpp>
 #include <gabbro/doctor.hpp>
+#include <gabbro/eig.hpp>
+#include <gabbro/eigh.hpp>
 #include <gabbro/error.hpp>
 #include <gabbro/host_solve.hpp>
 #include <gabbro/io.hpp>
@@ -20,7 +22,9 @@
 #include <gabbro/solve.hpp>
 #include <gabbro/sparse.hpp>
 #include <gabbro/sparse_arithmetic.hpp>
+#include <gabbro/sparse_eigen.hpp>
 #include <gabbro/sparse_formats.hpp>
 #include <gabbro/sparse_triangular.hpp>
+#include <gabbro/svd.hpp>
 #include <gabbro/vector.hpp>
 #include <gabbro/view.hpp>
