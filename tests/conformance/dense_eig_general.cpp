@@ -187,6 +187,12 @@ TEST_P(DenseEigGeneral, SolvesGradedAndBadlyScaledMatrices) {
   }
 }
 
+TEST_P(DenseEigGeneral, SplitsABlockWithASubnormalDiagonal) {
+  Dense a = jordan(2, 0, 1);
+  a(0, 0) = kind.least_normal / 1024;
+  expect_solved("subnormal", a, {.balances = false});
+}
+
 // Francis's shifts lie half way between the eigenvalues of two weakly coupled rotations.
 TEST_P(DenseEigGeneral, SeparatesNearlyEqualRotations) {
   const int steps = queue.device().backend == Backend::cpu ? 60 : 2;

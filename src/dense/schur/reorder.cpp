@@ -15,7 +15,8 @@ Wide larger_root(Square<T> h, Index k) {
   const double size = fmax(abs_sum(half_gap), sqrt(abs_sum(h(k, k + 1))) * sqrt(abs_sum(h(k + 1, k))));
   if (size == 0) return {};
   const T p = half_gap / size;
-  const T square = mul_add(p, p, mul(h(k, k + 1) / size, h(k + 1, k) / size));
+  // With b = 0, nothing bounds c / size.
+  const T square = mul_add(p, p, is_zero(h(k, k + 1)) ? T{} : mul(h(k, k + 1) / size, h(k + 1, k) / size));
   const std::complex<double> root = std::sqrt(std::complex<double>(real_part(square), imag_part(square)));
   const double sign = real_part(p) * root.real() + imag_part(p) * root.imag() < 0 ? -size : size;
   return widened(half_gap) + sign * Wide{root.real(), root.imag()};
