@@ -2,7 +2,8 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenMP COMPONENTS CXX)
 
 add_library(gabbro_bench_reference STATIC batched/errors.cpp batched/suites.cpp batched/summary.cpp
-                                          batched/workload.cpp dense/errors.cpp dense/work.cpp reference.cpp)
+                                          batched/workload.cpp dense/errors.cpp dense/work.cpp reference.cpp
+                                          spectral/errors.cpp spectral/work.cpp)
 gabbro_configure_target(gabbro_bench_reference)
 target_include_directories(gabbro_bench_reference PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gabbro_bench_reference PUBLIC gabbro::gabbro Threads::Threads)
@@ -39,12 +40,12 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 
 add_library(gabbro_bench_batched STATIC batched/operands.cpp batched/storage.cpp dense/operands.cpp
-                                        peers/openblas.cpp)
+                                        peers/openblas.cpp peers/openblas_spectral.cpp spectral/operands.cpp)
 gabbro_configure_target(gabbro_bench_batched)
 target_link_libraries(gabbro_bench_batched PUBLIC gabbro_bench_reference PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(gabbro-bench batched/measure.cpp cases.cpp claims.cpp dense/measure.cpp krylov.cpp main.cpp
-                            multigrid.cpp problem.cpp record.cpp run.cpp spmv.cpp toolbox.cpp)
+                            multigrid.cpp problem.cpp record.cpp run.cpp spectral/measure.cpp spmv.cpp toolbox.cpp)
 gabbro_configure_target(gabbro-bench)
 target_link_libraries(gabbro-bench PRIVATE gabbro_bench_batched gabbro_bench_eigen CLI11::CLI11
                                            nlohmann_json::nlohmann_json)
@@ -52,7 +53,8 @@ if(NOT MSVC)
   # No timed work is done in these, and optimising CLI11 and the JSON library would only slow the build.
   set_source_files_properties(batched/summary.cpp cases.cpp dense/measure.cpp dense/work.cpp main.cpp record.cpp
                               PROPERTIES COMPILE_OPTIONS -O0)
-  set_source_files_properties(claims.cpp multigrid.cpp toolbox.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(claims.cpp multigrid.cpp peers/openblas_spectral.cpp spectral/measure.cpp
+                              spectral/operands.cpp spectral/work.cpp toolbox.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 include(peers/Cuda.cmake)

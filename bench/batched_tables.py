@@ -11,7 +11,7 @@ from tables import Column, Result, device_of, our_time, read_results, shown, spe
 
 PLOT = "batched-speed.svg"
 ORDERS_FILE = "h100-orders.jsonl"
-NAME = re.compile(r"([sdcz][a-z]+(?:-v?batched|-and-solves))/(\d+)x(?:1\.\.)?(\d+)")
+NAME = re.compile(r"([sdcz](?!syev)[a-z]+(?:-v?batched|-and-solves))/(\d+)x(?:1\.\.)?(\d+)")
 
 
 class Case(NamedTuple):

@@ -11,6 +11,7 @@
 
 #include "claims.hpp"
 #include "dense/work.hpp"
+#include "spectral/work.hpp"
 
 namespace gabbro::bench {
 namespace {
@@ -34,6 +35,7 @@ constexpr std::array kinds{
 
 constexpr Kind batched_kind{"batched", "ms", measure_batched, "One call on a batch"};
 constexpr Kind dense_kind{"dense", "ms", measure_dense, "One call on a large matrix"};
+constexpr Kind spectral_kind{"spectral", "ms", measure_spectral, "All values and vectors"};
 
 Names krylov_cases() {
   return {"spmv/diffusion7:256",     "spmv/diffusion27:160",    "spmv/mesh27:160",         "spmv/powerlaw:4000000",
@@ -117,6 +119,10 @@ constexpr std::array suites{
     Suite{"dense-types", dense_type_cases, "LU and QR in three types, also at orders that fit no tile"},
     Suite{"dense-gemm", dense_gemm_cases, "The built-in product, also through OpenCL"},
     Suite{"dense-cpu", dense_cpu_cases, "Products and factorizations, for --device cpu"},
+    Suite{"spectral", spectral_cases, "Symmetric eigenproblems, large and batched, and the SVD", nullptr, false,
+          show_spectral_claims},
+    Suite{"spectral-cpu", spectral_cpu_cases, "Eigenproblems and the SVD beside LAPACK, for --device cpu", nullptr,
+          false, show_spectral_cpu_claims},
 };
 
 template <class Row, std::size_t Size>
@@ -130,6 +136,7 @@ const Row* find_named(const std::array<Row, Size>& table, std::string_view name)
 Case parse_case(const std::string& name) {
   if (Workload::parse(name)) return {name, &batched_kind, name};
   if (DenseWork::parse(name)) return {name, &dense_kind, name};
+  if (SpectralWork::parse(name)) return {name, &spectral_kind, name};
   const std::size_t slash = name.find('/');
   const Kind* kind = find_named(kinds, name.substr(0, slash));
   if (kind == nullptr || slash == std::string::npos || slash + 1 == name.size()) {
@@ -182,7 +189,9 @@ void print_catalogue(std::ostream& out) {
   out << "Batched cases (ms), where T is s, d, c or z, and R is getrf, getrs, potrf, geqrf, gemm or trsm:\n"
       << "  TR-batched/COUNTxN, TR-vbatched/COUNTx1..N, Tgetrf-and-solves/COUNTxN\n"
       << "Dense cases (ms), where S is N or MxN:\n"
-      << "  Tgetrf/S, Tpotrf/N, Tgeqrf/S, Tgemm/N, Tgemm-opencl/N, lstsq/S, refined-solve/N\n";
+      << "  Tgetrf/S, Tpotrf/N, Tgeqrf/S, Tgemm/N, Tgemm-opencl/N, lstsq/S, refined-solve/N\n"
+      << "Spectral cases (ms):\n"
+      << "  dsyev/N, dsyev-batched/COUNTxN, dgesvd/S, dgesvd-deficient/S, dgeev/N\n";
 }
 
 }  // namespace gabbro::bench

@@ -27,8 +27,9 @@ Measure measure_amg_solve;
 Measure measure_amg_total;
 Measure measure_auto;
 Measure measure_no_direct;
-Measure measure_batched;  // The argument of these two is the whole name.
+Measure measure_batched;  // The argument of these three is the whole name.
 Measure measure_dense;
+Measure measure_spectral;
 
 struct Kind {
   std::string_view name;

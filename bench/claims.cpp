@@ -4,6 +4,7 @@
 #include <array>
 #include <iomanip>
 #include <limits>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -43,7 +44,20 @@ double over_best(const Record& one, const Records& /*all*/) {
   return compared ? number(one, "time") / number(one, "peer_time") : std::numeric_limits<double>::quiet_NaN();
 }
 
-constexpr std::array claims{
+double workspace(const Record& one, const Records& /*all*/) {
+  return number(one, "workspace_bytes") / number(one, "matrix_bytes");
+}
+
+constexpr std::array spectral_claims{Claim{"syev's workspace over A", "dsyev/", 4, workspace}};
+
+constexpr std::array spectral_cpu_claims{
+    spectral_claims[0],
+    Claim{"syev's time over LAPACK's", "dsyev/", 1.15, over_best},
+    Claim{"gesvd's time over LAPACK's", "dgesvd/", 1.15, over_best},
+    Claim{"geev's time over LAPACK's", "dgeev/", 1.15, over_best},
+};
+
+constexpr std::array multigrid_claims{
     Claim{"Growth of the iterations on Poisson", "amg-solve/poisson7:", 1.6, growth, 2},
     Claim{"Iterations with multigrid", "amg-solve/", 60, iterations},
     Claim{"Peak memory over CSR", "amg-solve/", 5, memory},
@@ -68,13 +82,23 @@ bool show(std::ostream& out, const Claim& claim, Records records) {
   return misses.empty();
 }
 
-}  // namespace
-
-bool show_multigrid_claims(std::ostream& out, const std::vector<Record>& records) {
+bool show_all(std::ostream& out, std::span<const Claim> claims, const Records& records) {
   out << '\n';
   bool shown = true;
   for (const Claim& claim : claims) shown = show(out, claim, records) && shown;
   return shown;
+}
+
+}  // namespace
+
+bool show_multigrid_claims(std::ostream& out, const Records& records) {
+  return show_all(out, multigrid_claims, records);
+}
+
+bool show_spectral_claims(std::ostream& out, const Records& records) { return show_all(out, spectral_claims, records); }
+
+bool show_spectral_cpu_claims(std::ostream& out, const Records& records) {
+  return show_all(out, spectral_cpu_claims, records);
 }
 
 }  // namespace gabbro::bench

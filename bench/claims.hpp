@@ -1,4 +1,4 @@
-// What the multigrid suites must show.
+// What the multigrid and spectral suites must show.
 #pragma once
 
 #include <ostream>
@@ -8,7 +8,9 @@
 
 namespace gabbro::bench {
 
-// Prints a line for each claim that the records bear on, and says whether all of those hold.
+// Each prints a line for each claim that the records bear on, and says whether all of those hold.
 bool show_multigrid_claims(std::ostream& out, const std::vector<Record>& records);
+bool show_spectral_claims(std::ostream& out, const std::vector<Record>& records);
+bool show_spectral_cpu_claims(std::ostream& out, const std::vector<Record>& records);
 
 }  // namespace gabbro::bench

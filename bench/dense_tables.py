@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from tables import Column, Result, device_of, figure, our_time, read_results, shown, speedup, table, timed
@@ -15,8 +16,11 @@ def is_dense(result: Result) -> bool:
 
 def targets() -> dict[str, float]:
     """By case: the time to reach on an H100, in ms."""
-    with (Path(__file__).resolve().parent / "dense" / "targets.tsv").open(encoding="utf-8") as rows:
-        return {row["case"]: float(row["target"]) for row in csv.DictReader(rows, delimiter="\t")}
+    limits: dict[str, float] = {}
+    for suite in ("dense", "spectral"):
+        with (Path(__file__).resolve().parent / suite / "targets.tsv").open(encoding="utf-8") as rows:
+            limits |= {row["case"]: float(row["target"]) for row in csv.DictReader(rows, delimiter="\t")}
+    return limits
 
 
 def has_target(result: Result) -> bool:
@@ -37,28 +41,33 @@ def workspace(result: Result) -> str:
     return f"{size / 2**20:.1f} MiB, {size / result['matrix_bytes']:.0%}"
 
 
-COLUMNS: list[Column] = [
+COMPARISON: list[Column] = [
     ("Case", lambda result: f"`{result['case']}`"),
     ("Gabbro", our_time),
-    ("TFLOP/s", shown("tflops", figure)),
     ("Peer", shown("peer")),
     ("Its time", timed("peer_time")),
     ("Speed-up", speedup),
     ("Workspace, and its share of A", workspace),
 ]
+COLUMNS: list[Column] = [*COMPARISON[:2], ("TFLOP/s", shown("tflops", figure)), *COMPARISON[2:]]
 
 
-def section(folder: Path) -> list[str]:
+def tables_of(folder: Path, wanted: Callable[[Result], bool], common: list[Column]) -> list[str]:
     blocks: list[str] = []
     for path in sorted(folder.glob("*.jsonl"), key=lambda path: (not path.stem.startswith("h100"), path.stem)):
-        results = [result for result in read_results(path) if is_dense(result)]
+        results = [result for result in read_results(path) if wanted(result)]
         if not results:
             continue
         builtin = all(result.get("blas") == "builtin" for result in results)
-        columns = COLUMNS + ([("Target", target)] if any(map(has_target, results)) else [])
+        columns = common + ([("Target", target)] if any(map(has_target, results)) else [])
         blocks += [
             f"#### {device_of(results[0])}{', built-in kernels only' if builtin else ''}",
             f"From `bench/results/{path.name}`.",
             table(results, columns),
         ]
+    return blocks
+
+
+def section(folder: Path) -> list[str]:
+    blocks = tables_of(folder, is_dense, COLUMNS)
     return ["### Dense routines", *blocks] if blocks else []

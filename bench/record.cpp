@@ -67,8 +67,10 @@ void print_row(std::ostream& out, const Record& record) {
               .peer = compared ? record["peer"].get<std::string>() : "-"});
   if (record.contains("failure")) out << "    " << record["failure"].get<std::string>() << '\n';
   if (record.contains("workspace_bytes")) {
-    out << "    " << figure(record, "tflops", 3) << " TFLOP/s, "
-        << figure(record["workspace_bytes"].get<double>() / 0x1p20, 4) << " MiB of workspace"
+    out << "    ";
+    if (record.contains("tflops")) out << figure(record, "tflops", 3) << " TFLOP/s, ";
+    if (record.contains("orthogonality")) out << "orthogonality " << figure(record, "orthogonality", 2) << ", ";
+    out << figure(record["workspace_bytes"].get<double>() / 0x1p20, 4) << " MiB of workspace"
         << (record.contains("path") ? ", " + record["path"].get<std::string>() : "") << '\n';
   }
   if (record.contains("refresh_time")) {

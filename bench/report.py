@@ -8,6 +8,7 @@ from pathlib import Path
 import batched_plot
 import batched_tables
 import dense_tables
+import spectral_tables
 from tables import Column, Result, device_of, figure, our_time, read_results, shown, speedup, table, timed
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -89,6 +90,7 @@ def family_of(result: Result) -> str:
 def section(path: Path) -> list[str]:
     results = [result for result in read_results(path) if not batched_tables.is_batched(result)]
     results = [result for result in results if not dense_tables.is_dense(result)]
+    results = [result for result in results if not spectral_tables.is_spectral(result)]
     if not results:
         return []
     if unknown := {kind_of(result) for result in results} - KINDS.keys():
@@ -116,6 +118,7 @@ def main() -> None:
     blocks = [block for path in sorted(arguments.results.glob("*.jsonl")) for block in section(path)]
     blocks += batched_tables.section(arguments.results)
     blocks += dense_tables.section(arguments.results)
+    blocks += spectral_tables.section(arguments.results)
     outputs: dict[Path, str] = {
         arguments.page: before + "\n\n".join([BEGIN, *blocks, END]) + after,
         arguments.page.with_name(batched_tables.PLOT): batched_plot.plot(arguments.results),

@@ -122,4 +122,14 @@ DensePeer* Run::dense_peer() {
   return dense_peer_.get();
 }
 
+SpectralPeer* Run::spectral_peer() {
+  if (spectral_peer_) return spectral_peer_.get();
+  const Backend backend = queue_.device().backend;
+  if (backend == Backend::cpu) spectral_peer_ = openblas_spectral_peer(threads_);
+#ifdef GABBRO_BENCH_CUSOLVER
+  if (backend == Backend::cuda) spectral_peer_ = cuda_spectral_peer(queue_);
+#endif
+  return spectral_peer_.get();
+}
+
 }  // namespace gabbro::bench

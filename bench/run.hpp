@@ -13,6 +13,7 @@
 #include "batched/peer.hpp"
 #include "dense/peer.hpp"
 #include "problem.hpp"
+#include "spectral/peer.hpp"
 
 namespace gabbro::bench {
 
@@ -62,6 +63,7 @@ class Run {
   // The reader is for one of this run's queues. Asking for it frees what other cases held.
   [[nodiscard]] PanelReader& panel_reader(const Queue& queue);
   [[nodiscard]] DensePeer* dense_peer();
+  [[nodiscard]] SpectralPeer* spectral_peer();
 
  private:
   int threads_;
@@ -77,6 +79,7 @@ class Run {
   std::unique_ptr<BatchedPeer> batched_peer_;
   std::map<gabbro_queue*, PanelReader> panel_readers_;
   std::unique_ptr<DensePeer> dense_peer_;
+  std::unique_ptr<SpectralPeer> spectral_peer_;
 };
 
 // The folder of matrices under GABBRO_TEST_DATA, if that is set.

@@ -1,9 +1,10 @@
 #include "batched/workload.hpp"
 
 #include <array>
-#include <charconv>
 #include <stdexcept>
 #include <string_view>
+
+#include "sizes.hpp"
 
 namespace gabbro::bench {
 namespace {
@@ -13,12 +14,6 @@ constexpr std::array routine_names{"getrf", "getrs", "potrf", "geqrf", "gemm", "
 // They keep the peers' 32-bit arguments, and every product of sizes, in range.
 constexpr Index most_problems = 1'000'000'000;
 constexpr Index highest_order = 16'384;
-
-bool take_number(std::string_view& text, Index most, Index& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-  return error == std::errc{} && number >= 1 && number <= most;
-}
 
 bool take_sizes(std::string_view text, Workload& work) {
   const std::string_view separator = work.varying ? "x1.." : "x";

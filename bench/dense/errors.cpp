@@ -4,17 +4,11 @@
 #include <limits>
 #include <numeric>
 #include <random>
-#include <sstream>
+
+#include "bound.hpp"
 
 namespace gabbro::bench {
 namespace {
-
-double at_most(double bound, double value, const char* what) {
-  if (value <= bound) return value;
-  std::ostringstream text;
-  text << what << " is " << value << ", and may be " << bound;
-  throw std::runtime_error(text.str());
-}
 
 template <class T>
 class Check {

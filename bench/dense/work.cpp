@@ -1,9 +1,10 @@
 #include "dense/work.hpp"
 
 #include <array>
-#include <charconv>
 #include <stdexcept>
 #include <string_view>
+
+#include "sizes.hpp"
 
 namespace gabbro::bench {
 namespace {
@@ -28,18 +29,12 @@ constexpr std::array namings{Naming{"getrf", DenseRoutine::getrf, true, true},
 // It keeps the peers' 32-bit arguments, and a matrix's bytes, in range.
 constexpr Index largest_size = 100'000'000;
 
-bool take_size(std::string_view& text, Index& size) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), size);
-  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-  return error == std::errc{} && size >= 1 && size <= largest_size;
-}
-
 bool take_shape(std::string_view text, bool may_be_tall, DenseWork& work) {
-  if (!take_size(text, work.rows)) return false;
+  if (!take_number(text, largest_size, work.rows)) return false;
   work.cols = work.rows;
   if (!may_be_tall || !text.starts_with('x')) return text.empty();
   text.remove_prefix(1);
-  return take_size(text, work.cols) && text.empty() && work.cols <= work.rows;
+  return take_number(text, largest_size, work.cols) && text.empty() && work.cols <= work.rows;
 }
 
 Names each(const Names& kinds, const std::vector<Index>& orders) {

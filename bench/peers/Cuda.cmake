@@ -42,11 +42,12 @@ target_include_directories(gabbro-bench SYSTEM PRIVATE ${GABBRO_CUSPARSE_INCLUDE
 target_link_libraries(gabbro-bench PRIVATE ${GABBRO_CUSPARSE} ${GABBRO_CUBLAS} ${GABBRO_CUDART_STATIC} ${CMAKE_DL_LIBS}
                                            $<$<PLATFORM_ID:Linux>:rt>)
 if(GABBRO_CUSOLVER AND EXISTS ${GABBRO_CUSPARSE_INCLUDE}/cusolverDn.h)
-  target_sources(gabbro-bench PRIVATE ${CMAKE_CURRENT_LIST_DIR}/cuda_batched.cpp ${CMAKE_CURRENT_LIST_DIR}/cuda_dense.cpp)
+  target_sources(gabbro-bench PRIVATE ${CMAKE_CURRENT_LIST_DIR}/cuda_batched.cpp ${CMAKE_CURRENT_LIST_DIR}/cuda_dense.cpp
+                                      ${CMAKE_CURRENT_LIST_DIR}/cuda_spectral.cpp)
   target_compile_definitions(gabbro-bench PRIVATE GABBRO_BENCH_CUSOLVER)
   target_link_libraries(gabbro-bench PRIVATE ${GABBRO_CUSOLVER})
 else()
-  message(STATUS "Gabbro: the benchmark's batched and dense cases have no GPU peers, which need cuSOLVER.")
+  message(STATUS "Gabbro: the benchmark's batched, dense and spectral cases have no GPU peers, which need cuSOLVER.")
 endif()
 if(UNIX)
   # The program is often built on one machine and run on another, whose toolkit may be laid out differently.

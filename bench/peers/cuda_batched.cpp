@@ -1,17 +1,11 @@
 // The batched routines of cuBLAS and cuSOLVER, on the queue's own stream. Their arrays of pointers are not timed.
-#include <cusolverDn.h>
-
 #include "batched/peer.hpp"
-#include "peers/cuda_context.hpp"
+#include "peers/cuda_solver.hpp"
 
 namespace gabbro::bench {
 namespace {
 
 using cuda::check;
-
-void check(cusolverStatus_t status, const char* call) {
-  if (status != CUSOLVER_STATUS_SUCCESS) cuda::fail(call, ("status " + std::to_string(status)).c_str());
-}
 
 template <class T>
 struct Routines;
@@ -38,16 +32,10 @@ void check_arguments(int info, const char* call) {
 
 class CudaBatched final : public BatchedPeer {
  public:
-  explicit CudaBatched(BatchStorage& storage) : storage_(storage) {
-    const std::string id = storage.queue().device().id;
-    check(cudaSetDevice(std::stoi(id.substr(id.find(':') + 1))), "cudaSetDevice");
+  explicit CudaBatched(BatchStorage& storage) : storage_(storage), solver_(cuda::solver_on(storage.queue())) {
     auto* const stream = static_cast<cudaStream_t>(storage.queue().native());
     blas_ = cuda::own<cublasHandle_t>("cublasCreate", cublasCreate, cublasDestroy);
     check(cublasSetStream(blas_.get(), stream), "cublasSetStream");
-    cusolverDnHandle_t solver = nullptr;
-    check(cusolverDnCreate(&solver), "cusolverDnCreate");
-    solver_ = {solver, cusolverDnDestroy};
-    check(cusolverDnSetStream(solver, stream), "cusolverDnSetStream");
   }
 
   [[nodiscard]] std::string name(Routine routine) const override {

@@ -1,20 +1,14 @@
 // cuSOLVER's factorizations and cuBLAS's product, on the queue's own stream. Their workspace is allocated beforehand.
-#include <cusolverDn.h>
-
 #include <gabbro/vector.hpp>
 
 #include "batched/operands.hpp"
 #include "dense/peer.hpp"
-#include "peers/cuda_context.hpp"
+#include "peers/cuda_solver.hpp"
 
 namespace gabbro::bench {
 namespace {
 
 using cuda::check;
-
-void check(cusolverStatus_t status, const char* call) {
-  if (status != CUSOLVER_STATUS_SUCCESS) cuda::fail(call, ("status " + std::to_string(status)).c_str());
-}
 
 template <class T>
 struct DenseRoutines;
@@ -42,17 +36,11 @@ T* raw(const gabbro_address& address) {
 
 class CudaDense final : public DensePeer {
  public:
-  explicit CudaDense(Queue queue) : queue_(std::move(queue)) {
-    const std::string id = queue_.device().id;
-    ordinal_ = std::stoi(id.substr(id.find(':') + 1));
-    check(cudaSetDevice(ordinal_), "cudaSetDevice");
+  explicit CudaDense(Queue queue)
+      : queue_(std::move(queue)), ordinal_(cuda::ordinal_of(queue_.device())), solver_(cuda::solver_on(queue_)) {
     auto* const stream = static_cast<cudaStream_t>(queue_.native());
     blas_ = cuda::own<cublasHandle_t>("cublasCreate", cublasCreate, cublasDestroy);
     check(cublasSetStream(blas_.get(), stream), "cublasSetStream");
-    cusolverDnHandle_t solver = nullptr;
-    check(cusolverDnCreate(&solver), "cusolverDnCreate");
-    solver_ = {solver, cusolverDnDestroy};
-    check(cusolverDnSetStream(solver, stream), "cusolverDnSetStream");
   }
 
   [[nodiscard]] std::string name(const DenseWork& work) const override {
@@ -115,7 +103,7 @@ class CudaDense final : public DensePeer {
   }
 
   Queue queue_;
-  int ordinal_ = 0;
+  int ordinal_;
   cuda::Owned<cublasHandle_t> blas_;
   cuda::Owned<cusolverDnHandle_t> solver_;
 };

@@ -1,4 +1,6 @@
-// OpenBLAS: for a batch a loop, with the threads across it. It is opened at run time, so the program starts without it.
+// Opening OpenBLAS, and its factorizations and products: for a batch a loop, with the threads across it.
+#include "peers/openblas.hpp"
+
 #include <algorithm>
 #include <stdexcept>
 #include <thread>
@@ -16,25 +18,33 @@
 #endif
 
 namespace gabbro::bench {
-namespace {
+namespace openblas {
 
-#ifdef _WIN32
-void* open_library() { return LoadLibraryA("libopenblas.dll"); }
-void* find_symbol(void* library, const char* name) {
-  return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
-}
-#else
 void* open_library() {
+#ifdef _WIN32
+  return LoadLibraryA("libopenblas.dll");
+#else
   void* const library = dlopen("libopenblas.so.0", RTLD_NOW);
   return library != nullptr ? library : dlopen("libopenblas.dylib", RTLD_NOW);
-}
-void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
 #endif
+}
 
-// Fortran's interfaces. The length of each character argument follows the others.
-using Size = const int*;
-using Text = const char*;
-using Length = std::size_t;
+void* Opened::symbol(const std::string& name) const {
+#ifdef _WIN32
+  auto* const found = reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library_), name.c_str()));
+#else
+  void* const found = dlsym(library_, name.c_str());
+#endif
+  if (found == nullptr) throw std::runtime_error("OpenBLAS has no " + name);
+  return found;
+}
+
+}  // namespace openblas
+
+namespace {
+
+using namespace openblas;
+
 using Getrf = void(Size, Size, void*, Size, int*, int*);
 using Getrs = void(Text, Size, Size, const void*, Size, const int*, void*, Size, int*, Length);
 using Potrf = void(Text, Size, void*, Size, int*, Length);
@@ -43,27 +53,6 @@ using Gemm = void(Text, Text, Size, Size, Size, const void*, const void*, Size, 
                   Size, Length, Length);
 using Trsm = void(Text, Text, Text, Text, Size, Size, const void*, const void*, Size, void*, Size, Length, Length,
                   Length, Length);
-
-class Opened {
- public:
-  explicit Opened(void* library) : library_(library) {}
-
-  template <class Function>
-  [[nodiscard]] Function* find(const std::string& name) const {
-    void* const symbol = find_symbol(library_, name.c_str());
-    if (symbol == nullptr) throw std::runtime_error("OpenBLAS has no " + name);
-    return reinterpret_cast<Function*>(symbol);
-  }
-
-  [[nodiscard]] std::string label() const {
-    return std::string("OpenBLAS (") + find<const char*()>("openblas_get_corename")() + ")";
-  }
-
-  void set_threads(int threads) const { find<void(int)>("openblas_set_num_threads")(threads); }
-
- private:
-  void* library_;
-};
 
 class OpenBlas final : public BatchedPeer, Opened {
  public:

@@ -1,11 +1,11 @@
 find_package(GTest REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-add_executable(gabbro-bench-checks batched_checks.cpp checks.cpp dense_checks.cpp)
+add_executable(gabbro-bench-checks batched_checks.cpp checks.cpp dense_checks.cpp spectral_checks.cpp)
 gabbro_configure_target(gabbro-bench-checks)
 target_link_libraries(gabbro-bench-checks PRIVATE gabbro_bench_batched gabbro_bench_eigen GTest::gtest_main)
 if(NOT MSVC)
-  set_source_files_properties(batched_checks.cpp dense_checks.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(batched_checks.cpp dense_checks.cpp spectral_checks.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 add_test(NAME bench.checks COMMAND gabbro-bench-checks)
 

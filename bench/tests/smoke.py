@@ -236,6 +236,42 @@ class Smoke(unittest.TestCase):
         self.assertRegex(text, r"built-in kernels only\n\nFrom `bench/results/results.jsonl`")
         self.assertIn("| 25 ms, **missed** |", text)
 
+    def test_each_spectral_kind_is_timed_checked_and_reported(self) -> None:
+        names = ["dsyev/37", "dgesvd/37", "dgesvd/50x9", "dgesvd-deficient/20", "dgeev/37", "dsyev-batched/200x6"]
+        has_openblas = ctypes.util.find_library("openblas") is not None
+        results = self.bench(*names)
+        for name, result in zip(names, results, strict=True):
+            with self.subTest(name):
+                self.assertLessEqual(KEYS | {"blas", "matrix_bytes", "workspace_bytes"}, result.keys())
+                self.assertEqual((result["case"], result["unit"], result["correct"]), (name, "ms", True))
+                self.assertGreater(result["time"], 0)
+                self.assertEqual("orthogonality" in result, "geev" not in name)
+                self.assertEqual(result["peer"] is not None, has_openblas and "batched" not in name, result)
+
+        slow = {**results[-1], "case": "dsyev-batched/10000x32", "device": "NVIDIA H100", "blas": "auto", "time": 5.0}
+        (self.folder / "h100.jsonl").write_text(json.dumps(slow) + "\n")
+        page = self.folder / "page.md"
+        page.write_bytes((BENCH.parent / "docs" / "performance.md").read_bytes())
+        self.call(sys.executable, BENCH / "report.py", "--results", self.folder, "--page", page)
+        text = page.read_text(encoding="utf-8")
+        self.assertRegex(text, r"`dgesvd/50x9` \| [0-9.]+ ms \|.* \| \d\.\de-1\d \| \d\.\de-1\d \|")
+        self.assertEqual(text.count("| `dsyev-batched/10000x32` |"), 1)
+        self.assertIn("| 4.5 ms, **missed** |", text)
+
+    def test_wrong_spectral_sizes_are_refused(self) -> None:
+        for name in ("dsyev/0", "dsyev/9x4", "dgesvd/4x9", "dgeev/", "dsyev-batched/9", "dsyev-batched/9x4y"):
+            self.assertIn("must end in", self.call(PROGRAM, "--list", name, code=2))
+
+    def test_the_spectral_suite_has_the_targets(self) -> None:
+        rows = (BENCH / "spectral" / "targets.tsv").read_text().splitlines()[1:]
+        listed = set(self.call(PROGRAM, "--list", "spectral").split())
+        self.assertEqual(listed ^ {row.split()[0] for row in rows}, {"dgesvd-deficient/4096"})
+
+    def test_the_spectral_cpu_suite_ends_with_its_claims(self) -> None:
+        text = self.call(PROGRAM, "spectral-cpu", "--only", "dsyev/500", "--no-peers", "--device", "cpu")
+        self.assertRegex(text, r"workspace over A: at most [0-9.]+, limit 4: shown")
+        self.assertIn("NOT SHOWN by dsyev/500", text)
+
 
 if __name__ == "__main__":
     unittest.main()
