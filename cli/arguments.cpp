@@ -1,12 +1,11 @@
 #include "arguments.hpp"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
 #include <gabbro/options.hpp>
 #include <string_view>
 #include <vector>
+
+#include "flags.hpp"
 
 namespace gabbro::cli {
 namespace {
@@ -16,6 +15,8 @@ constexpr const char* main_examples = R"(Examples:
   gabbro doctor
   gabbro solve poisson7:64
   gabbro solve stiffness.mtx --rhs load.mtx --out x.mtx
+  gabbro eig poisson7:64 --count 10
+  gabbro svd design.mtx --out values.mtx
 
 'gabbro solve --help' lists that command's options.)";
 
@@ -39,93 +40,25 @@ and powerlaw:N with N rows.
 Exit codes: 0 the tolerance is met, 1 it is not, 2 bad usage or bad input,
 3 the device, the memory or the output file failed.)";
 
-[[noreturn]] void refuse(const std::string& message) { throw Error(Status::invalid_argument, message); }
+constexpr const char* eig_examples = R"(Examples:
+  gabbro eig covariance.mtx --out values.mtx --vectors vectors.mtx
+  gabbro eig poisson7:64 --count 10 --json
+  gabbro eig stiffness.mtx --count 4 --which largest
 
-using Names = std::vector<std::string>;
+Any square matrix will do. With --count a large sparse one stays sparse, and must be
+symmetric or Hermitian. The values ascend, complex ones by their real parts.
+)";
 
-// The library numbers its choices from 0 without gaps.
-Names names_from(const char* (*name_of)(std::int32_t)) {
-  Names names;
-  while (const char* name = name_of(static_cast<std::int32_t>(names.size()))) names.emplace_back(name);
-  return names;
-}
+constexpr const char* svd_examples = R"(Examples:
+  gabbro svd design.mtx --out values.mtx --left-vectors u.mtx --right-vectors v.mtx
+  gabbro svd ratings.mtx.gz --count 20 --json
 
-std::string joined(const Names& names) {
-  std::string list;
-  for (const std::string& name : names) list += (list.empty() || name.empty() ? "" : "|") + name;
-  return list;
-}
+A = U S V^H, and the values descend. With --count a large sparse matrix stays sparse.
+)";
 
-// NaN unless all of the word is a number.
-double number(const std::string& word) {
-  char* end = nullptr;
-  const double value = std::strtod(word.c_str(), &end);
-  return *end != '\0' ? std::nan("") : value;
-}
-
-// Declares a command's options. Each takes one word, which is checked here so that all messages read alike.
-class Options {
- public:
-  explicit Options(CLI::App& command, std::string group = "Options") : command_(&command), group_(std::move(group)) {}
-
-  void flag(const std::string& flag, const std::string& help, bool& value) {
-    command_->add_flag_callback(flag, [&value] { value = true; }, help)->disable_flag_override()->group(group_);
-  }
-
-  void op(const std::string& flag, const std::string& help, Op chosen, Op& value) {
-    const auto take = [chosen, &value] {
-      if (value != Op::none && value != chosen) refuse("give either --transpose or --adjoint, not both");
-      value = chosen;
-    };
-    command_->add_flag_callback(flag, take, help)->disable_flag_override()->group(group_);
-  }
-
-  template <class Text>
-  void text(const std::string& flag, const std::string& kind, const std::string& help, Text& value) {
-    add(flag, kind, help, [&value](const std::string& word) { value = word; });
-  }
-
-  // The value becomes the position of the name.
-  template <class Choice>
-  void choice(const std::string& flag, const Names& names, const std::string& help, Choice& value) {
-    add(flag, joined(names), help, [flag, names, &value](const std::string& word) {
-      const auto found = std::ranges::find(names, word);
-      if (found == names.end()) refuse(flag + " '" + word + "' is unknown; use one of " + joined(names));
-      value = static_cast<Choice>(found - names.begin());
-    });
-  }
-
-  template <class Count>
-  void count(const std::string& flag, Index most, const std::string& help, Count& value) {
-    add(flag, "N", help, [flag, most, &value](const std::string& word) {
-      const double given = number(word);
-      if (given != std::floor(given) || given < 1 || given > static_cast<double>(most)) {
-        refuse(flag + " '" + word + "' is not a whole number from 1 to " + std::to_string(most));
-      }
-      value = static_cast<Count>(given);
-    });
-  }
-
-  void positive(const std::string& flag, const std::string& help, double& value) {
-    add(flag, "X", help, [flag, &value](const std::string& word) {
-      value = number(word);
-      if (!std::isfinite(value) || value <= 0) refuse(flag + " '" + word + "' is not a positive number such as 1e-8");
-    });
-  }
-
- private:
-  void add(const std::string& flag, const std::string& kind, const std::string& help,
-           const std::function<void(const std::string&)>& take) {
-    const auto checked = [flag, take](const std::string& word) {
-      if (word.empty() || word.starts_with("--")) refuse(flag + " needs a value");
-      take(word);
-    };
-    command_->add_option_function<std::string>(flag, checked, help)->type_name(kind)->group(group_);
-  }
-
-  CLI::App* command_;
-  std::string group_;
-};
+constexpr const char* spectrum_exits = R"(
+Exit codes: 0 the values pass their check, 1 a numerical failure, 2 bad usage or
+bad input, 3 the device, the memory or an output file failed.)";
 
 void add_json_flag(CLI::App& command) {
   command.add_flag("--json")->description("Print one JSON object, also on failure")->disable_flag_override();
@@ -147,11 +80,15 @@ void declare_method(Options options, SolverOptions& solver) {
   options.flag("--mixed-precision", "Let lu or cholesky factor in low precision, and refine", solver.mixed_precision);
 }
 
-void declare_preconditioner(Options options, SolveCommand& solve) {
-  // "custom" appears only in reports. A later kind would follow it, and so must keep its position.
+// "custom" appears only in reports. A later kind would follow it, and so must keep its position.
+Names precond_names() {
   Names kinds = names_from(gabbro_precond_name);
   kinds.at(GABBRO_PRECOND_CUSTOM).clear();
-  options.choice("--precond", kinds, "The preconditioner", solve.solver.precond);
+  return kinds;
+}
+
+void declare_preconditioner(Options options, SolveCommand& solve) {
+  options.choice("--precond", precond_names(), "The preconditioner", solve.solver.precond);
   PrecondOptions& precond = solve.solver.precond_options;
   options.count("--block-size", most_counted, "block_jacobi: the order of a block. amg: the unknowns of a node",
                 precond.block_size);
@@ -169,13 +106,24 @@ void declare_preconditioner(Options options, SolveCommand& solve) {
   options.count("--sweeps", most_counted, "Apply triangular factors by Jacobi sweeps, not exactly", precond.sweeps);
 }
 
-CLI::App* declare_solve(CLI::App& app, SolveCommand& solve) {
+// A command with the matrix, and the options that say where it runs.
+template <class Request>
+CLI::App* declare_on_matrix(CLI::App& app, const char* name, const char* summary, Request& request) {
   constexpr Index most_threads = 1024;
-  CLI::App* command = app.add_subcommand("solve", "Solve A x = b, and check the true residual");
-  command->footer(solve_examples);
-  command->add_option("MATRIX", solve.matrix, "A Matrix Market file, - for standard input, or a generated problem")
+  CLI::App* command = app.add_subcommand(name, summary);
+  command->add_option("MATRIX", request.matrix, "A Matrix Market file, - for standard input, or a generated problem")
       ->required()
       ->type_name("");
+  Options options(*command);
+  options.text("--device", "D", "auto, cpu, cuda[:N] or opencl[:N]; by default GABBRO_DEVICE, or auto", request.device);
+  options.count("--threads", most_threads, "CPU threads; by default GABBRO_THREADS, or all", request.threads);
+  add_json_flag(*command);
+  return command;
+}
+
+CLI::App* declare_solve(CLI::App& app, SolveCommand& solve) {
+  CLI::App* command = declare_on_matrix(app, "solve", "Solve A x = b, and check the true residual", solve);
+  command->footer(solve_examples);
   Options options(*command);
   options.text("--rhs", "FILE", "b, with one column or several; by default b = A*1", solve.rhs);
   options.text("--out", "FILE", "Where x goes: .mtx or .mtx.gz", solve.out);
@@ -185,17 +133,48 @@ CLI::App* declare_solve(CLI::App& app, SolveCommand& solve) {
   options.text("--null-space", "FILE|constant|none", "Columns that span A's null space", solve.null_space);
   options.text("--left-null-space", "FILE", "The same for A^H, where that differs", solve.left_null_space);
   options.text("--options", "FILE", "The method's and the preconditioner's options as JSON; flags win", solve.options);
-  options.text("--device", "D", "auto, cpu, cuda[:N] or opencl[:N]; by default GABBRO_DEVICE, or auto", solve.device);
   options.choice("--precision", {"double", "refined", "single"},
                  "refined is single on the device and double on the host. The default is double, or refined on a "
                  "device without it",
                  solve.precision);
   options.flag("--stay-on-device", "Fail where refinement on the host stalls, and do not solve there",
                solve.stay_on_device);
-  options.count("--threads", most_threads, "CPU threads; by default GABBRO_THREADS, or all", solve.threads);
-  add_json_flag(*command);
   declare_method(Options(*command, "The method"), solve.solver);
   declare_preconditioner(Options(*command, "The preconditioner"), solve);
+  return command;
+}
+
+CLI::App* declare_spectrum(CLI::App& app, SpectrumCommand& request) {
+  const bool svd = request.singular;
+  CLI::App* command =
+      declare_on_matrix(app, svd ? "svd" : "eig",
+                        svd ? "Find singular values, and check them" : "Find eigenvalues, and check them", request);
+  command->footer(std::string(svd ? svd_examples : eig_examples) + spectrum_exits);
+  Options options(*command);
+  options.count("--count", most_counted, svd ? "Only so many of the largest values" : "Only so many values",
+                request.count);
+  options.text("--out", "FILE", "Where the values go: .mtx or .mtx.gz", request.out);
+  Names methods = names_from(gabbro_eigen_method_name);
+  if (svd) {
+    methods.at(GABBRO_EIGEN_METHOD_LOBPCG).clear();
+    options.text("--left-vectors", "FILE", "Where U goes, with a column for each value", request.left);
+    options.text("--right-vectors", "FILE", "The same for V", request.right);
+  } else {
+    options.text("--vectors", "FILE", "Where the vectors go, a column for each value", request.right);
+    options.choice("--which", {"smallest", "largest"}, "The end that --count takes, by sign; by default smallest",
+                   request.which);
+    options.flag("--hermitian-part", "Take (A + A^H) / 2 in place of A", request.hermitian_part);
+  }
+  options.flag("--values-only", "Spare a dense routine the vectors, which leaves the values unchecked",
+               request.values_only);
+  options.choice("--precision", {"double", "single"}, "That of the device's work; the check is in double",
+                 request.single_precision);
+  options.choice("--method", methods, "auto iterates for a large sparse matrix with --count", request.method);
+  Options iteration(*command, "The iteration");
+  iteration.positive("--tol", "The bound on a residual over its value; by default 1e-8, or 1e-5 in single precision",
+                     request.tolerance);
+  iteration.count("--max-iters", most_counted, "The most steps or restarts", request.max_iterations);
+  if (!svd) iteration.choice("--precond", precond_names(), "lobpcg's preconditioner", request.precond);
   return command;
 }
 
@@ -209,6 +188,22 @@ CLI::App* declare_doctor(CLI::App& app, DoctorCommand& doctor) {
   return command;
 }
 
+void refuse_dashes(const std::vector<Output>& outputs) {
+  for (const Output& output : outputs) {
+    if (output.path != "-") continue;
+    refuse(std::string(output.flag) + " needs a file's name; for standard output use /dev/stdout");
+  }
+}
+
+SpectrumCommand completed(SpectrumCommand request) {
+  if (request.tolerance == 0) request.tolerance = request.single_precision ? 1e-5 : 1e-8;
+  const bool iterates = request.method != EigenMethod::automatic && request.method != EigenMethod::dense;
+  if (iterates && request.count == 0) refuse(std::string("--method ") + name(request.method) + " needs --count");
+  if (request.values_only && (request.left || request.right)) refuse("--values-only leaves no vectors to write");
+  refuse_dashes(request.outputs());
+  return request;
+}
+
 SolveCommand completed(SolveCommand solve) {
   if (solve.solver.tolerance == 0 && solve.solver.absolute_tolerance == 0) {
     solve.solver.tolerance = solve.single_precision() ? 1e-5 : 1e-8;
@@ -219,13 +214,14 @@ SolveCommand completed(SolveCommand solve) {
   const std::initializer_list<std::optional<std::string>> inputs{
       solve.matrix, solve.rhs, solve.guess, solve.null_space, solve.left_null_space, solve.near_null_space};
   if (std::count(inputs.begin(), inputs.end(), "-") > 1) refuse("standard input ('-') can be only one of the inputs");
-  if (solve.out == "-") refuse("--out needs a file's name; for standard output use /dev/stdout");
+  refuse_dashes(solve.outputs());
   return solve;
 }
 
 // The flags of a solve change `solver`.
 Command parse_over(std::span<char* const> words, const SolverOptions& solver) {
-  CLI::App app("Gabbro solves linear systems and least-squares problems on CUDA, OpenCL and the CPU.", "gabbro");
+  CLI::App app("Gabbro solves linear systems, least-squares problems and eigenproblems on CUDA, OpenCL and the CPU.",
+               "gabbro");
   app.footer(main_examples);
   app.allow_windows_style_options(false);  // There CLI11 would take the path /data/a.mtx for an option.
   app.set_version_flag("--version", std::string("gabbro ") + version(), "Print the version and exit");
@@ -234,13 +230,18 @@ Command parse_over(std::span<char* const> words, const SolverOptions& solver) {
   SolveCommand solve;
   solve.solver = solver;
   const CLI::App* solve_command = declare_solve(app, solve);
+  SpectrumCommand eig;
+  const CLI::App* eig_command = declare_spectrum(app, eig);
+  SpectrumCommand svd;
+  svd.singular = true;
+  const CLI::App* svd_command = declare_spectrum(app, svd);
   CLI::App* info_command = app.add_subcommand("info", "List the devices, and say why a back end has none");
   info_command->footer("Example:\n  gabbro info --json");
   add_json_flag(*info_command);
   DoctorCommand doctor;
   const CLI::App* doctor_command = declare_doctor(app, doctor);
 
-  const std::string commands = "the commands are solve, info and doctor. See 'gabbro --help'";
+  const std::string commands = "the commands are solve, eig, svd, info and doctor. See 'gabbro --help'";
   try {
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::CallForHelp&) {
@@ -256,12 +257,29 @@ Command parse_over(std::span<char* const> words, const SolverOptions& solver) {
     refuse((unknown.empty() ? error.what() : "'" + unknown.front() + "' is not a command") + "; " + commands);
   }
   if (solve_command->parsed()) return completed(solve);
+  if (eig_command->parsed()) return completed(eig);
+  if (svd_command->parsed()) return completed(svd);
   if (doctor_command->parsed()) return doctor;
   if (!info_command->parsed()) refuse("no command was given; " + commands);
   return InfoCommand{};
 }
 
 }  // namespace
+
+std::vector<Output> SolveCommand::outputs() const {
+  if (!out) return {};
+  return {{"--out", "out", *out}};
+}
+
+std::vector<Output> SpectrumCommand::outputs() const {
+  std::vector<Output> all;
+  if (out) all.push_back({"--out", "out", *out});
+  if (left) all.push_back({"--left-vectors", "left_vectors", *left});
+  if (right)
+    all.push_back(singular ? Output{"--right-vectors", "right_vectors", *right}
+                           : Output{"--vectors", "vectors", *right});
+  return all;
+}
 
 bool asks_for_json(std::span<char* const> words) {
   for (const std::string_view word : words) {

@@ -2,12 +2,21 @@
 #pragma once
 
 #include <gabbro/host_solve.hpp>
+#include <gabbro/sparse_eigen.hpp>
 #include <optional>
 #include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace gabbro::cli {
+
+// A file that a command writes.
+struct Output {
+  const char* flag;
+  const char* key;  // In the JSON.
+  std::string path;
+};
 
 struct SolveCommand {
   std::string matrix;
@@ -27,6 +36,29 @@ struct SolveCommand {
   SolverOptions solver;  // One of its tolerances is always set.
 
   [[nodiscard]] bool single_precision() const { return precision == DevicePrecision::single; }
+  [[nodiscard]] std::vector<Output> outputs() const;
+};
+
+// gabbro eig, or gabbro svd.
+struct SpectrumCommand {
+  bool singular = false;
+  std::string matrix;
+  std::optional<std::string> out;
+  std::optional<std::string> right;  // The eigenvectors, or V.
+  std::optional<std::string> left;
+  Index count = 0;  // 0 for all.
+  Which which = Which::smallest;
+  EigenMethod method = EigenMethod::automatic;
+  Precond precond = Precond::automatic;
+  double tolerance = 0;  // It is always set.
+  Index max_iterations = 0;
+  bool hermitian_part = false;
+  bool values_only = false;
+  bool single_precision = false;
+  std::string device;
+  int threads = 0;
+
+  [[nodiscard]] std::vector<Output> outputs() const;
 };
 
 struct InfoCommand {};
@@ -40,7 +72,7 @@ struct TextCommand {
   std::string text;
 };
 
-using Command = std::variant<SolveCommand, InfoCommand, DoctorCommand, TextCommand>;
+using Command = std::variant<SolveCommand, SpectrumCommand, InfoCommand, DoctorCommand, TextCommand>;
 
 // It is known before parsing, so that a usage error can be JSON too.
 bool asks_for_json(std::span<char* const> words);

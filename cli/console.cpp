@@ -7,6 +7,8 @@
 #include <iostream>
 #include <utility>
 
+#include "text.hpp"
+
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #ifndef NOMINMAX
@@ -122,6 +124,10 @@ ProgressLine::ProgressLine() : enabled_(is_terminal(standard_error)) {}
 
 ProgressLine::~ProgressLine() {
   if (width_ > 0) std::cerr << '\r' << std::string(width_, ' ') << '\r';
+}
+
+void ProgressLine::show(std::int64_t iteration, double residual) {
+  show(text("iteration ", iteration, ", residual ", std::scientific, residual));
 }
 
 void ProgressLine::show(std::string line) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <span>
 #include <string>
 
@@ -35,6 +36,7 @@ class ProgressLine {
   // Whether it is time for show().
   [[nodiscard]] bool due() const { return enabled_ && Clock::now() >= next_; }
   void show(std::string line);
+  void show(std::int64_t iteration, double residual);
 
  private:
   using Clock = std::chrono::steady_clock;

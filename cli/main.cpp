@@ -1,4 +1,5 @@
 // The gabbro command. docs/cli.md is its contract.
+#include <algorithm>
 #include <iostream>
 #include <new>
 #include <string_view>
@@ -8,22 +9,31 @@
 #include "doctor.hpp"
 #include "present.hpp"
 #include "solve.hpp"
+#include "text.hpp"
 
 namespace gabbro::cli {
 namespace {
 
-Reply solve(const SolveCommand& command, Style style) {
-  const bool piped = command.out && is_standard_output(*command.out);
-  if (piped && style == Style::json) {
-    throw Error(Status::invalid_argument, "--out and --json cannot share standard output; give --out a file");
+// If a result goes to standard output, the summary moves to standard error.
+template <class Work>
+Reply beside(const std::vector<Output>& outputs, Style style, Work work) {
+  const auto piped = std::ranges::find_if(outputs, is_standard_output, &Output::path);
+  if (piped == outputs.end()) return work();
+  if (style == Style::json) {
+    throw Error(Status::invalid_argument,
+                text(piped->flag, " and --json cannot share standard output; give ", piped->flag, " a file"));
   }
-  Reply reply = present_solve(command, run_solve(command), style);
-  if (piped) return {"", reply.output + reply.errors, reply.exit};
-  return reply;
+  const Reply reply = work();
+  return {"", reply.output + reply.errors, reply.exit};
 }
 
 Reply run(const Command& command, Style style) {
-  if (const auto* request = std::get_if<SolveCommand>(&command)) return solve(*request, style);
+  if (const auto* request = std::get_if<SolveCommand>(&command)) {
+    return beside(request->outputs(), style, [&] { return present_solve(*request, run_solve(*request), style); });
+  }
+  if (const auto* request = std::get_if<SpectrumCommand>(&command)) {
+    return beside(request->outputs(), style, [&] { return present_spectrum(*request, run_spectrum(*request), style); });
+  }
   if (const auto* request = std::get_if<DoctorCommand>(&command)) return present_diagnosis(run_doctor(*request), style);
   if (const auto* request = std::get_if<TextCommand>(&command)) return present_text(request->text, style);
   return present_devices(style);

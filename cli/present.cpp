@@ -17,15 +17,11 @@ Reply failure(const char* status, const std::string& message, Exit exit, Style s
   return {"", "gabbro: " + message + '\n', exit};
 }
 
-std::string gibibytes(Index bytes) {
-  return text(std::fixed, std::setprecision(1), static_cast<double>(bytes) / 0x1p30, " GiB");
-}
-
 std::string device_summary(const DeviceInfo& device) {
   const std::string abilities =
       text(device.compute_units, device.backend == Backend::cpu ? " threads, " : " compute units, ",
-           gibibytes(device.memory_bytes), " (", gibibytes(device.max_alloc_bytes), " at once), ",
-           device.fp64 ? "fp64" : "no fp64");
+           gibibytes(static_cast<double>(device.memory_bytes)), " (",
+           gibibytes(static_cast<double>(device.max_alloc_bytes)), " at once), ", device.fp64 ? "fp64" : "no fp64");
   return line(device.id, device.name) + line("", device.unusable.empty() ? abilities : "unusable: " + device.unusable);
 }
 

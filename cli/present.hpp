@@ -5,6 +5,7 @@
 #include <string>
 
 #include "solve.hpp"
+#include "spectrum.hpp"
 
 namespace gabbro::cli {
 
@@ -19,6 +20,7 @@ struct Reply {
 enum class Style { plain, json };
 
 Reply present_solve(const SolveCommand& command, const SolveResult& result, Style style);
+Reply present_spectrum(const SpectrumCommand& command, const SpectrumResult& result, Style style);
 Reply present_devices(Style style);
 Reply present_diagnosis(const Diagnosis& diagnosis, Style style);
 Reply present_text(const std::string& words, Style style);

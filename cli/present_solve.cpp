@@ -4,6 +4,7 @@
 
 #include "layout.hpp"
 #include "present.hpp"
+#include "worsen.hpp"
 
 namespace gabbro::cli {
 namespace {
@@ -20,7 +21,6 @@ Report overall(const std::vector<Report>& columns) {
   all.setup_seconds = columns.front().setup_seconds;
   all.iterations = 0;
   all.solve_seconds = 0;
-  const auto worsen = [](double& worst, double value) { worst = std::isnan(value) ? value : std::max(worst, value); };
   for (const Report& column : columns) {
     all.iterations += column.iterations;
     all.solve_seconds += column.solve_seconds;

@@ -8,13 +8,7 @@
 namespace gabbro::cli {
 namespace {
 
-bool same_file(const std::string& a, const std::string& b) {
-  const auto path = [](const std::string& name) {
-    return std::filesystem::path(std::u8string(name.begin(), name.end()));
-  };
-  std::error_code absent;
-  return std::filesystem::is_regular_file(path(a), absent) && std::filesystem::equivalent(path(a), path(b), absent);
-}
+std::filesystem::path path(const std::string& name) { return std::u8string(name.begin(), name.end()); }
 
 std::string shape(const Input& input) { return text(input.name(), " is ", input.rows(), " x ", input.cols()); }
 
@@ -70,6 +64,21 @@ bool stays_dense(const SolverOptions& options, const Problem& problem) {
 }
 
 }  // namespace
+
+bool same_file(const std::string& a, const std::string& b) {
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path(a), absent) && std::filesystem::equivalent(path(a), path(b), absent);
+}
+
+bool same_place(const std::string& a, const std::string& b) {
+  std::error_code failure;
+  const auto place = [&](const std::string& name) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path(name), failure), failure);
+  };
+  if (std::filesystem::exists(path(a), failure)) return same_file(a, b);
+  const std::filesystem::path first = place(a);
+  return !first.empty() && first == place(b);
+}
 
 void check_output(const SolveCommand& command) {
   if (!command.out) return;

@@ -24,6 +24,10 @@ struct Problem {
   [[nodiscard]] bool has_null_space() const { return constant_null_space || null_space; }
 };
 
+// Whether both names lead to one regular file; for same_place it need not exist yet.
+bool same_file(const std::string& a, const std::string& b);
+bool same_place(const std::string& a, const std::string& b);
+
 // Finds what would keep the result from being written, before any work is done.
 void check_output(const SolveCommand& command);
 

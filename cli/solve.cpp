@@ -34,17 +34,6 @@ Matrix<T> columns_from(const Input& input, Index rows, const Queue& queue) {
   return {queue, matrix.view().transposed()};
 }
 
-// The library counts rows from 0, and says so.
-void count_from_1(std::string& words) {
-  const std::string mark = " (counting from 0)";
-  for (std::size_t end = words.find(mark); end != std::string::npos && end > 0; end = words.find(mark, end)) {
-    const std::size_t first = words.find_last_not_of("0123456789", end - 1) + 1;
-    if (first == end) return;
-    words.replace(first, end + mark.size() - first, std::to_string(std::stoll(words.substr(first, end - first)) + 1));
-    end = first;
-  }
-}
-
 // The system in double precision: on its device, or on the CPU if the device is to work in single.
 template <class T>
 class System {
@@ -128,8 +117,7 @@ class System {
     ProgressLine progress;
     SolveOptions<T> options{.op = command_.op};
     options.monitor = [&](const Progress& now) {
-      if (progress.due())
-        progress.show(text("iteration ", now.iteration, ", residual ", std::scientific, now.residual));
+      if (progress.due()) progress.show(now.iteration, now.residual);
       return interrupted() ? Verdict::cancel : Verdict::proceed;
     };
     const Index columns = b_->cols();

@@ -24,7 +24,7 @@ if(TARGET gabbro-mock-opencl)
 endif()
 gabbro_cli_test(doctor test_doctor GABBRO_DEVICE=cpu ${stand_ins} ${GABBRO_TEST_CACHES})
 
-set(on_each_device test_solve test_direct test_matrices)
+set(on_each_device test_solve test_direct test_spectrum test_matrices)
 gabbro_cli_test(cpu "${on_each_device}" GABBRO_DEVICE=cpu)
 gabbro_cli_test(opencl "${on_each_device}" GABBRO_DEVICE=opencl ${GABBRO_TEST_CACHES})
 # Afterwards it finds its kernels in PoCL's cache; at the same time, both would compile them.

@@ -116,3 +116,10 @@ class Choice(Case):
         self.assertEqual((code, reply["device_name"], reply["mixed_precision"]), (0, "Weak GPU", "on_host"), reply)
         self.assertIn("has no double precision", reply["message"])
         self.assertLessEqual(reply["residual"], 1e-12)
+
+    @needs_mock
+    def test_eigenvalues_on_a_device_without_double(self) -> None:
+        words = ["eig", "poisson7:1", "--device", "opencl:2"]
+        self.refused(3, words, "Weak GPU", "--precision single", env=mocked())
+        code, reply = run_json(*words, "--precision", "single", env=mocked())
+        self.assertEqual((code, reply["device_name"], reply["values"], reply["residual"]), (0, "Weak GPU", [6], 0))

@@ -55,6 +55,37 @@ class Usage(Case):
         self.refused(2, ["solve", "-", "--rhs", "-"], "standard input")
         self.refused(2, ["solve", "poisson7:2", "--out"], "--out")
 
+    def test_bad_usage_of_eig_and_svd(self) -> None:
+        for command in ("eig", "svd"):
+            start = [command, "poisson7:2"]
+            self.assertIn(f"gabbro {command} ", run(command, "--help").stdout.decode().partition("Examples:")[2])
+            self.refused(2, [command], "MATRIX")
+            self.refused(2, [*start, "--count", "0"], "--count", "'0'")
+            self.refused(2, [*start, "--count", "9"], "only 8 values")
+            self.refused(2, [*start, "--method", "lanczos"], "needs --count")
+            self.refused(2, [*start, "--precision", "refined"], "double|single")
+            self.refused(2, [*start, "--out", "-"], "/dev/stdout")
+            self.refused(3, [*start, "--device", "cuda:99"], "cuda:99")
+        self.refused(2, ["eig", "poisson7:2", "--which", "middle"], "smallest|largest")
+        self.refused(2, ["svd", "poisson7:2", "--count", "1", "--method", "lobpcg"], "auto|lanczos|dense")
+        self.refused(2, ["eig", "poisson7:2", "--values-only", "--vectors", self.out], "no vectors")
+
+    def test_eig_and_svd_check_their_files_first(self) -> None:
+        matrix = self.matrix([2, 1], [1, 2])
+        before = matrix.read_bytes()
+        self.refused(2, ["eig", matrix, "--vectors", matrix], "--vectors", "overwrite")
+        self.assertEqual(matrix.read_bytes(), before)
+        self.refused(2, ["svd", matrix, "--out", self.out, "--left-vectors", "x.mtx"], "same file", cwd=self.folder)
+        self.refused(3, ["eig", matrix, "--out", self.out, "--vectors", self.folder / "absent" / "v.mtx"], "absent")
+        self.assertFalse(self.out.exists())
+
+    @unittest.skipUnless(POSIX, "it needs /dev/stdout")
+    def test_values_can_be_piped(self) -> None:
+        done = run("eig", self.matrix([2, 0], [0, 1]), "--out", "/dev/stdout")
+        self.assertEqual([float(word) for word in done.stdout.split()[-2:]], [1, 2])
+        self.assertIn(b"converged", done.stderr)
+        self.assertEqual(run_json("eig", "poisson7:2", "--vectors", "/dev/stdout")[0], 2)
+
     def test_a_named_device_is_never_replaced(self) -> None:
         self.refused(2, ["solve", "poisson7:2", "--device", "tpu"], "tpu", "opencl")
         self.refused(3, ["solve", "poisson7:2", "--device", "cuda:99"], "cuda:99")
