@@ -213,6 +213,34 @@ TEST_P(SparseSpectrumAtLength, FindsAValueThatThePreconditionerHides) {
   EXPECT_GT(rescues, 0);
 }
 
+// Jacobi magnifies the loose rows so much that LOBPCG is done with them before it has seen the zero.
+TEST_P(SparseSpectrumAtLength, FindsTheZeroBelowTinyLooseRows) {
+  if (kind.type != GABBRO_DOUBLE) GTEST_SKIP() << "it tries the host's logic, and needs double precision";
+  Known a = grid({100}, 0, true);
+  for (int k = 1; k <= 8; ++k) {
+    a.spectrum.push_back(k * 1e-11);
+    a.add(a.n, a.n, a.spectrum.back());
+    a.width = ++a.n;
+  }
+  std::ranges::sort(a.spectrum);
+  const Found found = eigenpairs(a, 3);
+  EXPECT_TRUE(is_right(a, found));
+  EXPECT_EQ(found.precond, Precond::none);
+}
+
+TEST_P(SparseSpectrumAtLength, FindsThePositiveValueBelowAnInteriorShift) {
+  std::vector<double> entries{1};
+  for (int i = 1; i < 400; ++i) entries.push_back(i < 9 ? 128 + 256 * i * kind.eps : 128 + i);
+  const Known a = diagonal(entries);
+  Known inverse = a;
+  for (Wide& value : inverse.values) value = 1.0 / (value - 128.0);
+  Ready ready;
+  detail::check(gabbro_preconditioner_from_operator(operator_of(inverse).get(), ready.out()));
+  const Found found = eigenpairs(a, 2, {.preconditioner = ready});
+  EXPECT_TRUE(is_right(a, found));
+  EXPECT_EQ(found.precond, Precond::none);
+}
+
 TEST_P(SparseSpectrumAtLength, APenaltyOnTheBoundaryIsResolvedOrNamed) {
   Known a = grid({42});
   for (const Index row : {0, 41}) a.at(row, row) = 1e20;

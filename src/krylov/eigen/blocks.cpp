@@ -54,6 +54,13 @@ void Blocks::rotate(const AnyView& x, const Small& c, const AnyView& room) const
   copy(columns_of(room, 0, c.cols), columns_of(x, 0, c.cols));
 }
 
+void Blocks::project_out(const AnyView& x, const AnyView& y) const {
+  if (dense::is_empty(x)) return;
+  const AnyMatrix along = make(x.cols, y.cols);
+  add_product(queue_, 1, Op::adjoint, x, y, 0, along);
+  add_product(queue_, -1, Op::none, x, along, 1, y);
+}
+
 Small Blocks::download(const AnyView& column, Index rows, Index cols) const {
   Small found(rows, cols);
   found.elements = dense::download_column(queue_, column);

@@ -32,6 +32,9 @@ class Blocks {
   // The first columns of X become X C, by way of the room.
   void rotate(const AnyView& x, const Small& c, const AnyView& room) const;
 
+  // Takes from Y what lies along the orthonormal X.
+  void project_out(const AnyView& x, const AnyView& y) const;
+
   // X^H Y
   [[nodiscard]] Small inner(const AnyView& x, const AnyView& y) const;
   [[nodiscard]] std::vector<double> lengths(const AnyView& x) const;

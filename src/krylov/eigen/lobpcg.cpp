@@ -93,7 +93,7 @@ class Lobpcg {
     const AnyView r = columns_of(images_, 0, size_);
     problem_.apply(0, vectors(0, size_), r);
     problem_.combine(-1, vectors(0, size_), Small::diagonal(values_), 1, r);
-    if (locked_.size() > 0) problem_.combine(-1, locked_.sides[0], problem_.inner(locked_.sides[0], r), 1, r);
+    problem_.project_out(locked_.sides[0], r);
     return problem_.lengths(r);
   }
 

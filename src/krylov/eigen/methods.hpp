@@ -37,7 +37,8 @@ struct Preconditioning {
 Run lobpcg(Problem& problem, const Pairs& locked, const AnyView& start, const Preconditioning& m);
 Run lanczos(Problem& problem, const Pairs& locked, const AnyView& start);
 
-// Whether conjugate gradients meet a direction whose Rayleigh quotient is below the level. M must be definite.
-bool finds_value_below(Problem& problem, double level, const Precondition& m);
+// Whether conjugate gradients meet a direction whose Rayleigh quotient is below the level, and that is orthogonal to
+// the known vectors. M must be definite.
+bool finds_value_below(Problem& problem, double level, const AnyView& known, const Precondition& m);
 
 }  // namespace gabbro::impl::eigen

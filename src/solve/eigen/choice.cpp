@@ -82,13 +82,19 @@ class Chooser {
     return options_.precond == GABBRO_PRECOND_NONE ? Made{} : subject_.make(options_.precond);
   }
 
-  // An M near the inverse of an indefinite A draws LOBPCG to the values around zero, and hides those far below.
-  [[nodiscard]] bool was_misled() const {
-    if (answer_.precond == GABBRO_PRECOND_JACOBI && !subject_.given && has_definite_diagonal()) return false;
-    const double least = answer_.pairs.values.front();
-    const double size = std::max(std::abs(least), std::abs(answer_.pairs.values.back()));
-    const double margin = std::max((least < -problem_.rounding() ? 0.01 : 0.5) * size, 2 * problem_.bound(size));
-    return finds_value_below(problem_, std::min(least, 0.0) - margin, jacobi_if_definite().apply);
+  // LOBPCG is drawn to the vectors that M magnifies most, and may finish before it has seen the others. So this looks
+  // beside the answer for a value that belongs in it.
+  [[nodiscard]] bool was_misled(const Made& m) const {
+    const Pairs& pairs = answer_.pairs;
+    const double last = pairs.values.back();
+    const double level = last - 2 * problem_.bound(std::max(std::abs(pairs.values.front()), std::abs(last)));
+    const Made jacobi = jacobi_if_definite();
+    if (subject_.given || m.kind != GABBRO_PRECOND_AMG)
+      return finds_value_below(problem_, level, pairs.sides[0], jacobi.apply);
+    // Multigrid is far quicker, but is definite only if A is.
+    const double below_zero = -std::max(std::abs(last) / 2, 2 * problem_.bound(last));
+    return finds_value_below(problem_, below_zero, columns_of(pairs.sides[0], 0, 0), jacobi.apply) ||
+           finds_value_below(problem_, level, pairs.sides[0], m.apply);
   }
 
   // Returns whether that settles the answer.
@@ -109,7 +115,7 @@ class Chooser {
     }
     const bool failed = answer_.outcome == GABBRO_NOT_POSITIVE_DEFINITE ||
                         (answer_.outcome == GABBRO_STAGNATED && chosen) ||
-                        (answer_.outcome == GABBRO_CONVERGED && was_misled());
+                        (answer_.outcome == GABBRO_CONVERGED && was_misled(m));
     if (!failed) return true;
     answer_.outcome = problem_.interruption();
     return answer_.outcome != 0;
