@@ -30,9 +30,9 @@ GABBRO_API gabbro_status gabbro_polar(gabbro_queue* queue, gabbro_matrix_view a,
 typedef struct gabbro_svd_randomized_options {
   size_t size;
   int64_t oversampling; /* Vectors that are carried beyond those wanted: 10. */
-  int64_t passes;       /* Each multiplies by A and by A^H: 4. With a tolerance, the most that are made: 100. */
-  /* Passes go on until Frobenius's norm of A V - U S is at most this share of the largest value. By default nothing is
-   * measured, and GABBRO_CONVERGED says only that the passes were made. */
+  int64_t passes;       /* The most that are made, each with a product by A and one by A^H: 100. */
+  /* Passes go on until Frobenius's norm of A V - U S is at most this share of the largest value: the root of eps.
+   * Infinity accepts anything: exactly `passes` are made, by default 4, and nothing is measured. */
   double tolerance;
   uint64_t seed;
 } gabbro_svd_randomized_options;

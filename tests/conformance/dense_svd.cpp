@@ -159,7 +159,7 @@ TEST_P(DenseSvd, RandomizedFindsTheLargest) {
   const Dense a = kind.complex ? with_singular_values(n, n + 9, values) : with_singular_values(n + 9, n, values);
   const auto residual = [&](const Decomposed& got) { return norm1(a * got.v - got.weighted_u()); };
 
-  const Decomposed fixed = randomized(a, count, {0, 0, 5, 0, 0});
+  const Decomposed fixed = randomized(a, count, {0, 0, 5, HUGE_VAL, 0});
   expect_values(fixed);
   EXPECT_EQ(fixed.iterations, 5);
   expect_near(fixed.values, column(values, count));
@@ -167,7 +167,7 @@ TEST_P(DenseSvd, RandomizedFindsTheLargest) {
   expect_orthonormal(fixed.v);
   EXPECT_LT(residual(fixed), most_error * static_cast<double>(n) * kind.eps);
 
-  const Decomposed unmet = randomized(a, count, {0, 1, 1, 1e-5, 0});
+  const Decomposed unmet = randomized(a, count, {0, 1, 1, 0, 0});
   EXPECT_TRUE(unmet.outcome == GABBRO_NOT_CONVERGED && std::isnan(unmet.value(0)));
   if (emulated() && kind.type != GABBRO_FLOAT) return;
   const Decomposed met = randomized(a, count, {0, 1, 0, 1e-4, 0});
@@ -228,11 +228,11 @@ TEST_P(DenseSvd, GivesTheSameBitsTwice) {
   const auto results = [&](std::uint64_t seed) {
     layouts.seed(1);
     const Decomposed got = svd(a);
-    return Matrices{got.values, got.u, got.v, randomized(a, 2, {0, 1, 1, 0, seed}).u};
+    return Matrices{got.values, got.u, got.v, randomized(a, 2, {0, 1, 1, HUGE_VAL, seed}).u};
   };
   const Matrices first = results(1);
   EXPECT_TRUE(identical(results(1), first));
-  EXPECT_FALSE(identical(randomized(a, 2, {0, 1, 1, 0, 2}).u, first.back()));
+  EXPECT_FALSE(identical(randomized(a, 2, {0, 1, 1, HUGE_VAL, 2}).u, first.back()));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Subspace iteration from a random start, after Halko, Martinsson and Tropp. Q spans A's leading left vectors, and the
 // SVD A^H Q = W S Z^H gives Q Q^H A = (Q Z) S W^H.
 #include <algorithm>
+#include <cmath>
 
 #include "blas/elements.hpp"
 #include "blas/random.hpp"
@@ -139,10 +140,11 @@ gabbro_eigen_report svd_randomized(Queue& queue, Like<MatrixView<const T>> a, Li
       std::min(given_or(options.oversampling, default_oversampling), std::min(a.rows(), a.cols()) - count);
   Subspace<T> subspace(queue, a, count, count + extra, options.seed);
   typename Scaled<T>::Values found(static_cast<std::size_t>(count));
+  const double tolerance = options.tolerance == 0 ? std::sqrt(double{epsilon_of<RealOf<T>>}) : options.tolerance;
   const gabbro_eigen_report report =
-      options.tolerance == 0
+      std::isinf(tolerance)
           ? make_passes(subspace, given_or(options.passes, default_passes), found)
-          : reach_tolerance(subspace, options.tolerance, given_or(options.passes, default_most_passes), found);
+          : reach_tolerance(subspace, tolerance, given_or(options.passes, default_most_passes), found);
   if (report.outcome == GABBRO_CONVERGED) subspace.write_vectors(u, v);
   return scaled->deliver(queue, report, std::move(found), 0, values);
 }
