@@ -28,14 +28,13 @@ namespace dense {
 // Either side may be std::nullopt.
 template <ReadableMatrix A>
 EigenReport eig(const Queue& queue, const A& a, VectorView<detail::ComplexFor<A>> values,
-                std::optional<MatrixView<detail::ComplexFor<A>>> right,
-                std::optional<MatrixView<detail::ComplexFor<A>>> left, const EigOptions& options = {}) {
+                OptionalMatrixView<detail::ComplexFor<A>> right, OptionalMatrixView<detail::ComplexFor<A>> left,
+                const EigOptions& options = {}) {
   auto given = detail::sized<gabbro_eig_options>();
   given.no_balancing = options.no_balancing ? 1 : 0;
-  const gabbro_matrix_view right_view = right ? right->c_view() : gabbro_matrix_view{};
-  const gabbro_matrix_view left_view = left ? left->c_view() : gabbro_matrix_view{};
   return detail::with_eigen_report(gabbro_eig, queue.handle(), MatrixView<const detail::ValueOf<A>>(a).c_view(),
-                                   values.c_view(), right ? &right_view : nullptr, left ? &left_view : nullptr, &given);
+                                   values.c_view(), detail::WantedView(right).get(), detail::WantedView(left).get(),
+                                   &given);
 }
 
 template <ReadableMatrix A>
@@ -61,19 +60,8 @@ class [[nodiscard]] GeneralValues : public EigenReport {
   GeneralValues(const EigenReport& report, Vector<value_type> values)
       : EigenReport(report), values_(std::move(values)) {}
 
-  [[nodiscard]] const Vector<value_type>& values() const& { return checked(values_); }
-  [[nodiscard]] Vector<value_type> values() && { return std::move(checked(values_)); }
-
- protected:
-  template <class Result>
-  [[nodiscard]] Result& checked(Result& result) const {
-    if (converged()) return result;
-    Report failure;
-    failure.outcome = outcome;
-    failure.message = outcome == Outcome::not_finite ? "eig: a holds a NaN or an infinity, or an eigenvalue overflows"
-                                                     : "eig: the QR iteration did not converge";
-    throw SolveFailed(failure);
-  }
+  [[nodiscard]] const Vector<value_type>& values() const& { return detail::if_converged(*this, "eig", values_); }
+  [[nodiscard]] Vector<value_type> values() && { return detail::if_converged(*this, "eig", std::move(values_)); }
 
  private:
   Vector<value_type> values_;
@@ -88,8 +76,8 @@ class [[nodiscard]] GeneralEigen : public GeneralValues<T> {
   GeneralEigen(GeneralValues<T> values, Vectors right)
       : GeneralValues<T>(std::move(values)), right_(std::move(right)) {}
 
-  [[nodiscard]] const Vectors& vectors() const& { return this->checked(right_); }
-  [[nodiscard]] Vectors vectors() && { return std::move(this->checked(right_)); }
+  [[nodiscard]] const Vectors& vectors() const& { return detail::if_converged(*this, "eig", right_); }
+  [[nodiscard]] Vectors vectors() && { return detail::if_converged(*this, "eig", std::move(right_)); }
 
  private:
   Vectors right_;
@@ -103,8 +91,8 @@ class [[nodiscard]] TwoSidedEigen : public GeneralEigen<T> {
 
   TwoSidedEigen(GeneralEigen<T> pairs, Vectors left) : GeneralEigen<T>(std::move(pairs)), left_(std::move(left)) {}
 
-  [[nodiscard]] const Vectors& left_vectors() const& { return this->checked(left_); }
-  [[nodiscard]] Vectors left_vectors() && { return std::move(this->checked(left_)); }
+  [[nodiscard]] const Vectors& left_vectors() const& { return detail::if_converged(*this, "eig", left_); }
+  [[nodiscard]] Vectors left_vectors() && { return detail::if_converged(*this, "eig", std::move(left_)); }
 
  private:
   Vectors left_;
@@ -120,7 +108,7 @@ GeneralValues<T> eigvals(const Matrix<T>& a, const EigOptions& options = {}) {
 namespace detail {
 
 template <class T>
-GeneralEigen<T> general_pairs(const Matrix<T>& a, std::optional<MatrixView<ComplexFor<Matrix<T>>>> left,
+GeneralEigen<T> general_pairs(const Matrix<T>& a, OptionalMatrixView<ComplexFor<Matrix<T>>> left,
                               const EigOptions& options) {
   auto values = Vector<std::complex<Real<T>>>::uninitialized(a.queue(), a.rows());
   auto right = Matrix<std::complex<Real<T>>>::uninitialized(a.queue(), a.rows(), a.cols());

@@ -16,13 +16,14 @@
 typedef struct gabbro_eigen_report {
   size_t size;
   /* GABBRO_CONVERGED; GABBRO_NOT_FINITE if the input holds a NaN or an infinity, or a value overflows;
-   * GABBRO_NOT_POSITIVE_DEFINITE for a generalized problem's B; GABBRO_NOT_CONVERGED if an iteration gave up. */
+   * GABBRO_NOT_POSITIVE_DEFINITE or GABBRO_SINGULAR for a generalized problem's B;
+   * GABBRO_NOT_CONVERGED if an iteration gave up. */
   gabbro_outcome outcome;
   int32_t on_host;    /* 1 if an iteration ran on the host for a queue of another device. */
   int64_t count;      /* The values that were found. */
   int64_t rank;       /* From the routines on singular values; else -1. */
   int64_t row;        /* The row at fault, from 0; else -1. */
-  int64_t iterations; /* Of a polar decomposition or the nonsymmetric QR iteration, where known; else 0. */
+  int64_t iterations; /* Polar steps, randomized passes or nonsymmetric QR steps, where known; else 0. */
 } gabbro_eigen_report;
 
 #endif

@@ -7,7 +7,6 @@
 #include <gabbro/eigen_report.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/modes.hpp>
-#include <string>
 #include <utility>
 
 namespace gabbro {
@@ -68,9 +67,9 @@ EigenReport eigvalsh(const Queue& queue, const A& a, VectorView<Real<detail::Val
 
 template <ReadableMatrix A>
 EigenReport eigh(const Queue& queue, const A& a, VectorView<Real<detail::ValueOf<A>>> values,
-                 MatrixView<detail::ValueOf<A>> vectors, const EighOptions& options = {}) {
-  const gabbro_matrix_view columns = vectors.c_view();
-  return detail::call_eigh(queue, {}, detail::read_matrix_view(a), nullptr, values.c_view(), &columns, options);
+                 OptionalMatrixView<detail::ValueOf<A>> vectors, const EighOptions& options = {}) {
+  return detail::call_eigh(queue, {}, detail::read_matrix_view(a), nullptr, values.c_view(),
+                           detail::WantedView(vectors).get(), options);
 }
 
 template <ReadableMatrix A>
@@ -82,11 +81,11 @@ EigenReport eigvalsh(const Queue& queue, PencilForm form, const A& a, MatrixView
 
 template <ReadableMatrix A>
 EigenReport eigh(const Queue& queue, PencilForm form, const A& a, MatrixView<const detail::ValueOf<A>> b,
-                 VectorView<Real<detail::ValueOf<A>>> values, MatrixView<detail::ValueOf<A>> vectors,
+                 VectorView<Real<detail::ValueOf<A>>> values, OptionalMatrixView<detail::ValueOf<A>> vectors,
                  const EighOptions& options = {}) {
   const gabbro_matrix_view definite = b.c_view();
-  const gabbro_matrix_view columns = vectors.c_view();
-  return detail::call_eigh(queue, form, detail::read_matrix_view(a), &definite, values.c_view(), &columns, options);
+  return detail::call_eigh(queue, form, detail::read_matrix_view(a), &definite, values.c_view(),
+                           detail::WantedView(vectors).get(), options);
 }
 
 }  // namespace dense
@@ -98,28 +97,8 @@ class [[nodiscard]] HermitianValues : public EigenReport {
   HermitianValues(const EigenReport& report, Vector<Real<T>> values)
       : EigenReport(report), values_(std::move(values)) {}
 
-  [[nodiscard]] const Vector<Real<T>>& values() const& {
-    require_convergence();
-    return values_;
-  }
-  [[nodiscard]] Vector<Real<T>> values() && {
-    require_convergence();
-    return std::move(values_);
-  }
-
- protected:
-  void require_convergence() const {
-    if (converged()) return;
-    Report failure;
-    failure.outcome = outcome;
-    failure.message = "eigh: the iteration did not converge";
-    if (outcome == Outcome::not_finite) {
-      failure.message = "eigh: the input holds a NaN or an infinity, or a result overflows";
-    } else if (outcome == Outcome::not_positive_definite) {
-      failure.message = "eigh: b is not positive definite, as its row " + std::to_string(row) + " shows";
-    }
-    throw SolveFailed(failure);
-  }
+  [[nodiscard]] const Vector<Real<T>>& values() const& { return detail::if_converged(*this, "eigh", values_); }
+  [[nodiscard]] Vector<Real<T>> values() && { return detail::if_converged(*this, "eigh", std::move(values_)); }
 
  private:
   Vector<Real<T>> values_;
@@ -132,14 +111,8 @@ class [[nodiscard]] HermitianEigen : public HermitianValues<T> {
   HermitianEigen(HermitianValues<T> values, Matrix<T> vectors)
       : HermitianValues<T>(std::move(values)), vectors_(std::move(vectors)) {}
 
-  [[nodiscard]] const Matrix<T>& vectors() const& {
-    this->require_convergence();
-    return vectors_;
-  }
-  [[nodiscard]] Matrix<T> vectors() && {
-    this->require_convergence();
-    return std::move(vectors_);
-  }
+  [[nodiscard]] const Matrix<T>& vectors() const& { return detail::if_converged(*this, "eigh", vectors_); }
+  [[nodiscard]] Matrix<T> vectors() && { return detail::if_converged(*this, "eigh", std::move(vectors_)); }
 
  private:
   Matrix<T> vectors_;

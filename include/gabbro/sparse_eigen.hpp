@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <gabbro/eigen_report.hpp>
 #include <gabbro/solve.hpp>
 #include <optional>
 #include <string>
@@ -122,22 +123,11 @@ inline SparseEigenReport run_sparse_svd(const Queue& queue, gabbro_operator* a, 
   return from_c(report);
 }
 
-// Before any memory is asked for.
-inline void check_count(const char* operation, Index count, Index rows, Index cols) {
-  if (count >= 0 && count <= rows && count <= cols) return;
-  throw Error(Status::invalid_argument, std::string(operation) + ": " + std::to_string(count) +
-                                            " values were asked of an operator of " + std::to_string(rows) + " x " +
-                                            std::to_string(cols));
-}
-
-template <class Part>
-const Part& if_converged(const SparseEigenReport& report, const Part& part) {
-  if (report.converged()) return part;
+template <class Result>
+Result&& if_converged(const SparseEigenReport& report, Result&& result) {
+  if (report.converged()) return std::forward<Result>(result);
   throw SolveFailed(Report{.outcome = report.outcome, .message = report.message, .history = {}});
 }
-
-template <class T>
-using OptionalColumns = std::type_identity_t<std::optional<MatrixView<T>>>;
 
 }  // namespace detail
 
@@ -145,21 +135,19 @@ using OptionalColumns = std::type_identity_t<std::optional<MatrixView<T>>>;
 template <class A, class T = detail::ValueOf<A>>
   requires std::is_convertible_v<const A&, Operator<T>>
 SparseEigenReport sparse_eigh(const Queue& queue, const A& a, std::type_identity_t<VectorView<Real<T>>> values,
-                              detail::OptionalColumns<T> vectors, const SparseEighOptions& options = {}) {
-  const gabbro_matrix_view c_vectors = vectors.value_or(MatrixView<T>()).c_view();
-  return detail::run_sparse_eigh(queue, Operator<T>(a).handle(), values.c_view(), vectors ? &c_vectors : nullptr,
+                              OptionalMatrixView<std::type_identity_t<T>> vectors,
+                              const SparseEighOptions& options = {}) {
+  return detail::run_sparse_eigh(queue, Operator<T>(a).handle(), values.c_view(), detail::WantedView(vectors).get(),
                                  options);
 }
 
 template <class A, class T = detail::ValueOf<A>>
   requires std::is_convertible_v<const A&, Operator<T>>
 SparseEigenReport sparse_svd(const Queue& queue, const A& a, std::type_identity_t<VectorView<Real<T>>> values,
-                             detail::OptionalColumns<T> u, detail::OptionalColumns<T> v,
-                             const SparseSvdOptions& options = {}) {
-  const gabbro_matrix_view c_u = u.value_or(MatrixView<T>()).c_view();
-  const gabbro_matrix_view c_v = v.value_or(MatrixView<T>()).c_view();
-  return detail::run_sparse_svd(queue, Operator<T>(a).handle(), values.c_view(), u ? &c_u : nullptr, v ? &c_v : nullptr,
-                                options);
+                             OptionalMatrixView<std::type_identity_t<T>> u,
+                             OptionalMatrixView<std::type_identity_t<T>> v, const SparseSvdOptions& options = {}) {
+  return detail::run_sparse_svd(queue, Operator<T>(a).handle(), values.c_view(), detail::WantedView(u).get(),
+                                detail::WantedView(v).get(), options);
 }
 
 // A report with the pairs that it describes. Only the best_ accessors do not throw SolveFailed unless it converged.
@@ -169,10 +157,14 @@ class [[nodiscard]] SparseEigh : public SparseEigenReport {
   SparseEigh(SparseEigenReport report, Vector<Real<T>> values, Matrix<T> vectors)
       : SparseEigenReport(std::move(report)), values_(std::move(values)), vectors_(std::move(vectors)) {}
 
-  [[nodiscard]] const Vector<Real<T>>& values() const { return detail::if_converged(*this, values_); }
-  [[nodiscard]] const Matrix<T>& vectors() const { return detail::if_converged(*this, vectors_); }
-  [[nodiscard]] const Vector<Real<T>>& best_values() const { return values_; }
-  [[nodiscard]] const Matrix<T>& best_vectors() const { return vectors_; }
+  [[nodiscard]] const Vector<Real<T>>& values() const& { return detail::if_converged(*this, values_); }
+  [[nodiscard]] Vector<Real<T>> values() && { return detail::if_converged(*this, std::move(values_)); }
+  [[nodiscard]] const Matrix<T>& vectors() const& { return detail::if_converged(*this, vectors_); }
+  [[nodiscard]] Matrix<T> vectors() && { return detail::if_converged(*this, std::move(vectors_)); }
+  [[nodiscard]] const Vector<Real<T>>& best_values() const& { return values_; }
+  [[nodiscard]] Vector<Real<T>> best_values() && { return std::move(values_); }
+  [[nodiscard]] const Matrix<T>& best_vectors() const& { return vectors_; }
+  [[nodiscard]] Matrix<T> best_vectors() && { return std::move(vectors_); }
 
  private:
   Vector<Real<T>> values_;
@@ -185,12 +177,18 @@ class [[nodiscard]] SparseSvd : public SparseEigenReport {
   SparseSvd(SparseEigenReport report, Vector<Real<T>> values, Matrix<T> u, Matrix<T> v)
       : SparseEigenReport(std::move(report)), values_(std::move(values)), u_(std::move(u)), v_(std::move(v)) {}
 
-  [[nodiscard]] const Vector<Real<T>>& values() const { return detail::if_converged(*this, values_); }
-  [[nodiscard]] const Matrix<T>& u() const { return detail::if_converged(*this, u_); }
-  [[nodiscard]] const Matrix<T>& v() const { return detail::if_converged(*this, v_); }
-  [[nodiscard]] const Vector<Real<T>>& best_values() const { return values_; }
-  [[nodiscard]] const Matrix<T>& best_u() const { return u_; }
-  [[nodiscard]] const Matrix<T>& best_v() const { return v_; }
+  [[nodiscard]] const Vector<Real<T>>& values() const& { return detail::if_converged(*this, values_); }
+  [[nodiscard]] Vector<Real<T>> values() && { return detail::if_converged(*this, std::move(values_)); }
+  [[nodiscard]] const Matrix<T>& u() const& { return detail::if_converged(*this, u_); }
+  [[nodiscard]] Matrix<T> u() && { return detail::if_converged(*this, std::move(u_)); }
+  [[nodiscard]] const Matrix<T>& v() const& { return detail::if_converged(*this, v_); }
+  [[nodiscard]] Matrix<T> v() && { return detail::if_converged(*this, std::move(v_)); }
+  [[nodiscard]] const Vector<Real<T>>& best_values() const& { return values_; }
+  [[nodiscard]] Vector<Real<T>> best_values() && { return std::move(values_); }
+  [[nodiscard]] const Matrix<T>& best_u() const& { return u_; }
+  [[nodiscard]] Matrix<T> best_u() && { return std::move(u_); }
+  [[nodiscard]] const Matrix<T>& best_v() const& { return v_; }
+  [[nodiscard]] Matrix<T> best_v() && { return std::move(v_); }
 
  private:
   Vector<Real<T>> values_;

@@ -8,7 +8,6 @@
 #include <gabbro/eigen_report.hpp>
 #include <gabbro/matrix.hpp>
 #include <optional>
-#include <string>
 #include <utility>
 
 namespace gabbro {
@@ -23,10 +22,6 @@ struct RandomizedSvdOptions {
   double tolerance = 0;
   std::uint64_t seed = 0;
 };
-
-// A result that is not computed if it is std::nullopt.
-template <class T>
-using OptionalMatrixView = std::optional<MatrixView<T>>;
 
 namespace detail {
 
@@ -43,31 +38,6 @@ inline gabbro_svd_randomized_options to_c(const RandomizedSvdOptions& options) {
   given.tolerance = options.tolerance;
   given.seed = options.seed;
   return given;
-}
-
-class WantedView {
- public:
-  template <class T>
-  explicit WantedView(const OptionalMatrixView<T>& view) {
-    if (view) view_ = view->c_view();
-  }
-
-  [[nodiscard]] const gabbro_matrix_view* get() const { return view_ ? &*view_ : nullptr; }
-
- private:
-  std::optional<gabbro_matrix_view> view_;
-};
-
-// Returns the result, or throws SolveFailed.
-template <class Result>
-Result&& if_converged(const EigenReport& report, const char* routine, Result&& result) {
-  if (report.converged()) return std::forward<Result>(result);
-  Report failure;
-  failure.outcome = report.outcome;
-  failure.message = std::string(routine) + (report.outcome == Outcome::not_finite
-                                                ? ": the matrix holds a NaN or an infinity, or a result overflows"
-                                                : ": the iteration did not converge");
-  throw SolveFailed(failure);
 }
 
 }  // namespace detail
@@ -193,6 +163,7 @@ Svd<T> svd(const Matrix<T>& a, SvdShape shape = SvdShape::thin, const SvdOptions
 
 template <class T>
 Svd<T> svd_randomized(const Matrix<T>& a, Index count, const RandomizedSvdOptions& options = {}) {
+  detail::check_count("svd_randomized", count, a.rows(), a.cols());
   auto values = Vector<Real<T>>::uninitialized(a.queue(), count);
   auto u = Matrix<T>::uninitialized(a.queue(), a.rows(), count);
   auto v = Matrix<T>::uninitialized(a.queue(), a.cols(), count);

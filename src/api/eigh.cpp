@@ -1,5 +1,6 @@
 #include "dense/eigh/eigh.hpp"
 
+#include "api/eigen_call.hpp"
 #include "api/matrix_blas.hpp"
 #include "core/copy.hpp"
 
@@ -80,15 +81,9 @@ gabbro_eigen_report solve_typed(Queue& queue, const Call& call, const gabbro_eig
 
 gabbro_status solve(const char* routine, gabbro_queue* queue, const Call& call, const gabbro_eigh_options* options,
                     gabbro_eigen_report* report) {
-  return guarded(routine, [&] {
-    Queue& on = not_null(queue, "queue");
-    gabbro_eigen_report& destination = output_struct(report, "report");
+  return reported(routine, queue, report, [&](Queue& on) {
     const gabbro_eigh_options given = read_struct(options, "options");
-    require(!on.stream().capturing(), "it waits for the device, and so cannot be captured in a graph");
-    const gabbro_eigen_report found =
-        with_scalar_type(call.a.type, "a", [&]<class T>(T) { return solve_typed<T>(on, call, given); });
-    on.finish();
-    write_struct(found, destination);
+    return with_scalar_type(call.a.type, "a", [&]<class T>(T) { return solve_typed<T>(on, call, given); });
   });
 }
 

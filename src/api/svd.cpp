@@ -1,9 +1,7 @@
 #include "dense/svd/svd.hpp"
 
-#include <cmath>
-
 #include "api/aliasing.hpp"
-#include "api/boundary.hpp"
+#include "api/eigen_call.hpp"
 #include "dense/objects/any_matrix.hpp"
 
 using namespace gabbro::impl;
@@ -13,19 +11,6 @@ using gabbro::Index;
 
 namespace {
 
-// Runs body(queue) under guard, and writes the report that it returns.
-template <class Body>
-gabbro_status reported(const char* routine, gabbro_queue* queue, gabbro_eigen_report* report, const Body& body) {
-  return guarded(routine, [&] {
-    Queue& on = not_null(queue, "queue");
-    gabbro_eigen_report& destination = output_struct(report, "report");
-    require(!on.stream().capturing(), "it waits for the device, and so cannot be captured in a graph");
-    const gabbro_eigen_report found = body(on);
-    on.finish();
-    write_struct(found, destination);
-  });
-}
-
 void check_input(const Queue& queue, const gabbro_matrix_view& a) {
   with_scalar_type(a.type, "a", [&](auto /*type*/) { check_matrix(queue, a, a.type, false, Place::device, "a"); });
 }
@@ -33,17 +18,6 @@ void check_input(const Queue& queue, const gabbro_matrix_view& a) {
 void check_values(const Queue& queue, const gabbro_matrix_view& a, const gabbro_vector_view& values) {
   const gabbro_type real = dense::is_single(a.type) ? GABBRO_FLOAT : GABBRO_DOUBLE;
   check_matrix(queue, as_matrix(values), real, true, Place::device, "values");
-}
-
-// A result of A's type with `cols` or `other_cols` columns. One that is not wanted becomes an empty view.
-gabbro_matrix_view result_of(const Queue& queue, const gabbro_matrix_view& a, const gabbro_matrix_view* given,
-                             const char* name, Index rows, Index cols, Index other_cols) {
-  if (given == nullptr) return {a.type, {}, 0, 0, 1, 0};
-  check_matrix(queue, *given, a.type, true, Place::device, name);
-  require(given->rows == rows && (given->cols == cols || given->cols == other_cols), name, " is ", given->rows, " x ",
-          given->cols, ", but must be ", rows, " x ", cols,
-          other_cols == cols ? "" : text(" or ", rows, " x ", other_cols), ", since a is ", a.rows, " x ", a.cols);
-  return *given;
 }
 
 gabbro_svd_options checked(const gabbro_svd_options* options) {
@@ -57,8 +31,7 @@ gabbro_svd_randomized_options checked(const gabbro_svd_randomized_options* optio
   const gabbro_svd_randomized_options given = read_struct(options, "options");
   require(given.oversampling >= 0, "oversampling is ", given.oversampling, "; it must not be negative");
   require(given.passes >= 0, "passes is ", given.passes, "; it must not be negative");
-  require(given.tolerance >= 0 && std::isfinite(given.tolerance), "tolerance is ", given.tolerance,
-          "; it must be finite and not negative");
+  require(given.tolerance >= 0, "tolerance is ", given.tolerance, "; it must be a number, and not negative");
   return given;
 }
 
@@ -79,8 +52,8 @@ gabbro_status gabbro_svd(gabbro_queue* queue, gabbro_matrix_view a, gabbro_vecto
     const Index k = std::min(a.rows, a.cols);
     require(values.size == k, "values has ", values.size, " elements, but must have ", k, ", since a is ", a.rows,
             " x ", a.cols);
-    const gabbro_matrix_view left = result_of(on, a, u, "u", a.rows, k, a.rows);
-    const gabbro_matrix_view right = result_of(on, a, v, "v", a.cols, k, a.cols);
+    const gabbro_matrix_view left = result_of(on, a, a.type, u, "u", a.rows, k, a.rows);
+    const gabbro_matrix_view right = result_of(on, a, a.type, v, "v", a.cols, k, a.cols);
     check_apart({{values, "values"}, {left, "u"}, {right, "v"}}, {{a, "a"}});
     return with_type_of(a, [&]<class T>(T) {
       return dense::svd(on, typed<T>(a), reals<T>(values), typed<T>(left), typed<T>(right), given);
@@ -93,7 +66,7 @@ gabbro_status gabbro_pinv(gabbro_queue* queue, gabbro_matrix_view a, gabbro_matr
   return reported("pinv", queue, report, [&](Queue& on) {
     const gabbro_svd_options given = checked(options);
     check_input(on, a);
-    check_apart({{result_of(on, a, &inverse, "inverse", a.cols, a.rows, a.rows), "inverse"}}, {{a, "a"}});
+    check_apart({{result_of(on, a, a.type, &inverse, "inverse", a.cols, a.rows, a.rows), "inverse"}}, {{a, "a"}});
     return with_type_of(a, [&]<class T>(T) { return dense::pinv(on, typed<T>(a), typed<T>(inverse), given); });
   });
 }
@@ -102,8 +75,8 @@ gabbro_status gabbro_polar(gabbro_queue* queue, gabbro_matrix_view a, const gabb
                            const gabbro_matrix_view* h, gabbro_eigen_report* report) {
   return reported("polar", queue, report, [&](Queue& on) {
     check_input(on, a);
-    const gabbro_matrix_view unitary = result_of(on, a, u, "u", a.rows, a.cols, a.cols);
-    const gabbro_matrix_view hermitian = result_of(on, a, h, "h", a.cols, a.cols, a.cols);
+    const gabbro_matrix_view unitary = result_of(on, a, a.type, u, "u", a.rows, a.cols, a.cols);
+    const gabbro_matrix_view hermitian = result_of(on, a, a.type, h, "h", a.cols, a.cols, a.cols);
     check_apart({{unitary, "u"}, {hermitian, "h"}}, {{a, "a"}});
     return with_type_of(
         a, [&]<class T>(T) { return dense::polar(on, typed<T>(a), typed<T>(unitary), typed<T>(hermitian)); });
@@ -120,8 +93,8 @@ gabbro_status gabbro_svd_randomized(gabbro_queue* queue, gabbro_matrix_view a, g
     const Index count = values.size;
     require(count <= std::min(a.rows, a.cols), count, " values are wanted, but a is ", a.rows, " x ", a.cols,
             " and has only ", std::min(a.rows, a.cols));
-    const gabbro_matrix_view left = result_of(on, a, u, "u", a.rows, count, count);
-    const gabbro_matrix_view right = result_of(on, a, v, "v", a.cols, count, count);
+    const gabbro_matrix_view left = result_of(on, a, a.type, u, "u", a.rows, count, count);
+    const gabbro_matrix_view right = result_of(on, a, a.type, v, "v", a.cols, count, count);
     check_apart({{values, "values"}, {left, "u"}, {right, "v"}}, {{a, "a"}});
     return with_type_of(a, [&]<class T>(T) {
       return dense::svd_randomized(on, typed<T>(a), reals<T>(values), typed<T>(left), typed<T>(right), given);

@@ -179,6 +179,13 @@ TEST_P(DenseEigh, SolvesTheGeneralizedProblemInEachFormAndScale) {
   }
 }
 
+// Its Cholesky factorization is exact, and its last pivot is a rounding error of the diagonal.
+TEST_P(DenseEigh, NamesABThatIsSingularToWorkingPrecision) {
+  const Dense b = tridiagonal(2, [&](double k) { return 1 + k * kind.eps; }, always(1));
+  EXPECT_EQ(solve(identity(2), {}, false, Pencil{PencilForm::a_b, b}).outcome, Outcome::singular);
+  EXPECT_TRUE(solve(identity(2), {}, false, Pencil{PencilForm::ab, b}).converged());
+}
+
 TEST_P(DenseEigh, KeepsTheSmallEntriesOfAGradedPencil) {
   const double large = std::ldexp(1, std::ilogb(kind.largest) * 3 / 4);
   const Dense a = tridiagonal(2, [&](double k) { return k == 0 ? 3 * large : 2 / large; }, always(0));

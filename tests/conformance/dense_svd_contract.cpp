@@ -57,6 +57,8 @@ TEST_F(DenseSvdContract, RefusesBadArguments) {
   EXPECT_TRUE(refused(invalid, {"inverse is 2 x 2", "2 x 4"}, [&] { return dense::pinv(queue, a, square).outcome; }));
   EXPECT_TRUE(refused(invalid, {"rank_threshold"}, [&] { return pinv(a, {.rank_threshold = NAN}).outcome; }));
   EXPECT_TRUE(refused(invalid, {"3 values", "only 2"}, [&] { return svd_randomized(a, 3).outcome; }));
+  EXPECT_TRUE(refused(invalid, {"-1 values"}, [&] { return svd_randomized(a, -1).outcome; }));
+  EXPECT_TRUE(refused(invalid, {"only 2"}, [&] { return svd_randomized(a, Index{1} << 40).outcome; }));
   EXPECT_TRUE(refused(invalid, {"passes"}, [&] { return svd_randomized(a, 1, {.passes = -1}).outcome; }));
   EXPECT_TRUE(refused(invalid, {"oversampling"}, [&] { return svd_randomized(a, 1, {.oversampling = -1}).outcome; }));
   EXPECT_TRUE(refused(invalid, {"tolerance"}, [&] { return svd_randomized(a, 1, {.tolerance = -1}).outcome; }));

@@ -1,6 +1,10 @@
 // With B = L L^H, the generalized problem becomes a standard one for L^-1 A L^-H or for L^H A L.
+#include <vector>
+
 #include "dense/cholesky/cholesky.hpp"
+#include "dense/condition/estimate.hpp"
 #include "dense/eigh/scaled.hpp"
+#include "dense/least_squares/columns.hpp"
 
 namespace gabbro::impl::dense {
 namespace {
@@ -8,6 +12,31 @@ namespace {
 // Here small entries can decide the answer, so a matrix is scaled down only as far as its sums need room.
 template <class T>
 constexpr int highest_exponent = std::numeric_limits<RealOf<T>>::max_exponent - 24;
+
+// The powers of two that B's rows and columns would be divided by to bring its diagonal to between 1/4 and 1.
+template <class T>
+std::vector<i32> row_exponents(Queue& queue, MatrixView<T> b) {
+  std::vector<T> diagonal(static_cast<std::size_t>(b.rows()));
+  copy(queue, VectorView<const T>(b.diagonal()), VectorView<T>(diagonal));
+  queue.finish();
+  std::vector<i32> exponents;
+  exponents.reserve(diagonal.size());
+  for (const T entry : diagonal)
+    exponents.push_back(real_part(entry) > 0 ? std::ilogb(std::sqrt(real_part(entry))) + 1 : 0);
+  return exponents;
+}
+
+// Rounding lets Cholesky's factorization through for about half of all singular matrices. A B that is merely graded is
+// not one of them.
+template <class T>
+bool is_singular(Queue& queue, MatrixView<T> l, const std::vector<i32>& exponents) {
+  const auto equilibrated_inverse = [&](Op /*op*/, MatrixView<T> x) {
+    Columnwise<T>::shift_columns(queue, exponents, x.transposed());
+    potrs(queue, Triangle::lower, l, x);
+    Columnwise<T>::shift_columns(queue, exponents, x.transposed());
+  };
+  return estimate_norm<T>(queue, l.rows(), equilibrated_inverse) * epsilon_of<RealOf<T>> > 1;
+}
 
 // False if it overflows.
 template <class T>
@@ -53,6 +82,8 @@ gabbro_eigen_report eigh_generalized(Queue& queue, gabbro_pencil_form form, Like
     return failure(GABBRO_NOT_FINITE);
   }
 
+  const bool inverts = form == GABBRO_PENCIL_A_B;
+  const std::vector<i32> exponents = inverts ? row_exponents(queue, factor.entries.view()) : std::vector<i32>();
   const Array<i32> info(queue, 1);
   potrf_lower(queue, factor.entries.view(), info.data());
   if (const i32 minor = queue.read(info.data()); minor != 0) {
@@ -60,6 +91,7 @@ gabbro_eigen_report eigh_generalized(Queue& queue, gabbro_pencil_form form, Like
     report.row = minor - 1;
     return report;
   }
+  if (inverts && is_singular(queue, factor.entries.view(), exponents)) return failure(GABBRO_SINGULAR);
 
   if (!make_standard(queue, form, standard, factor)) return failure(GABBRO_NOT_FINITE);
   const gabbro_eigen_report report = eigh_in_place(queue, standard, values, vectors, options);
