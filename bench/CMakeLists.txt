@@ -57,6 +57,11 @@ if(NOT MSVC)
                               spectral/operands.cpp spectral/work.cpp toolbox.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
+target_sources(gabbro-bench PRIVATE expressions.cpp)
+if(NOT MSVC)
+  set_source_files_properties(expressions.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+
 include(peers/Cuda.cmake)
 
 if(GABBRO_BUILD_TESTS)

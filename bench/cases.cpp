@@ -11,6 +11,7 @@
 
 #include "claims.hpp"
 #include "dense/work.hpp"
+#include "expressions.hpp"
 #include "spectral/work.hpp"
 
 namespace gabbro::bench {
@@ -25,6 +26,7 @@ constexpr std::array kinds{
     Kind{"gmres30", "us/it", measure_gmres, "GMRES(30) likewise"},
     Kind{"cg-opencl", "us/it", measure_cg_opencl, "CG on the same device through OpenCL"},
     Kind{"solve", "ms", measure_solve, "The time to solution of CG with Jacobi, for b = A 1"},
+    Kind{"expression", "ms", measure_expression, "Work on long vectors, beside a copy; here P is like d:paper:27"},
     Kind{"trsv", "ms", measure_trsv, "A solve with the lower triangle, without its plan"},
     Kind{"spgemm", "ms", measure_spgemm, "A A, symbolic and numeric"},
     Kind{"amg-solve", "ms", measure_amg_solve, "CG with multigrid to 1e-8, without its set-up"},
@@ -109,6 +111,8 @@ constexpr std::array suites{
           show_multigrid_claims},
     Suite{"multigrid-cpu", multigrid_cpu_cases, "The same at smaller sizes, for --device cpu", nullptr, false,
           show_multigrid_claims},
+    Suite{"expressions", expression_cases, "Expressions and level-1 BLAS on 2^27 elements", nullptr, false,
+          show_expression_claims},
     Suite{"batched", batched_target_cases, "Batched LU, Cholesky and QR, of one order and of many"},
     Suite{"batched-orders", batched_order_cases, "Each order to 160 and a sample to 1024, in four types", &never_behind,
           true},

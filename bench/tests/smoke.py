@@ -213,6 +213,14 @@ class Smoke(unittest.TestCase):
                 self.assertLess(result["error"], 1e-5 if name[0] in "sc" else 1e-14)
                 self.assertEqual(str(result["peer"]).startswith("OpenBLAS"), has_openblas, result)
 
+    def test_expressions_are_timed_beside_a_copy(self) -> None:
+        suite = self.call(PROGRAM, "--list", "expressions").split()
+        self.assertEqual(len(suite), 28)
+        for result in self.bench(*(name.removesuffix(":27") + ":12" for name in suite)):
+            self.assertTrue(result["correct"], result)
+            self.assertGreater(result["share_of_copy"], 0)
+        self.assertIn("is not like", self.bench("expression/z:dot:4", code=1)[0]["failure"])
+
     def test_wrong_dense_sizes_are_refused(self) -> None:
         for name in ("dgetrf/0", "dpotrf/9x4", "lstsq/4x9", "sgemm/", "refined-solve/9y"):
             self.assertIn("must end in", self.call(PROGRAM, "--list", name, code=2))

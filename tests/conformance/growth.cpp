@@ -1,6 +1,7 @@
 // What lets the API grow without breaking a program.
 #include <gabbro/eig.h>
 #include <gabbro/eigh.h>
+#include <gabbro/expression.h>
 #include <gabbro/factorization.h>
 #include <gabbro/host_solve.h>
 #include <gabbro/least_squares.h>
@@ -61,6 +62,7 @@ ENDS_WITH(gabbro_sparse_options, reserved);
 ENDS_WITH(gabbro_svd_options, rank_threshold);
 ENDS_WITH(gabbro_svd_randomized_options, seed);
 ENDS_WITH(gabbro_sparse_svd_options, seed);
+ENDS_WITH(gabbro_term, sparse);
 ENDS_WITH(gabbro_triangular_info, bytes);
 ENDS_WITH(gabbro_triangular_options, sweeps);
 ENDS_WITH(gabbro_write_options, reserved);

@@ -2,6 +2,7 @@
 
 # Each public header compiles alone, and the C API's also as C99.
 file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/include/gabbro CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/gabbro/*)
+list(FILTER headers EXCLUDE REGEX "^with_eigen_")
 add_library(gabbro-headers-alone OBJECT)
 gabbro_configure_target(gabbro-headers-alone)
 set_target_properties(gabbro-headers-alone PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF EXPORT_COMPILE_COMMANDS OFF)
@@ -17,6 +18,22 @@ foreach(header IN LISTS headers)
     target_sources(gabbro-headers-alone PRIVATE ${source})
   endforeach()
 endforeach()
+
+# The optional headers need Eigen. Their test includes them before any other of ours.
+find_package(Eigen3 QUIET NO_MODULE)
+if(TARGET Eigen3::Eigen)
+  add_executable(gabbro-with-eigen with_eigen.cpp)
+  gabbro_configure_target(gabbro-with-eigen)
+  target_link_libraries(gabbro-with-eigen PRIVATE gabbro::gabbro Eigen3::Eigen GTest::gtest_main)
+  if(NOT MSVC)
+    target_compile_options(gabbro-with-eigen PRIVATE -O0)
+  endif()
+  add_test(NAME consumers.eigen COMMAND gabbro-with-eigen)
+  set_tests_properties(consumers.eigen PROPERTIES ENVIRONMENT "${GABBRO_TEST_CACHES}")
+else()
+  add_test(NAME consumers.eigen COMMAND ${CMAKE_COMMAND} -E echo "Skipped: it needs Eigen")
+  set_tests_properties(consumers.eigen PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+endif()
 
 foreach(example vectors sparse-solve matrix-free)
   add_subdirectory(${PROJECT_SOURCE_DIR}/examples/${example} ${example})

@@ -31,6 +31,35 @@ TEST_F(Adoption, WorksInPlaceOnTheCallersBufferAtAnOffset) {
       refused(Status::invalid_argument, {"before the start"}, [&] { blas::scal(queue, 2, wrap(buffer, 1, 3, -1)); }));
 }
 
+// As docs/interop.md shows it. The reserve puts the vector at an offset in its buffer.
+TEST_F(Adoption, TheCallersKernelRunsOnOurQueueAndVector) {
+  const Queue ours("opencl");
+  ours.reserve_pool(Index{1} << 20);
+  const Vector<float> before(ours, 3, 7);
+  Vector<float> x(ours, {1, 2, 3});
+  blas::scal(ours, 2, x);
+
+  auto* const commands = static_cast<cl_command_queue>(ours.native());
+  cl_context its_context = nullptr;
+  clGetCommandQueueInfo(commands, CL_QUEUE_CONTEXT, sizeof(cl_context), static_cast<void*>(&its_context), nullptr);
+  const char* source = "kernel void square(global float* x, long first) { x += first + get_global_id(0); *x *= *x; }";
+  const Shared<cl_program> program(clCreateProgramWithSource(its_context, 1, &source, nullptr, nullptr),
+                                   clReleaseProgram);
+  ASSERT_EQ(clBuildProgram(program.get(), 0, nullptr, "", nullptr, nullptr), CL_SUCCESS);
+  const Shared<cl_kernel> kernel(clCreateKernel(program.get(), "square", nullptr), clReleaseKernel);
+
+  const gabbro_address at = x.data().address();
+  const cl_long first = at.offset / cl_long{sizeof(float)};
+  const std::size_t size = 3;
+  clSetKernelArg(kernel.get(), 0, sizeof(cl_mem), static_cast<const void*>(&at.handle));
+  clSetKernelArg(kernel.get(), 1, sizeof first, &first);
+  ASSERT_EQ(clEnqueueNDRangeKernel(commands, kernel.get(), 1, nullptr, &size, nullptr, 0, nullptr, nullptr),
+            CL_SUCCESS);
+
+  blas::axpy(ours, 1, before, x);
+  EXPECT_EQ(x.to_host(), (Floats{11, 23, 43}));
+}
+
 TEST_F(Adoption, IsOrderedAfterInputThatIsProducedLate) {
   const auto buffer = context.buffer({0, 0});
   const Floats late{3, 4};

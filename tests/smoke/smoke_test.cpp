@@ -16,6 +16,7 @@
 #include "smoke/dense_qr.hpp"
 #include "smoke/dense_solve.hpp"
 #include "smoke/divide.hpp"
+#include "smoke/expression.hpp"
 #include "smoke/krylov.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/multigrid.hpp"
@@ -68,6 +69,7 @@ class Smoke {
     smoke_divide<T>(queue_);
     smoke_batched_band<T>(queue_);
     smoke_equilibrate<T>(queue_);
+    smoke_expression<T>(queue_);
     smoke_sparse_triangular<T>(queue_);
     smoke_simple_preconditioners(chain(Storage::csr));
     smoke_multigrid<T>(queue_);

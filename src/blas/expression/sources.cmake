@@ -1,0 +1,2 @@
+gabbro_sources(blas/expression/compile.cpp blas/expression/interpret.cpp api/expression.cpp)
+gabbro_portable_kernels(interpret blas/expression/interpret.cl SCALARS)
