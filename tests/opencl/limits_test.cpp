@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <gabbro/blas3.hpp>
+#include <gabbro/expression.hpp>
 #include <set>
 
 #include "user_context.hpp"
@@ -56,6 +57,18 @@ TEST_F(Limits, MatrixProductsAndSolvesFitTheLeastLocalMemory) {
   std::vector<Number> expected(n * n);
   for (Index j = 0; j < n; ++j) expected[j * n] = static_cast<float>(n);
   EXPECT_EQ(c.to_host(), expected);
+}
+
+TEST_F(Limits, ExpressionsFitTheLeastLocalMemory) {
+  mock().local_bytes = 1024;
+  const Queue queue = UserContext().adopted();
+  Floats values(100);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i);
+  const Vector<float> x(queue, values);
+  Expression<float> sum(x);
+  for (int k = 1; k <= 12; ++k) sum = sum + floor(Vector<float>(k * x));
+  for (float& value : values) value *= 79;
+  EXPECT_EQ(sum.to_host(), values);
 }
 
 TEST_F(Limits, GmresShortensItsUsualCycleToFitTheLargestBufferButNotOneThatWasAskedFor) {
