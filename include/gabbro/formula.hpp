@@ -28,7 +28,9 @@ struct Owners {
   }
 };
 
-class Formula {
+// A template only so that a file which writes no expression does not compile its members.
+template <class = void>
+class BasicFormula {
  public:
   [[nodiscard]] Queue queue() const { return Queue::share(queue_.get()); }
   [[nodiscard]] Index size() const { return size_; }
@@ -69,7 +71,7 @@ class Formula {
   void add_function(gabbro_term_kind kind) { add(kind); }
 
   // The library compares the sizes.
-  void add_formula(const Formula& other) {
+  void add_formula(const BasicFormula& other) {
     use_queue(other.queue_.get());
     terms_.insert(terms_.end(), other.terms_.begin(), other.terms_.end());
     size_ = other.size_;
@@ -126,5 +128,7 @@ class Formula {
   std::vector<Term> terms_;
   Index size_ = 1;
 };
+
+using Formula = BasicFormula<>;
 
 }  // namespace gabbro::detail
