@@ -124,8 +124,9 @@ class Trial {
   }
 
   void fill(int vector, Vector<T>& x) const {
-    std::vector<T> start;
-    for (Index i = 0; i < std::min(period, n_); ++i) start.push_back(static_cast<T>(element(vector, i)));
+    std::vector<T> start(static_cast<std::size_t>(std::min(period, n_)));
+    for (Index i = 0; i < std::ssize(start); ++i)
+      start[static_cast<std::size_t>(i)] = static_cast<T>(element(vector, i));
     copy(queue_, start, x.range(0, std::ssize(start)));
     for (Index done = period; done < n_; done *= 2) {
       copy(queue_, x.slice(0, std::min(done, n_ - done)), x.slice(done, std::min(done, n_ - done)));

@@ -163,11 +163,11 @@ Formula factor_of(X&& x) {
   return formula_of<Real<T>>(std::forward<X>(x));
 }
 
-// An operand whose elements are in memory, as T. Only an expression, or a real operand for a complex T, is computed.
+// A reference to an operand whose elements are in memory as T. Any other is computed into a new vector.
 template <class T, class X>
 decltype(auto) in_memory(const X& x) {
   if constexpr (Assignable<X> && std::is_same_v<TypeOf<X>, T>) {
-    return (x);
+    return x;
   } else {
     return Vector<T>(Expression<T>(formula_of<Real<T>>(x)));
   }

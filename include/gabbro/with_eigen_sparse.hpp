@@ -24,6 +24,7 @@ template <class Derived>
 template <class StorageIndex = int, class T>
 [[nodiscard]] Eigen::SparseMatrix<T, Eigen::RowMajor, StorageIndex> to_eigen(const SparseMatrix<T>& a) {
   const Index largest = (std::max)({a.rows(), a.cols(), a.nnz()});
+  // NOLINTNEXTLINE(readability-redundant-parentheses): windows.h may define max
   if (largest > (std::numeric_limits<StorageIndex>::max)()) {
     throw Error(Status::invalid_argument,
                 "to_eigen: the index type cannot hold " + std::to_string(largest) + "; use to_eigen<gabbro::Index>");

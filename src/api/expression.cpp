@@ -56,9 +56,10 @@ constexpr std::array functions{
 };
 
 const Function& function_of(gabbro_term_kind kind) {
-  const auto found = std::ranges::find(functions, kind, &Function::kind);
-  require(found != functions.end(), kind, " is no gabbro_term_kind");
-  return *found;
+  for (const Function& function : functions) {
+    if (function.kind == kind) return function;
+  }
+  fail(Status::invalid_argument, kind, " is no gabbro_term_kind");
 }
 
 bool is_product(const gabbro_term& term) {

@@ -145,7 +145,7 @@ TEST_F(Expressions, MismatchesAreNamed) {
   const Vector<float> longer(queue, 3);
   const Vector<float> other(Queue("cpu", {.threads = 1}), 2);
   const auto refuses = [](std::initializer_list<std::string> words, const std::function<void()>& body) {
-    return refused(Status::invalid_argument, words, body);
+    return refused(Status::invalid_argument, words, [&] { body(); });
   };
   EXPECT_TRUE(refuses({"2 and 3 elements"}, [&] { x += longer; }));
   EXPECT_TRUE(refuses({"3 elements", "result has 2"}, [&] { x = -longer; }));

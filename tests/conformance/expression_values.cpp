@@ -138,8 +138,8 @@ INSTANTIATE_TEST_SUITE_P(Types, ExpressionValues,
 
 TEST_P(ExpressionValues, RandomTreesAreExactWhetherOrNotTheySplit) {
   constexpr Index n = 300;
-  std::vector<gabbro_vector_view> vectors;
-  for (int k = 0; k < 14; ++k) vectors.push_back(upload(whole_numbers(n), k % 4 == 0 ? real_type : type));
+  std::vector<gabbro_vector_view> vectors(14);
+  for (std::size_t k = 0; k < vectors.size(); ++k) vectors[k] = upload(whole_numbers(n), k % 4 == 0 ? real_type : type);
   for (const int leaves : {1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 17, 20, 33, 70, 150}) {
     Terms terms;
     const Numbers expected = grow(terms, leaves, vectors);
