@@ -13,6 +13,12 @@ if(NOT MSVC)
   endif()
 endif()
 
+# A build with the tests goes without, so that a missing include is found.
+if(NOT GABBRO_BUILD_TESTS)
+  gabbro_precompile_headers(gabbro_objects algorithm array atomic cmath complex functional map memory mutex numeric
+                            optional span sstream string variant vector)
+endif()
+
 # Included, not added as subdirectories: a generated source must be made in the folder of its target.
 foreach(part runtime runtime/cuda runtime/opencl core blas batched dense sparse precond krylov solve io doctor)
   include(${part}/sources.cmake)

@@ -11,6 +11,7 @@
 #include <gabbro/doctor.h>
 #include <gabbro/eig.h>
 #include <gabbro/eigh.h>
+#include <gabbro/expression.h>
 #include <gabbro/host_solve.h>
 #include <gabbro/io.h>
 #include <gabbro/memory.h>

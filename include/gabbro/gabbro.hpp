@@ -10,6 +10,7 @@
 #include <gabbro/eig.hpp>
 #include <gabbro/eigh.hpp>
 #include <gabbro/error.hpp>
+#include <gabbro/expression.hpp>
 #include <gabbro/host_solve.hpp>
 #include <gabbro/io.hpp>
 #include <gabbro/matrix.hpp>
@@ -17,6 +18,7 @@
 #include <gabbro/near_null_space.hpp>
 #include <gabbro/options.hpp>
 #include <gabbro/ordering.hpp>
+#include <gabbro/print.hpp>
 #include <gabbro/queue.hpp>
 #include <gabbro/scalar.hpp>
 #include <gabbro/solve.hpp>
