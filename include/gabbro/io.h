@@ -51,6 +51,9 @@ typedef struct gabbro_input_info {
 
 GABBRO_API gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info* info);
 
+/* The right-hand sides that came with the matrix, one a column, as an input that the caller releases; or NULL. */
+GABBRO_API gabbro_status gabbro_input_right_hand_sides(const gabbro_input* input, gabbro_input** right_hand_sides);
+
 /* Any input converts to any of the three forms, rounded to nearest. Complex data for a real type, or a finite value
  * beyond the type's range, is GABBRO_BAD_INPUT. The options' index_base has no effect here. */
 GABBRO_API gabbro_status gabbro_input_to_sparse(gabbro_queue* queue, const gabbro_input* input, gabbro_type type,
@@ -73,8 +76,9 @@ typedef struct gabbro_write_options {
   int32_t reserved;
 } gabbro_write_options;
 
-/* The path's extension gives the format: .mtx or .mtx.gz. Every value reads back with the same bits, but for a NaN's
- * payload. The file appears whole or not at all. A view lies on the queue's device or on the host. */
+/* The path's extension gives the format: .mtx, .csv or .tsv, each also with .gz; .npy; or .npz. Every value reads back
+ * with the same bits, but for a NaN's payload in text. The file appears whole or not at all. A view lies on the queue's
+ * device or on the host. */
 GABBRO_API gabbro_status gabbro_write_vector(gabbro_queue* queue, const char* path, gabbro_vector_view vector,
                                              const gabbro_write_options* options);
 GABBRO_API gabbro_status gabbro_write_matrix(gabbro_queue* queue, const char* path, gabbro_matrix_view matrix,

@@ -6,6 +6,7 @@
 #include <gabbro/handle.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/sparse.hpp>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -72,6 +73,14 @@ class Input {
   [[nodiscard]] Symmetry symmetry() const { return static_cast<Symmetry>(describe().symmetry); }
   [[nodiscard]] bool dense() const { return describe().dense != 0; }
 
+  // Those that came in the same file, one a column.
+  [[nodiscard]] std::optional<Input> right_hand_sides() const {
+    Input sides;
+    detail::check(gabbro_input_right_hand_sides(handle(), sides.handle_.out()));
+    if (sides.handle() == nullptr) return std::nullopt;
+    return sides;
+  }
+
   template <class T>
   [[nodiscard]] SparseMatrix<T> to_sparse(const Queue& queue, const SparseOptions& options = {}) const {
     const auto c_options = detail::to_c(options);
@@ -96,6 +105,8 @@ class Input {
   }
 
  private:
+  Input() = default;
+
   [[nodiscard]] gabbro_input_info describe() const {
     auto info = detail::sized<gabbro_input_info>();
     detail::check(gabbro_input_describe(handle(), &info));

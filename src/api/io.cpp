@@ -21,6 +21,15 @@ ReadOptions read_options_operand(const gabbro_read_options* given) {
 
 int write_threads(const gabbro_write_options* given) { return host_threads(read_struct(given, "options").threads); }
 
+gabbro_input* make_input(HostMatrix a, int threads) {
+  auto made = std::make_unique<gabbro_input>();
+  if (const auto sides = std::move(a.right_hand_sides))
+    *made->right_hand_sides.out() = make_input(std::move(*sides), threads);
+  made->matrix = std::move(a);
+  made->threads = threads;
+  return made.release();
+}
+
 // make_csr(T{}, wide_indices) is called only once the arguments are known to be sound.
 template <class MakeCsr>
 gabbro_sparse* make_sparse(Queue& queue, gabbro_type type, const gabbro_sparse_options* given, MakeCsr make_csr) {
@@ -40,11 +49,12 @@ void fill_dense(Queue& queue, const gabbro_input& input, const gabbro_matrix_vie
   });
 }
 
-void write_view(Queue& queue, const char* path, const gabbro_matrix_view& view, const char* name,
+void write_view(Queue& queue, const char* path, const gabbro_matrix_view& view, bool vector,
                 const gabbro_write_options* options) {
+  const char* name = vector ? "vector" : "matrix";
   with_scalar_type(view.type, name, [&]<class T>(T) {
     write_dense(queue, name_operand(path, "path"), matrix_operand<const T>(queue, view, name, Place::device_or_host),
-                write_threads(options));
+                vector, write_threads(options));
   });
 }
 
@@ -63,10 +73,7 @@ gabbro_status gabbro_input_read(const char* name, const gabbro_read_options* opt
   return guarded("read", [&] {
     auto& result = not_null(input, "input");
     const auto checked = read_options_operand(options);
-    auto made = std::make_unique<gabbro_input>();
-    made->matrix = read_input(name_operand(name, "name"), checked);
-    made->threads = checked.threads;
-    result = made.release();
+    result = make_input(read_input(name_operand(name, "name"), checked), checked.threads);
   });
 }
 
@@ -87,6 +94,14 @@ gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info
                                    .dense = a.dense ? 1 : 0,
                                    .reserved = 0},
                  output_struct(info, "info"));
+  });
+}
+
+gabbro_status gabbro_input_right_hand_sides(const gabbro_input* input, gabbro_input** right_hand_sides) {
+  return guarded("Input", [&] {
+    auto& result = not_null(right_hand_sides, "right_hand_sides");
+    result = not_null(input, "input").right_hand_sides.get();
+    retain(result);
   });
 }
 
@@ -137,12 +152,12 @@ gabbro_status gabbro_read_sparse(gabbro_queue* queue, const char* name, gabbro_t
 
 gabbro_status gabbro_write_vector(gabbro_queue* queue, const char* path, gabbro_vector_view vector,
                                   const gabbro_write_options* options) {
-  return guarded("write", [&] { write_view(not_null(queue, "queue"), path, as_matrix(vector), "vector", options); });
+  return guarded("write", [&] { write_view(not_null(queue, "queue"), path, as_matrix(vector), true, options); });
 }
 
 gabbro_status gabbro_write_matrix(gabbro_queue* queue, const char* path, gabbro_matrix_view matrix,
                                   const gabbro_write_options* options) {
-  return guarded("write", [&] { write_view(not_null(queue, "queue"), path, matrix, "matrix", options); });
+  return guarded("write", [&] { write_view(not_null(queue, "queue"), path, matrix, false, options); });
 }
 
 gabbro_status gabbro_write_sparse(gabbro_queue* queue, const char* path, const gabbro_sparse* matrix,

@@ -70,7 +70,7 @@ class RowMerger {
 
   [[noreturn]] void refuse_both_triangles(Index row, Index col) const {
     fail(Status::bad_input, a_->name, ": it is declared ", symmetry_name(a_->symmetry), ", but gives both (", row, ", ",
-         col, ") and (", col, ", ", row, "). If it holds both triangles, put 'general' in its banner");
+         col, ") and (", col, ", ", row, "). If it holds both triangles, declare it general");
   }
 
   const HostMatrix* a_;

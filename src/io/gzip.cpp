@@ -7,6 +7,7 @@
 #include <new>
 #include <vector>
 
+#include "runtime/cpu/machine.hpp"
 #include "runtime/error.hpp"
 
 namespace gabbro::impl {
@@ -19,15 +20,21 @@ void check_start(int result) {
   if (result != Z_OK) fail(Status::internal_error, "zlib did not start: ", zError(result));
 }
 
-class GzipSource final : public Source {
+class PackedSource final : public Source {
  public:
-  explicit GzipSource(std::unique_ptr<Source> packed) : Source(packed->name()), packed_(std::move(packed)) {
+  explicit PackedSource(std::unique_ptr<Source> gzip)
+      : Source(gzip->name()), gzip_(std::move(gzip)), packed_(gzip_.get()) {
     constexpr int gzip_only = 16;
     check_start(inflateInit2(&stream_, gzip_only + MAX_WBITS));
   }
-  GzipSource(const GzipSource&) = delete;
-  GzipSource& operator=(const GzipSource&) = delete;
-  ~GzipSource() override { inflateEnd(&stream_); }
+  explicit PackedSource(Source& archive) : Source(archive.name()), packed_(&archive) {
+    check_start(inflateInit2(&stream_, -MAX_WBITS));
+  }
+  PackedSource(const PackedSource&) = delete;
+  PackedSource& operator=(const PackedSource&) = delete;
+  ~PackedSource() override { inflateEnd(&stream_); }
+
+  [[nodiscard]] double stored_bytes() const override { return packed_->stored_bytes(); }
 
   void check_integrity() override {
     constexpr int most_buffers = 1024;
@@ -46,19 +53,38 @@ class GzipSource final : public Source {
       const int result = inflate(&stream_, Z_NO_FLUSH);
       if (result == Z_MEM_ERROR) throw std::bad_alloc();
       if (result == Z_BUF_ERROR && !more_input) {
-        fail(Status::bad_input, name(), ": the gzip data ends too early; the file is truncated");
+        fail(Status::bad_input, name(), ": the ", gzip_ ? "gzip" : "zip",
+             " data ends too early; the file is truncated");
       }
       if (result != Z_OK && result != Z_STREAM_END) {
-        fail(Status::bad_input, name(), ": the gzip data is corrupt (",
+        fail(Status::bad_input, name(), ": the ", gzip_ ? "gzip" : "zip", " data is corrupt (",
              stream_.msg != nullptr ? stream_.msg : zError(result), ")");
       }
       between_members_ = result == Z_STREAM_END;
     }
+    unpacked_ += room - stream_.avail_out;
+    refuse_bomb();
     return room - stream_.avail_out;
   }
 
-  // A file may hold several members, and be padded with zeros.
+  // Real data seldom packs so well, and is then small.
+  void refuse_bomb() {
+    constexpr int ratio = 200;
+    constexpr int memory_share = 32;
+    if (unpacked_ <= ratio * stored_bytes()) return;
+    if (bomb_bytes_ == 0) bomb_bytes_ = static_cast<double>(free_memory_bytes()) / memory_share;
+    if (unpacked_ <= bomb_bytes_) return;
+    fail(Status::bad_input, name(), ": it unpacks to over ", ratio, " times its size, and beyond the limit of ",
+         bomb_bytes_ / 1e9, " GB for such data. If it is sound, unpack it first");
+  }
+
+  // A gzip file may hold several members, and be padded with zeros. In an archive, what follows is the archive's.
   bool find_member() {
+    if (!gzip_) {
+      packed_->put_back({reinterpret_cast<const char*>(stream_.next_in), stream_.avail_in});
+      stream_.avail_in = 0;
+      return false;
+    }
     for (; refill(); ++stream_.next_in, --stream_.avail_in) {
       if (*stream_.next_in == 0) continue;
       inflateReset(&stream_);
@@ -75,7 +101,10 @@ class GzipSource final : public Source {
     return stream_.avail_in > 0;
   }
 
-  std::unique_ptr<Source> packed_;
+  std::unique_ptr<Source> gzip_;  // Null in an archive.
+  Source* packed_;
+  double unpacked_ = 0;
+  double bomb_bytes_ = 0;
   std::vector<char> buffer_ = std::vector<char>(buffer_bytes);
   z_stream stream_{};
   bool between_members_ = false;
@@ -83,8 +112,19 @@ class GzipSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed) {
-  return std::make_unique<GzipSource>(std::move(packed));
+std::unique_ptr<Source> gunzip(std::unique_ptr<Source> bytes) {
+  // Browsers and servers sometimes pack a packed file once more.
+  for (int layer = 0; layer < 2 && bytes->peek(2) == "\x1f\x8b"; ++layer) {
+    bytes = std::make_unique<PackedSource>(std::move(bytes));
+  }
+  return bytes;
+}
+
+std::unique_ptr<Source> inflate_member(Source& archive) { return std::make_unique<PackedSource>(archive); }
+
+std::uint32_t checksum_of(std::string_view bytes, std::uint32_t before) {
+  if (bytes.empty()) return before;  // zlib takes a null pointer as a request to start again.
+  return static_cast<std::uint32_t>(crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 GzipPiece gzip_piece(std::string_view text) {
@@ -94,7 +134,7 @@ GzipPiece gzip_piece(std::string_view text) {
   const auto* bytes = reinterpret_cast<const Bytef*>(text.data());
   const auto length = static_cast<uInt>(text.size());
   GzipPiece piece{.packed = std::string(deflateBound(nullptr, length) + flush_bytes, '\0'),
-                  .checksum = static_cast<std::uint32_t>(crc32(0, bytes, length)),
+                  .checksum = checksum_of(text),
                   .length = length};
   z_stream stream{};
   check_start(deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, memory_level, Z_DEFAULT_STRATEGY));

@@ -1,4 +1,4 @@
-// gzip, through zlib.
+// gzip and deflate, through zlib.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,14 @@
 
 namespace gabbro::impl {
 
-std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed);
+// Unpacks gzip, which it tells by the contents. Anything else is returned as it is.
+std::unique_ptr<Source> gunzip(std::unique_ptr<Source> bytes);
+
+// The bare deflate stream that comes next in an archive, which is left at the stream's end.
+std::unique_ptr<Source> inflate_member(Source& archive);
+
+// The CRC-32 of some bytes, given that of those before them.
+std::uint32_t checksum_of(std::string_view bytes, std::uint32_t before = 0);
 
 // A piece of a gzip file. Pieces are packed independently, so that threads can share the work, and still join into one
 // member, which every reader takes.

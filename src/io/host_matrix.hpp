@@ -3,6 +3,7 @@
 
 #include <gabbro/io.hpp>
 #include <limits>
+#include <memory>
 #include <string>
 #include <variant>
 
@@ -26,6 +27,7 @@ struct HostMatrix {
   Field field = Field::real;
   Symmetry symmetry = Symmetry::general;
   KnownModes near_null_space;
+  std::unique_ptr<HostMatrix> right_hand_sides;  // Those that came in the same file.
 
   // A dense matrix has values only, by columns. A sparse one is canonical CSR.
   bool dense = false;

@@ -8,10 +8,6 @@
 
 namespace gabbro::impl {
 
-// A file's text may be this long, plus so much for each entry in it. That stops a compression bomb.
-inline constexpr Index free_text_bytes = Index{64} << 20;
-inline constexpr Index text_bytes_per_entry = 1024;
-
 struct MarketHeader {
   bool vector = false;  // Its entries have one index.
   bool dense = false;

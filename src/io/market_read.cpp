@@ -1,11 +1,11 @@
 // What the entries of a Matrix Market file mean.
-#include "io/market_read.hpp"
-
 #include <algorithm>
 #include <vector>
 
 #include "io/csr_builder.hpp"
+#include "io/entries.hpp"
 #include "io/market_body.hpp"
+#include "io/readers.hpp"
 
 namespace gabbro::impl {
 namespace {
@@ -24,30 +24,6 @@ V parse_value(Words& words, const MarketHeader& header) {
                          header.dense ? "array " : "coordinate ", field_name(header.field))};
   }
   return value;
-}
-
-template <class V>
-std::string not_finite(V value) {
-  const bool nan = isnan(real_part(value)) || isnan(imag_part(value));
-  return text(nan ? "NaN" : "infinite", ", where a finite number is needed");
-}
-
-// A(j, i), from A(i, j).
-template <class V>
-V mirrored(V value, Symmetry symmetry) {
-  if (symmetry == Symmetry::skew) return -value;
-  return symmetry == Symmetry::hermitian ? conjugate(value) : value;
-}
-
-// Why a value cannot lie on the diagonal, or null. Programs leave rounding errors in the imaginary part.
-template <class V>
-const char* diagonal_fault(V value, Symmetry symmetry) {
-  constexpr double rounding = 1e-6;
-  if (symmetry == Symmetry::skew && !is_zero(value)) return "the diagonal of a skew-symmetric matrix must be zero";
-  if (symmetry == Symmetry::hermitian && fabs(imag_part(value)) > rounding * fabs(real_part(value))) {
-    return "the diagonal of a Hermitian matrix must be real";
-  }
-  return nullptr;
 }
 
 // From 1 in the file, from 0 in the result.
@@ -179,10 +155,7 @@ void read_entries(LineReader& reader, const MarketHeader& header, const ReadOpti
 HostMatrix read_market(Source& source, const ReadOptions& options) {
   LineReader reader(source);
   const MarketHeader header = read_market_header(reader, source.name());
-  // Row offsets on the host and on a device, and a vector on either side of a product.
-  check_fits_on_host(
-      24 * static_cast<double>(header.rows) + 8 * static_cast<double>(header.cols),
-      text(source.name(), ", line ", header.size_line, ": a matrix of ", header.rows, " x ", header.cols));
+  check_shape_fits(header.rows, header.cols, text(source.name(), ", line ", header.size_line));
   HostMatrix a;
   a.name = source.name();
   a.rows = header.rows;

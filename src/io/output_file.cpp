@@ -109,6 +109,7 @@ void OutputFile::open() {
 
 void OutputFile::write(std::string_view bytes) {
   if (!file_) open();
+  if (bytes.empty()) return;
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) refuse(system_cause());
 }
 

@@ -4,17 +4,16 @@
 #include <array>
 #include <cerrno>
 
-#include "io/gzip.hpp"
 #include "runtime/error.hpp"
 
 namespace gabbro::impl {
 namespace {
 
-using namespace std::string_view_literals;
-
 class FileSource final : public Source {
  public:
   FileSource(File file, const std::string& name) : Source(name), file_(std::move(file)) {}
+
+  [[nodiscard]] double stored_bytes() const override { return read_; }
 
  private:
   std::size_t produce(std::span<char> to) override {
@@ -24,12 +23,14 @@ class FileSource final : public Source {
         if (errno != EINTR) fail(Status::bad_input, name(), ": cannot read it: ", system_cause());
         std::clearerr(file_.get());
       }
+      read_ += static_cast<double>(count);
       if (count > 0) return count;
     }
     return 0;
   }
 
   File file_;
+  double read_ = 0;
 };
 
 class Utf16Source final : public Source {
@@ -37,6 +38,7 @@ class Utf16Source final : public Source {
   Utf16Source(std::unique_ptr<Source> bytes, bool big_endian)
       : Source(bytes->name()), bytes_(std::move(bytes)), high_(big_endian ? 0 : 1) {}
 
+  [[nodiscard]] double stored_bytes() const override { return bytes_->stored_bytes(); }
   void check_integrity() override { bytes_->check_integrity(); }
 
  private:
@@ -57,7 +59,7 @@ class Utf16Source final : public Source {
     for (std::size_t i = 0; i < count; i += 2) append(byte(i + high_) << 8 | byte(i + 1 - high_));
   }
 
-  // Characters beyond 16 bits can only be in comments, and become replacement characters.
+  // Characters beyond 16 bits can only be in comments and titles, and become replacement characters.
   void append(unsigned unit) {
     const unsigned code = (unit & 0xf800) == 0xd800 ? 0xfffd : unit;
     const auto put = [&](unsigned byte) { decoded_.push_back(static_cast<char>(byte)); };
@@ -96,17 +98,28 @@ std::string_view Source::peek(std::size_t count) {
   return std::string_view(ahead_).substr(0, next.size());
 }
 
+std::string Source::take(std::size_t count, const char* what) {
+  std::string bytes(count, '\0');
+  if (read(bytes) < count) fail(Status::bad_input, name(), ": it ends within ", what, "; it is truncated");
+  return bytes;
+}
+
+void Source::drain() {
+  std::array<char, 16384> ignored{};
+  while (read(ignored) > 0) {
+  }
+}
+
 std::unique_ptr<Source> open_source(File file, const std::string& name) {
-  std::unique_ptr<Source> source = std::make_unique<FileSource>(std::move(file), name);
-  // Browsers and servers sometimes pack a packed file once more.
-  for (int layer = 0; layer < 2 && source->peek(2) == "\x1f\x8b"; ++layer) source = gunzip(std::move(source));
-  return source;
+  return std::make_unique<FileSource>(std::move(file), name);
 }
 
 std::unique_ptr<Source> decode_text(std::unique_ptr<Source> bytes) {
   const std::string start(bytes->peek(2));
-  const bool big_endian = start == "\xfe\xff" || start == "\0%"sv;
-  if (big_endian || start == "\xff\xfe" || start == "%\0"sv) {
+  // With no mark, the first character is taken to be ASCII.
+  const bool one_zero = start.size() == 2 && (start[0] == 0) != (start[1] == 0);
+  const bool big_endian = start == "\xfe\xff" || (one_zero && start[0] == 0);
+  if (big_endian || start == "\xff\xfe" || one_zero) {
     bytes = std::make_unique<Utf16Source>(std::move(bytes), big_endian);
   }
   if (std::array<char, 3> mark{}; bytes->peek(mark.size()) == "\xef\xbb\xbf") bytes->read(mark);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -24,7 +25,18 @@ class Source {
   // The next bytes, which read() will still return.
   std::string_view peek(std::size_t count);
 
-  // After a fault in the contents: reads on a little, and throws if a checksum shows that the file is damaged.
+  void put_back(std::string_view bytes) { ahead_.insert(0, bytes); }
+
+  // Exactly so many bytes, of a part that `what` names.
+  std::string take(std::size_t count, const char* what);
+
+  // Reads to the end.
+  void drain();
+
+  // How much of the file itself has been read, before any unpacking.
+  [[nodiscard]] virtual double stored_bytes() const = 0;
+
+  // Reads on a little, and throws if a checksum shows that the file is damaged.
   virtual void check_integrity() {}
 
  private:
@@ -35,8 +47,14 @@ class Source {
   std::string ahead_;
 };
 
-// Unpacks gzip, which it tells by the contents.
 std::unique_ptr<Source> open_source(File file, const std::string& name);
+
+// Of at most 8 bytes.
+inline std::uint64_t little_endian(std::string_view bytes) {
+  std::uint64_t value = 0;
+  for (std::size_t i = bytes.size(); i > 0; --i) value = value << 8 | static_cast<unsigned char>(bytes[i - 1]);
+  return value;
+}
 
 // UTF-8 without a byte-order mark, from that or from UTF-16.
 std::unique_ptr<Source> decode_text(std::unique_ptr<Source> bytes);

@@ -52,6 +52,22 @@ std::string lower_case(std::string_view word) {
   return lower;
 }
 
+std::string_view trimmed(std::string_view word) {
+  while (!word.empty() && (word.front() == ' ' || word.front() == '\t')) word.remove_prefix(1);
+  while (!word.empty() && (word.back() == ' ' || word.back() == '\t')) word.remove_suffix(1);
+  return word;
+}
+
+void split_at_blanks(std::string_view line, std::vector<std::string_view>& words) {
+  words.clear();
+  std::size_t first = 0;
+  for (std::size_t i = 0; i <= line.size(); ++i) {
+    if (i < line.size() && line[i] != ' ' && line[i] != '\t') continue;
+    if (i > first) words.push_back(line.substr(first, i - first));
+    first = i + 1;
+  }
+}
+
 std::string_view Words::word() {
   skip_blanks();
   const char* first = at_;
@@ -64,33 +80,40 @@ std::string_view Words::required_word(const char* what) {
   return word();
 }
 
-Index Words::unusual_whole_number(const char* what) {
-  const std::string_view given = required_word(what);
-  const std::string_view digits = without_plus(given);
+Index Words::unusual_whole_number(const char* what) { return to_whole_number(required_word(what), what); }
+
+double Words::unusual_number(const char* what) { return to_number(required_word(what), what); }
+
+Index to_whole_number(std::string_view word, const char* what) {
+  const std::string_view digits = without_plus(word);
   Index value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  const auto fault = [&](const auto&... cause) { return LineFault{text("the ", what, " ", excerpt(given), cause...)}; };
-  if (end != digits.data() + digits.size()) throw fault(" is not a whole number", advice(given));
+  const auto fault = [&](const auto&... cause) { return LineFault{text("the ", what, " ", excerpt(word), cause...)}; };
+  if (digits.empty() || end != digits.data() + digits.size()) throw fault(" is not a whole number", advice(word));
   if (error != std::errc{}) throw fault(" does not fit in 64 bits");
   if (value < 0) throw fault(" is negative");
   return value;
 }
 
-double Words::unusual_number(const char* what) {
-  const std::string_view given = required_word(what);
-  std::string plain = lower_case(without_plus(given));
-  std::ranges::replace(plain, 'd', 'e');  // Fortran's 1.0D+03
+std::optional<double> as_number(std::string_view word, const char* what) {
   double value = 0;
+  const auto usual = parse_double(word.data(), word.data() + word.size(), value);
+  if (usual.ec == std::errc{} && usual.ptr == word.data() + word.size() && !std::isinf(value)) return value;
+
+  std::string plain = lower_case(without_plus(word));
+  std::ranges::replace(plain, 'd', 'e');  // Fortran's 1.0D+03
   const auto result = parse_double(plain.data(), plain.data() + plain.size(), value);
-  const auto fault = [&](const auto&... cause) { return LineFault{text("the ", what, " ", excerpt(given), cause...)}; };
-  if (result.ec == std::errc::invalid_argument || result.ptr != plain.data() + plain.size()) {
-    throw fault(" is not a number", advice(given));
-  }
+  if (result.ec == std::errc::invalid_argument || result.ptr != plain.data() + plain.size()) return std::nullopt;
   // Older releases of fast_float overflow to infinity without an error.
   const bool overflowed = std::isinf(value) && plain.find("inf") == std::string::npos;
   if (result.ec == std::errc{} && !overflowed) return value;
-  if (!is_tiny(plain)) throw fault(" is too large for double precision");
+  if (!is_tiny(plain)) throw LineFault{text("the ", what, " ", excerpt(word), " is too large for double precision")};
   return plain.front() == '-' ? -0.0 : 0.0;
+}
+
+double to_number(std::string_view word, const char* what) {
+  if (const auto value = as_number(word, what)) return *value;
+  throw LineFault{text("the ", what, " ", excerpt(word), " is not a number", advice(word))};
 }
 
 }  // namespace gabbro::impl

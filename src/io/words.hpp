@@ -4,8 +4,10 @@
 #include <charconv>
 #include <cmath>
 #include <gabbro/types.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #ifdef GABBRO_USE_FAST_FLOAT
 #include <fast_float/fast_float.h>
@@ -27,6 +29,18 @@ inline auto parse_double(const char* first, const char* last, double& value) {
 std::string excerpt(std::string_view word);
 
 std::string lower_case(std::string_view word);
+
+std::string_view trimmed(std::string_view word);
+
+// Replaces `words` with the runs of characters between blanks.
+void split_at_blanks(std::string_view line, std::vector<std::string_view>& words);
+
+// Nothing if the word is no number. A number that is too large is a LineFault.
+std::optional<double> as_number(std::string_view word, const char* what);
+
+// These throw a LineFault for any other word. A whole number is not negative.
+double to_number(std::string_view word, const char* what);
+Index to_whole_number(std::string_view word, const char* what);
 
 // A cursor in lines that each end in '\n'. What cannot be read is a LineFault; `what` names the thing expected.
 class Words {

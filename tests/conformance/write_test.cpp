@@ -54,7 +54,7 @@ TYPED_TEST(Write, EveryBitComesBack) {
     cols.push_back(k % 20 * 2);
   }
   const auto sparse = SparseMatrix<T>::from_triplets(queue, 95, 41, rows, cols, values);
-  for (const char* name : {"x.mtx", "x.MTX.gz"}) {
+  for (const std::string name : {"x.mtx", "x.MTX.gz", "x.npz", "x.npy", "x.csv", "x.tsv.gz"}) {
     const std::string path = scratch.path(name);
     write(path, Vector<T>(queue, values));
     EXPECT_TRUE(same_bits(read_vector<T>(queue, path).to_host(), values));
@@ -63,11 +63,19 @@ TYPED_TEST(Write, EveryBitComesBack) {
     EXPECT_TRUE(same_bits(read_matrix<T>(queue, path).to_host(Layout::row_major), values));
 
     write(path, sparse);
+    const Input input(path);
+    EXPECT_EQ(input.dense(), name == "x.npy" || name == "x.csv" || name == "x.tsv.gz");
+    if (input.dense()) {
+      std::vector<T> elements(std::size_t{95} * 41);
+      for (std::size_t k = 0; k < values.size(); ++k) elements[rows[k] * 41 + cols[k]] = values[k];
+      EXPECT_TRUE(same_bits(input.to_matrix<T>(queue).to_host(Layout::row_major), elements));
+      continue;
+    }
     const auto back = read_sparse<T>(queue, path).to_host();
     EXPECT_TRUE(same(back, sparse.to_host()));
     EXPECT_TRUE(same_bits(back.values, values));
   }
-  EXPECT_EQ(scratch.file_count(), 2);
+  EXPECT_EQ(scratch.file_count(), 6);
 }
 
 TEST(WriteFile, TheTextIsPlainMatrixMarket) {
