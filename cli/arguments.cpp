@@ -111,7 +111,7 @@ template <class Request>
 CLI::App* declare_on_matrix(CLI::App& app, const char* name, const char* summary, Request& request) {
   constexpr Index most_threads = 1024;
   CLI::App* command = app.add_subcommand(name, summary);
-  command->add_option("MATRIX", request.matrix, "A Matrix Market file, - for standard input, or a generated problem")
+  command->add_option("MATRIX", request.matrix, "A matrix file, - for standard input, or a generated problem")
       ->required()
       ->type_name("");
   Options options(*command);
