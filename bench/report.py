@@ -28,8 +28,12 @@ def over_best(result: Result) -> str:
     return f"{result['time'] / result['peer_time']:.2f}" if result["correct"] is True and result["peer_time"] else "-"
 
 
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
 def refresh_share(result: Result) -> str:
-    return f"{result['refresh_time'] / result['setup_time']:.0%}" if "refresh_time" in result else "-"
+    return percent(result["refresh_time"] / result["setup_time"]) if "refresh_time" in result else "-"
 
 
 COMMON: list[Column] = [("Case", lambda result: f"`{result['case']}`"), ("Gabbro", our_time)]
@@ -75,6 +79,7 @@ KINDS: dict[str, tuple[str, list[Column]]] = {
     "amg-total": ("Multigrid with its set-up", [("Iterations", shown("iterations")), *PEER]),
     "auto": ("The automatic choice", AUTOMATIC),
     "no-direct": ("The automatic choice", AUTOMATIC),
+    "expression": ("Expressions", [("Passes", shown("passes")), ("Of a copy's rate", shown("share_of_copy", percent))]),
 }
 
 

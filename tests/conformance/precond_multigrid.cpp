@@ -148,7 +148,8 @@ TEST_P(Multigrid, TakesAnySmootherAndEitherSign) {
 
 TEST_P(Multigrid, IsHermitianOrHasItsAdjoint) {
   if (spared()) GTEST_SKIP() << "float and complex double stand for all";
-  for (const auto& [family, parameter] : {std::pair{"diffusion7", ""}, {"convection7", ":0.1"}, {"convection7", ":50"}}) {
+  for (const auto& [family, parameter] :
+       {std::pair{"diffusion7", ""}, {"convection7", ":0.1"}, {"convection7", ":50"}}) {
     const Problem problem = generated(family, side, parameter);
     const Made m = make(problem, {.full_precision = true, .coarse_size = 20});
     const Dense u = random_matrix(problem.a.n, 1);

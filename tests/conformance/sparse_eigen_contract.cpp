@@ -87,7 +87,7 @@ TEST_F(SparseEigenCalls, NameAFunctionThatMisbehaves) {
 
 // Lanczos's own estimates fall all the same.
 TEST_F(SparseEigenCalls, NoticeProductsThatAreTooRough) {
-  if (queue.device().backend != Backend::cpu) GTEST_SKIP() << "it takes too long here";
+  if (queue.device().backend != Backend::cpu || emulated()) GTEST_SKIP() << "it takes too long here";
   const auto roughen = [&](VectorView<float> y) { blas::scal(queue, 1.01F, y.slice(calls * 7 % 50, 10)); };
   const auto pairs = sparse_eigh(function(roughen, 8), 2, {.which = Which::largest});
   EXPECT_EQ(pairs.outcome, Outcome::stagnated) << pairs.message;

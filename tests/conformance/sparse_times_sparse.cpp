@@ -49,10 +49,10 @@ class SparseTimesSparse : public OnSparseFactors {
     }
     const auto options = detail::to_c(SparseOptions{.wide_indices = wide_indices});
     SparseHandle handle;
-    detail::check(gabbro_sparse_from_triplets(
-        queue.handle(), std::ssize(a.rows), a.cols, VectorView<const Index>(entries.rows).c_view(),
-        VectorView<const Index>(entries.cols).c_view(), place(entries.column_of_values()).c_vector(), &options,
-        handle.out()));
+    detail::check(gabbro_sparse_from_triplets(queue.handle(), std::ssize(a.rows), a.cols,
+                                              VectorView<const Index>(entries.rows).c_view(),
+                                              VectorView<const Index>(entries.cols).c_view(),
+                                              place(entries.column_of_values()).c_vector(), &options, handle.out()));
     return handle;
   }
 

@@ -67,7 +67,9 @@ set(on_emulator GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emula
 add_test(NAME conformance.emulated-cuda COMMAND gabbro-conformance)
 # These reach no kernel that has a tuned twin, so the second run would repeat the first.
 set(without_twins "BatchedBand.*:Copies.*:CopiesOfType.*:Level1.*:MatrixElements.*:Reductions/*:Updates/*")
-add_test(NAME conformance.emulated-cuda-portable COMMAND gabbro-conformance --gtest_filter=-${without_twins})
+# The CPU and OpenCL run the portable kernels in every type, so here the narrowest and the widest do.
+add_test(NAME conformance.emulated-cuda-portable
+         COMMAND gabbro-conformance --gtest_filter=-${without_twins}:*/double*:*/complex_float*)
 set_tests_properties(conformance.emulated-cuda PROPERTIES ENVIRONMENT "${on_emulator}")
 set_tests_properties(conformance.emulated-cuda-portable PROPERTIES ENVIRONMENT "${on_emulator};GABBRO_KERNELS=portable")
 set_tests_properties(conformance.emulated-cuda conformance.emulated-cuda-portable PROPERTIES COST 200)
