@@ -19,9 +19,9 @@ using Wide = std::conditional_t<is_complex<T>, Complex, double>;
 
 // `count` columns from `first`. A real To takes their real parts.
 template <class To, class From>
-Matrix<To> converted(const Queue& queue, Matrix<From> from, Index first, Index count) {
+Matrix<To> converted(const Queue& queue, Matrix<From>&& from, Index first, Index count) {
   if constexpr (std::is_same_v<To, From>) {
-    if (count == from.cols()) return from;
+    if (count == from.cols()) return std::move(from);
     return {queue, from.view().block(0, first, from.rows(), count)};
   } else {
     const std::vector<From> given = from.to_host();

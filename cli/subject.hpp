@@ -63,7 +63,7 @@ class Subject {
 
   template <class T>
   [[nodiscard]] SparseMatrix<T> sparse(const Queue& queue) const {
-    const SparseMatrix<T> a = input_.to_sparse<T>(queue);
+    SparseMatrix<T> a = input_.to_sparse<T>(queue);
     if (!hermitian_part_) return a;
     const SparseMatrix<T> half = scale(0.5, a);
     return add(half, adjoint(half));

@@ -9,6 +9,7 @@
 
 #include <cmath>
 #include <gabbro/solve.hpp>
+#include <numbers>
 #include <numeric>
 
 #include "batched/operands.hpp"
@@ -81,7 +82,7 @@ void DenseOperands::make_definite() const {
 void DenseOperands::make_well_conditioned() const {
   const Index n = work_.rows;
   const double root = std::sqrt(static_cast<double>(n));
-  const double amount = root / std::sqrt(3.0) * (1 + std::max(0.02, 3 / root));
+  const double amount = root / std::numbers::sqrt3 * (1 + std::max(0.02, 3 / root));
   Index step = 61;
   while (std::gcd(step, n) != 1) ++step;
   for (Index j = 0; j < n;) {

@@ -28,7 +28,7 @@ gabbro_matrix_view host_view(std::vector<double>& elements, int rows, int cols) 
 
 // Makes call(work, size) with the workspace that the size -1 asks for.
 template <class Call>
-std::function<void()> with_workspace(Call call) {
+std::function<void()> with_workspace(const Call& call) {
   double wanted = 0;
   call(&wanted, -1);
   if (wanted > INT_MAX) throw std::runtime_error("its workspace is too large for 32-bit integers");

@@ -34,7 +34,7 @@ struct EighOptions {
 
 namespace detail {
 
-// B is null for the standard problem.
+// B is null for the standard problem, and the form is then not read.
 inline EigenReport call_eigh(const Queue& queue, PencilForm form, const gabbro_matrix_view& a,
                              const gabbro_matrix_view* b, const gabbro_vector_view& values,
                              const gabbro_matrix_view* vectors, const EighOptions& options) {
@@ -62,13 +62,14 @@ namespace dense {
 template <ReadableMatrix A>
 EigenReport eigvalsh(const Queue& queue, const A& a, VectorView<Real<detail::ValueOf<A>>> values,
                      const EighOptions& options = {}) {
-  return detail::call_eigh(queue, {}, detail::read_matrix_view(a), nullptr, values.c_view(), nullptr, options);
+  return detail::call_eigh(queue, PencilForm::a_b, detail::read_matrix_view(a), nullptr, values.c_view(), nullptr,
+                           options);
 }
 
 template <ReadableMatrix A>
 EigenReport eigh(const Queue& queue, const A& a, VectorView<Real<detail::ValueOf<A>>> values,
                  OptionalMatrixView<detail::ValueOf<A>> vectors, const EighOptions& options = {}) {
-  return detail::call_eigh(queue, {}, detail::read_matrix_view(a), nullptr, values.c_view(),
+  return detail::call_eigh(queue, PencilForm::a_b, detail::read_matrix_view(a), nullptr, values.c_view(),
                            detail::WantedView(vectors).get(), options);
 }
 
@@ -149,12 +150,12 @@ HermitianEigen<T> find_pairs(PencilForm form, const Matrix<T>& a, const gabbro_m
 
 template <class T>
 HermitianValues<T> eigvalsh(const Matrix<T>& a, const EighOptions& options = {}) {
-  return detail::find_values({}, a, nullptr, nullptr, options);
+  return detail::find_values(PencilForm::a_b, a, nullptr, nullptr, options);
 }
 
 template <class T>
 HermitianEigen<T> eigh(const Matrix<T>& a, const EighOptions& options = {}) {
-  return detail::find_pairs({}, a, nullptr, options);
+  return detail::find_pairs(PencilForm::a_b, a, nullptr, options);
 }
 
 template <class T>

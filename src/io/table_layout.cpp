@@ -66,7 +66,7 @@ bool is_like_a_number(std::string_view cell) {
   // Signs and spaces outside ASCII count, but not a title such as "2024 results" or "3 x 3".
   const std::size_t digit = cell.find_first_of("0123456789");
   const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  if (digit == npos || digit > 4 || std::ranges::any_of(cell.substr(0, digit), is_letter)) return false;
+  if (digit > 4 || std::ranges::any_of(cell.substr(0, digit), is_letter)) return false;
   return cell.find(' ') == npos || std::ranges::none_of(cell, is_letter);
 }
 
@@ -158,6 +158,7 @@ void check_is_heading(std::string_view line, const TableLayout& layout, bool fir
 }
 
 char likely_separator(std::string_view line) {
+  // NOLINTNEXTLINE(readability-qualified-auto): not every library's iterator is a pointer
   const auto found = std::ranges::find_if(separators, [&](char c) { return line.find(c) != npos; });
   return found == separators.end() ? ' ' : *found;
 }

@@ -57,7 +57,8 @@ TEST_P(DenseEighContract, GivesTheSameBitsTwiceAndWorksInPlace) {
   const StoredMatrix both = place(a, MatrixStorage::padded_rows);
   const StoredMatrix values(queue, real_kind(), Dense(n, 1), MatrixStorage::by_columns);
   Eigenpairs in_place = first;
-  ASSERT_TRUE(detail::call_eigh(queue, {}, both.c_view(), nullptr, values.c_vector(), &both.c_view(), {}).converged());
+  ASSERT_TRUE(detail::call_eigh(queue, PencilForm::a_b, both.c_view(), nullptr, values.c_vector(), &both.c_view(), {})
+                  .converged());
   in_place.vectors = both.download();
   for (Index k = 0; k < n; ++k) EXPECT_EQ(values.download()(k, 0), first.values[k]);
   expect_pairs_of(a, in_place);
@@ -75,7 +76,8 @@ TEST_P(DenseEighContract, TakesLittleMemoryAndStaysOnTheDevice) {
   const Index held = queue.pool_usage().used_bytes;
   const QueueCounters before = queue.counters();
   ASSERT_TRUE(
-      detail::call_eigh(queue, {}, stored.c_view(), nullptr, values.c_vector(), &vectors.c_view(), {}).converged());
+      detail::call_eigh(queue, PencilForm::a_b, stored.c_view(), nullptr, values.c_vector(), &vectors.c_view(), {})
+          .converged());
   const QueueCounters after = queue.counters();
   EXPECT_LT(queue.pool_usage().peak_bytes - held, 4 * n * n * kind.bytes);
   EXPECT_EQ(after.uploaded_bytes, before.uploaded_bytes);
@@ -119,7 +121,7 @@ TEST_F(DenseEighCalls, RefuseMisuseByName) {
   expect_refusal({"vectors", "overlap"}, [&] { return dense::eigh(queue, a, values, a.view().transposed()); });
   expect_refusal({"vectors", "overlap"}, [&] { return dense::eigh(queue, PencilForm::ab, a, b, values, b); });
   expect_refusal({"b is 4 x 3"}, [&] { return dense::eigvalsh(queue, PencilForm::ab, a, narrow, values); });
-  expect_refusal({"form 0"}, [&] { return dense::eigvalsh(queue, PencilForm{}, a, b, values); });
+  expect_refusal({"form 0"}, [&] { return dense::eigvalsh(queue, static_cast<PencilForm>(0), a, b, values); });
   expect_refusal({"from position 3"}, with(by_position(3, 2)));
   expect_refusal({"from position -1"}, with(by_position(-1, 2)));
   expect_refusal({"low is 2"}, with(by_value(2, 1)));

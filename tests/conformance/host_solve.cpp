@@ -234,7 +234,7 @@ TEST_F(HostSolve, LeastSquares) {
 
 // x = 0 has a normal residual of 2^-8 / 64, which is below the tolerance only through the size.
 TEST_F(HostSolve, AWideSystemIsSolvedWhateverItsSizeAndTheGuess) {
-  constexpr Index n = 64 * 64;
+  constexpr Index n = Index{64} * 64;
   HostCsr<double> wide = tridiagonal(0.0, 1.0, 0.0, n, n + 1);
   wide.values.front() = 0x1p-8;
   b.assign(n, 0);
@@ -275,7 +275,7 @@ TEST_F(HostSolve, ASinglePrecisionXIsJudgedByTheDataInDouble) {
 
 TEST_F(HostSolve, MisuseIsRefused) {
   const auto make = [&](const HostOperator<double>& op, const SolverOptions& options = {}) {
-    return [=, this] { return HostSolver(queue, op, options, refined); };
+    return [&] { return HostSolver(queue, op, options, refined); };
   };
   const auto short_column = MatrixView(Pointer(b.data()), order - 1, 1);
   EXPECT_TRUE(

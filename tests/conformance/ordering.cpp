@@ -138,7 +138,7 @@ TEST_F(Orderings, RefuseBadArguments) {
     return refused(Status::invalid_argument, {word}, body);
   };
   EXPECT_TRUE(invalid("square", [&] { (void)ordering(matrix(diagonals("wide", 3, 4, {0})), all_orderings[0]); }));
-  EXPECT_TRUE(invalid("kind", [&] { ordering(queue, a, Ordering{}, VectorView<Index>(order)); }));
+  EXPECT_TRUE(invalid("kind", [&] { ordering(queue, a, static_cast<Ordering>(0), VectorView<Index>(order)); }));
   EXPECT_TRUE(invalid("must have 3", [&] {
     ordering(queue, a, all_orderings[1], VectorView<Index>(Pointer<Index>(order.data()), 2));
   }));

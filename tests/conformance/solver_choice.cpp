@@ -268,7 +268,7 @@ TEST_F(Rectangular, OnlyANamedIterationStartsFromAGuess) {
 
 // Frobenius's norm is 160 times the Euclidean one, so x = 0 has a normal residual of 6e-6 at a condition of 1000.
 TEST_F(Rectangular, ItsSizeDoesNotExcuseAResidual) {
-  System<float> diagonal{.n = 160 * 160};
+  System<float> diagonal{.n = Index{160} * 160};
   for (Index i = 0; i < diagonal.n; ++i) diagonal.add(i, i, i == 0 ? 0x1p-10F : 1);
   const Index n = diagonal.n;
   const auto a = SparseMatrix<float>::from_triplets(queue, n, n + 1, diagonal.rows, diagonal.cols, diagonal.values);
@@ -280,7 +280,7 @@ TEST_F(Rectangular, ItsSizeDoesNotExcuseAResidual) {
 
 // Each x is 1 + 2^-24, which no float holds. That leaves a normal residual of 2^-24 / (gap sqrt(n)) = 7.6e-6.
 TEST_F(Rectangular, TheToleranceIsEnoughWhereRoundingAllowsNoMore) {
-  constexpr Index n = 64 * 64;
+  constexpr Index n = Index{64} * 64;
   constexpr float gap = 0x1p-13F;
   System<float> twice{.n = 2 * n};
   std::vector<float> b;

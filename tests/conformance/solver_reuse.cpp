@@ -180,7 +180,7 @@ TEST_F(Again, AWrongNullSpaceIsNoSuccess) {
   EXPECT_NE(solution.message.find("Check that the null space"), std::string::npos) << solution.message;
 
   const auto with = [&](Index rows, Index cols, double value) {
-    return [=, this] { static_cast<void>(a.with_null_space(Matrix<double>(queue, rows, cols, value))); };
+    return [=, this, &a] { static_cast<void>(a.with_null_space(Matrix<double>(queue, rows, cols, value))); };
   };
   EXPECT_TRUE(refused(Status::invalid_argument, {"15 rows"}, with(15, 1, 1)));
   EXPECT_TRUE(refused(Status::invalid_argument, {"column 0", "zero"}, with(16, 1, 0)));

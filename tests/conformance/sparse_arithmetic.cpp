@@ -27,6 +27,7 @@ class SparseArithmetic : public OnSparseEntries {
     const Entries result = download(handle);
     Entries updated = result;
     std::vector<Wide> values;
+    values.reserve(updated.at.size());
     for (auto& entry : updated.at) values.push_back(entry.second = whole());
     detail::check(gabbro_sparse_update(queue.handle(), handle.get(), place(column_of(values)).c_vector()));
     EXPECT_EQ(download(handle), updated);
@@ -231,7 +232,7 @@ TEST_F(SparseArithmeticCalls, StayOnTheDevice) {
 TEST_F(SparseArithmeticCalls, RefuseBadArguments) {
   const auto a = small(queue);
   const auto refuses = [](std::initializer_list<std::string> words, const std::function<void()>& body) {
-    EXPECT_TRUE(refused(Status::invalid_argument, words, body));
+    EXPECT_TRUE(refused(Status::invalid_argument, words, std::cref(body)));
   };
   refuses({"add", "2 x 3", "3 x 2"}, [&] { (void)add(a, transpose(a)); });
   refuses({"multiply", "as many rows"}, [&] { (void)multiply(a, a); });

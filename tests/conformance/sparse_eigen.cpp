@@ -164,8 +164,8 @@ TEST_P(SparseSpectrumAtLength, WorksAtExtremeScales) {
 }
 
 TEST_P(SparseSpectrumAtLength, IsNotMisledByExactButWrongGuesses) {
-  std::vector<double> entries;
-  for (int i = 0; i < 70; ++i) entries.push_back(8 + i * i / 8.0);
+  std::vector<double> entries(70);
+  for (int i = 0; i < 70; ++i) entries[i] = 8 + i * i / 8.0;
   Known a = diagonal(entries);
   Dense guesses(70, 6);
   for (Index j = 0; j < 6; ++j) guesses(kind.complex ? 30 + j % 5 : 1 + j, j) = 1;  // Dependent, or one place too far.

@@ -48,7 +48,7 @@ class SparseEigenCalls : public OnDevice<float> {
   const SparseMatrix<float> a = laplacian<float>(emulated() ? 16 : 60).on(queue);
 
   // A as a function that counts its calls, and does the damage from one of them on.
-  Operator<float> function(std::function<void(VectorView<float>)> damage = {}, Index from = 0) {
+  Operator<float> function(const std::function<void(VectorView<float>)>& damage = {}, Index from = 0) {
     const auto multiply = [=, this](const Queue& on, VectorView<const float> x, VectorView<float> y) {
       gabbro::multiply(on, Op::none, 1, a, x, 0, y);
       if (++calls > from && damage) damage(y);

@@ -42,6 +42,7 @@ struct Reference {
 
   [[nodiscard]] Dense values(const Entries& a, Wide padding) const {
     std::vector<Wide> all;
+    all.reserve(places.size());
     for (const auto& place : places) all.push_back(a.at.contains(place) ? a.at.at(place) : padding);
     return column_of(all);
   }

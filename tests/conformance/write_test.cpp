@@ -145,6 +145,7 @@ class GermanLocale {
 #ifdef __GLIBC__
     const std::string build = "localedef -i de_DE -f ISO-8859-1 '" + scratch_.path("de_DE") + "' 2>/dev/null";
     const ScopedVariable folder("LOCPATH", scratch_.path(""));
+    // NOLINTNEXTLINE(bugprone-command-processor): the command is our own
     if (std::system(build.c_str()) == 0) use("de_DE");
 #endif
   }

@@ -33,7 +33,7 @@ def check_notices(prefix: Path) -> None:
     expect("Apache License" in (folder.parent / "LICENSE").read_text(encoding="utf-8"), "LICENSE is not Apache's")
     binaries = [file.read_bytes() for file in {*libraries(prefix), *prefix.glob("bin/gabbro*")}]
     held = {name: words for sign, name, words in THIRD_PARTIES if any(sign in binary for binary in binaries)}
-    expect({"OpenCL-Headers", "zlib", "nlohmann-json"} <= held.keys(), f"only {list(held)} were recognised in the library")
+    expect({"OpenCL-Headers", "zlib", "nlohmann-json"} <= held.keys(), f"only {list(held)} were found in the library")
     if any(file.suffix != ".dll" for file in prefix.glob("bin/gabbro*")):
         expect("CLI11" in held, f"only {list(held)} were recognised with the command")
     for name, words in held.items():

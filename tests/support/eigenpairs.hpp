@@ -58,7 +58,7 @@ class OnEigenpairs : public OnMatrices {
     const StoredMatrix stored_b = place(given_b, nth_storage(turn / 3));
     const StoredMatrix values(queue, real_kind(), Dense(room, 1, 7), nth_storage(turn));
     const StoredMatrix vectors = place(Dense(a.rows, with_vectors ? room : 0, 7), nth_storage(turn + turn / 6));
-    Eigenpairs found{detail::call_eigh(queue, pencil ? pencil->form : PencilForm{}, stored_a.c_view(),
+    Eigenpairs found{detail::call_eigh(queue, pencil ? pencil->form : PencilForm::a_b, stored_a.c_view(),
                                        pencil ? &stored_b.c_view() : nullptr, values.c_vector(),
                                        with_vectors ? &vectors.c_view() : nullptr, options),
                      {},
@@ -85,7 +85,7 @@ class OnEigenpairs : public OnMatrices {
     EXPECT_LT(test_ratio(kind, apply(Op::adjoint, v) * v - identity(v.cols), 1, a.rows), most_ratio);
   }
 
-  void expect_values(const std::vector<double>& found, const std::vector<double>& known, double tolerance) const {
+  static void expect_values(const std::vector<double>& found, const std::vector<double>& known, double tolerance) {
     ASSERT_EQ(found.size(), known.size());
     for (std::size_t k = 0; k < known.size(); ++k) ASSERT_NEAR(found[k], known[k], tolerance) << "value " << k;
   }

@@ -2,6 +2,7 @@
 // values are small whole numbers, so that results are exact.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -60,9 +61,8 @@ class OnSparseEntries : public OnSparseFactors {
   [[nodiscard]] SparseHandle upload(const Entries& a, const SparseOptions& options = {}) const {
     Sparse list;
     // In reverse, so that the matrix's order is not that of its assembly.
-    for (auto entry = a.at.rbegin(); entry != a.at.rend(); ++entry) {
-      list.add(entry->first.first, entry->first.second, entry->second);
-    }
+    std::for_each(a.at.rbegin(), a.at.rend(),
+                  [&](const auto& entry) { list.add(entry.first.first, entry.first.second, entry.second); });
     return assemble(a.rows, a.cols, list, options);
   }
 

@@ -45,6 +45,7 @@ class Eigh {
   using Entry = Pair<R>;  // Of the diagonal, and beside it.
 
  public:
+  // NOLINTNEXTLINE(readability-non-const-parameter): it is written through the casts
   __device__ __forceinline__ Eigh(int team, const EighRoom<T>& room, char* start)
       : lanes_(team, start + room.sums),
         pairs_(reinterpret_cast<Pair<T>*>(start)),
@@ -211,7 +212,7 @@ class Eigh {
   }
 
   // Of each value in ascending order. It returns this lane's.
-  __device__ __forceinline__ int find_positions() const {
+  [[nodiscard]] __device__ __forceinline__ int find_positions() const {
     int position = 0;
     GABBRO_ROLLED
     for (int i = 0; i < n_; ++i) {

@@ -12,7 +12,7 @@ class Tiles {
  public:
   using S = TileScalar<T>;
 
-  __device__ __forceinline__ explicit Tiles(char* memory) : data_(reinterpret_cast<R*>(memory)) {}
+  __device__ __forceinline__ explicit Tiles(void* memory) : data_(static_cast<R*>(memory)) {}
 
   [[nodiscard]] __device__ __forceinline__ S get(int tile, int place) const {
     return make<S>(data_[tile * size + place], has_imaginary<T> ? data_[tile * size + place + 64] : 0);

@@ -2,11 +2,12 @@
 
 #include "blas/level3.hpp"
 #include "core/copy.hpp"
+#include "dense/workspace.hpp"
 
 namespace gabbro::impl::dense {
 
 AnyMatrix::AnyMatrix(Queue& queue, gabbro_type scalar, Index height, Index width)
-    : AnyView{scalar, {}, height, width, 1, height < 128 ? height : (height + 15) / 16 * 16} {
+    : AnyView{scalar, {}, height, width, 1, leading_for(queue, height)} {
   if (width > 0 && col_stride > INT64_MAX / width) {
     fail(Status::out_of_memory, "no device has room for a dense matrix of ", height, " x ", width);
   }

@@ -99,7 +99,7 @@ class Solver {
  private:
   // Leaves the balanced matrix in room_, with a largest element of about 1. Returns the exponent that it was divided
   // by.
-  i32 prepare(const Balance& balance) const {
+  [[nodiscard]] i32 prepare(const Balance& balance) const {
     apply_balance(queue_, balance, -exponent_, a_, room_);
     if (!balance.scales()) return exponent_;
     const i32 exponent = exponent_ + exponent_of(norm_of(queue_, Norm::largest, room_));

@@ -27,8 +27,8 @@ class Lanczos {
       const double beta = fill(kept);
       Ritz ritz = problem_.host().decompose(h_, problem_.sides());
       problem_.raise_norm(ritz);
-      std::vector<double> residuals;
-      for (Index j = 0; j < size_; ++j) residuals.push_back(beta * std::abs(ritz.sides.back()(size_ - 1, j)));
+      std::vector<double> residuals(size_);
+      for (Index j = 0; j < size_; ++j) residuals[j] = beta * std::abs(ritz.sides.back()(size_ - 1, j));
       const Standing standing =
           standing_of(problem_, locked_, ritz.values, residuals, problem_.count(), problem_.rounding());
       problem_.count_iteration(standing.residual);

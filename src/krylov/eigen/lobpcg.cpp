@@ -138,7 +138,7 @@ class Lobpcg {
     problem_.raise_norm(ritz);
     const Small& all = ritz.sides[0];
     const Index others = all.cols - size_;
-    Small moves(size_, std::min(others, std::ssize(active)));
+    Small moves(size_, std::min<Index>(others, std::ssize(active)));
     for (Index k = 0; k < moves.cols; ++k) moves.place(0, k, all.block(0, active[k], size_, 1));
     Small among_others = host.product(all.block(0, size_, size_, others), moves, Op::adjoint);
     orthonormalize(among_others);

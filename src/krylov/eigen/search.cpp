@@ -43,6 +43,7 @@ void measure(Problem& problem, Pairs& pairs) {
 Pairs judge(Problem& problem, const Pairs& space) {
   const Host& host = problem.host();
   std::vector<Small> corrections;
+  corrections.reserve(problem.sides());
   for (Index side = 0; side < problem.sides(); ++side) corrections.push_back(problem.correction(space.sides.at(side)));
   const AnyView left = space.sides.at(problem.other(0));
   AnyMatrix images = problem.make(left.rows, left.cols);

@@ -96,8 +96,8 @@ __device__ __forceinline__ void for_each_row(const HashArguments<T>& a, Body bod
 }
 
 __device__ __forceinline__ void count_rows(const HashArguments<float>& a) {
-  const Table table{reinterpret_cast<i32*>(shared_memory()) + warp_id() * 2 * a.most_entries,
-                    bits_for(2 * a.most_entries)};
+  const int first_slot = warp_id() * 2 * a.most_entries;
+  const Table table{reinterpret_cast<i32*>(shared_memory()) + first_slot, bits_for(2 * a.most_entries)};
   for_each_row(a, [&](i32 row) {
     if (a.least_entries > 0 && a.counts[row] != spgemm::overflowed) return;
     __syncwarp();
@@ -168,8 +168,8 @@ __device__ __forceinline__ void write_row(const Table& table, const T* sums, i32
 
 template <class T>
 __device__ __forceinline__ void fill_rows(const HashArguments<T>& a) {
-  const int words = a.most_entries * static_cast<int>(2 * sizeof(T) / 4 + 3);
-  T* const sums = reinterpret_cast<T*>(reinterpret_cast<i32*>(shared_memory()) + warp_id() * words);
+  const int first_word = warp_id() * a.most_entries * static_cast<int>(2 * sizeof(T) / 4 + 3);
+  T* const sums = reinterpret_cast<T*>(reinterpret_cast<i32*>(shared_memory()) + first_word);
   i32* const keys = reinterpret_cast<i32*>(sums + 2 * a.most_entries);
   for_each_row(a, [&](i32 row) {
     const i32 place = a.offsets[row];

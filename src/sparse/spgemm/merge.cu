@@ -17,8 +17,8 @@ struct Merging {
 template <class T>
 __device__ __forceinline__ void fill_rows(const HashArguments<T>& a) {
   const int room = warp_size * a.most_entries;
-  T* const values =
-      reinterpret_cast<T*>(shared_memory() + warp_id() * room * static_cast<int>(sizeof(T) + sizeof(i32)));
+  const int first_byte = warp_id() * room * static_cast<int>(sizeof(T) + sizeof(i32));
+  T* const values = reinterpret_cast<T*>(shared_memory() + first_byte);
   i32* const columns = reinterpret_cast<i32*>(values + room);
   const i64 row = GROUP_ID * blockDim.x + THREAD_ID;
   const i32 begin = a.offsets[smaller<i64>(row - lane_id(), a.rows)];

@@ -30,7 +30,7 @@ struct Terms {
   }
 
   // All letters that are still missing are asked for at once, and the terms are added in a fixed order.
-  __device__ __forceinline__ T subtract_from(T sum, const SubstitutionArguments<T>& a) const {
+  [[nodiscard]] __device__ __forceinline__ T subtract_from(T sum, const SubstitutionArguments<T>& a) const {
     Letter<T> letters[held];
     bool missing[held];
     GABBRO_UNROLL

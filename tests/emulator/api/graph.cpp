@@ -43,8 +43,10 @@ CUresult cuStreamEndCapture(CUstream handle, CUgraph* graph) {
   });
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): the signature is cuda.h's
 CUresult cuStreamGetCaptureInfo_v2(CUstream handle, CUstreamCaptureStatus* status, cuuint64_t* id, CUgraph* graph,
                                    const CUgraphNode** dependencies, std::size_t* dependency_count) {
+  // NOLINTEND(readability-non-const-parameter)
   return serve(__func__, Needs::context, [&] {
     demand(id == nullptr && dependencies == nullptr && dependency_count == nullptr, CUDA_ERROR_NOT_SUPPORTED);
     const std::shared_ptr<Capture>& capture = stream_of(handle).capture;
