@@ -167,7 +167,8 @@ Watch Chooser::watch() {
 
 void Chooser::succeeded(const Trial& trial) {
   if (trial.report.singular != 0) singular_ = true;
-  if (!trial.settled && (proven_ < 0 || !may_be_stale())) proven_ = std::max(proven_, std::ssize(trial.history) - 1);
+  if (!trial.settled && (proven_ < 0 || !may_be_stale()))
+    proven_ = std::max<Index>(proven_, std::ssize(trial.history) - 1);
 }
 
 void Chooser::learn(const Trial& trial, bool was_set_up) {
