@@ -203,7 +203,7 @@ __device__ __forceinline__ void fill_rows(const HashArguments<T>& a) {
 
 }  // namespace
 
-GABBRO_TUNED_VARIANT(tuned_hash_s32_count, float, HashArguments, spgemm::hash_threads, 6, count_rows(arguments))
+GABBRO_TUNED_VARIANT(tuned_hash_s32_count, float, HashArguments, spgemm::hash_threads, 4, count_rows(arguments))
 GABBRO_TUNED_KERNEL(tuned_hash, fill, HashArguments, spgemm::hash_threads, sizeof(T) == 16 ? 2 : 4,
                     fill_rows(arguments))
 
