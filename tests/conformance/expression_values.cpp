@@ -272,7 +272,10 @@ TEST_P(ExpressionValues, FunctionsNeitherOverflowNorCrossTheirCuts) {
   for (const gabbro_term_kind kind : {GABBRO_TERM_SQRT, GABBRO_TERM_LOG, GABBRO_TERM_TANH}) {
     const Numbers got = value_of({term(x), term(kind)}, x.size);
     for (std::size_t i = 0; i < got.size(); ++i) {
-      const Number expected = std::ranges::find(functions, kind, &Function::kind)->value(values[i], 0);
+      // It is 1 or -1 to the last bit there, and libc++'s own overflows.
+      const bool saturates = kind == GABBRO_TERM_TANH && std::abs(values[i].real()) > 100;
+      const Number expected = saturates ? std::copysign(1.0, values[i].real())
+                                        : std::ranges::find(functions, kind, &Function::kind)->value(values[i], 0);
       EXPECT_LE(std::abs(got[i] - expected), 16 * epsilon * std::abs(expected)) << kind << " of " << values[i];
     }
   }

@@ -198,6 +198,15 @@ TEST_P(SparseLu, TellsTheTruthAboutASingularMatrix) {
   }
 }
 
+// Some have a basis of columns that is far worse conditioned than the matrix.
+TEST_P(SparseLu, SolvesConsistentSystemsOfLowRank) {
+  for (int trial = 0; trial < (emulated() ? 2 : 20); ++trial) {
+    const Dense a = of_rank(45, 45, 30);
+    const Answer answer = run(solver_of(sparse(a)), a * random_matrix(45, 1), 45);
+    EXPECT_TRUE(answer.converged()) << trial << ": " << answer.message;
+  }
+}
+
 // The links of a forest with many leaves: hundreds of columns are dependent.
 TEST_P(SparseLu, CopesWithManyDependentColumns) {
   Sparse a{.n = emulated() ? 2500 : 6000};

@@ -45,7 +45,7 @@ class Inverse final : public HostSolver<W> {
       equilibrate();
       factor_scaled(setup, strict_threshold);
     }
-    if (factors_ && factors_->perturbed > 0 && !solves_well()) try_pseudoinverse(setup);
+    if (factors_ && factors_->perturbed > 0 && !(solves_well() && survives_rounding())) try_pseudoinverse(setup);
     if (!factors_) return {.outcome = GABBRO_CANCELLED};
 
     const bool deficient = matching_.rank < a_.rows || factors_->perturbed > 0;
@@ -166,6 +166,14 @@ class Inverse final : public HostSolver<W> {
     const double before = largest(b);
     subtract_image(a_, solve(false, b).data(), b.data());
     return largest(b) <= 1e-8 * before;
+  }
+
+  // The solution with zeros in the dependent columns may be so long that single precision cannot hold it well enough.
+  [[nodiscard]] bool survives_rounding() const {
+    const std::vector<W> probe = probe_vector<W>(a_.rows);
+    std::vector<W> b(a_.rows);
+    subtract_image(a_, probe.data(), b.data());
+    return epsilon_ * largest(solve(false, std::move(b))) <= 1e-6 * largest(probe);
   }
 
   // One round of Hager's estimate, in three solves: of the matrix as it is, or as it was factored.
