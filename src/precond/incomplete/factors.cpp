@@ -61,7 +61,9 @@ template <class T>
 bool TriangularFactors<T>::all_finite(Queue& queue) const {
   const auto is_sound = [&](const SparseTriangle<T>& triangle) {
     const auto& planned = triangle.planned(queue, Op::none);
-    return impl::all_finite(queue, planned.values) && impl::all_finite(queue, planned.inverses);
+    // On Mesa an infinite diagonal entry has the finite inverse 0.
+    return impl::all_finite(queue, planned.values) && impl::all_finite(queue, planned.inverses) &&
+           impl::all_finite(queue, triangle.diagonal_entries(queue));
   };
   return is_sound(lower_) && (!upper_ || is_sound(*upper_));
 }

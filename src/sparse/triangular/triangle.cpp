@@ -197,6 +197,15 @@ Index SparseTriangle<T>::zero_diagonal(Queue& queue) const {
 }
 
 template <class T>
+Array<T> SparseTriangle<T>::diagonal_entries(Queue& queue) const {
+  if (diagonal_ == Diagonal::unit) return {};
+  const Array<i32>& places = planned(queue, Op::none).plan.diagonal;
+  Array<T> entries(queue, places.size());
+  gather_entries<T>(queue, places, values_, entries.data());
+  return entries;
+}
+
+template <class T>
 void SparseTriangle<T>::solve(Queue& queue, Op op, Pointer<const T> b, Pointer<T> x, StopFlag stop) const {
   const auto& [plan, values, inverses] = planned(queue, op);
   const Pass<T> pass{.entries_per_lane = Tuning::entries_per_lane,

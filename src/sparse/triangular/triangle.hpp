@@ -42,6 +42,9 @@ class SparseTriangle {
   // The first row of a whose diagonal entry cannot be divided by, or -1. It waits.
   [[nodiscard]] Index zero_diagonal(Queue& queue) const;
 
+  // Empty for a unit diagonal.
+  [[nodiscard]] Array<T> diagonal_entries(Queue& queue) const;
+
   // x is b, or apart from it.
   void solve(Queue& queue, Op op, Pointer<const T> b, Pointer<T> x, StopFlag stop) const;
 
