@@ -16,15 +16,9 @@ function(gabbro_list_exports file)
   file(CONFIGURE OUTPUT ${file} CONTENT "${lines}\n" @ONLY)
 endfunction()
 
-function(gabbro_configure_dll target)
-  set(exports ${PROJECT_BINARY_DIR}/gabbro.def)
-  gabbro_list_exports(${exports})
-  target_sources(${target} PRIVATE ${exports})
-  if(NOT MINGW)
-    return()
-  endif()
-
-  # One DLL for the users of any compiler: under MSVC's name for it, and with mingw's runtime inside.
+# Makes mingw's DLL one for the users of any compiler: under MSVC's name for it, and with mingw's runtime inside.
+# `exports` is its module definition file.
+function(gabbro_serve_any_compiler target exports)
   set_target_properties(${target} PROPERTIES PREFIX "")
   target_link_options(${target} PRIVATE -static)
 
@@ -44,4 +38,13 @@ function(gabbro_configure_dll target)
     COMMAND ${GABBRO_LLVM_DLLTOOL} -m ${machine} -d ${exports} -D $<TARGET_FILE_NAME:${target}> -l ${import_library}
     VERBATIM)
   set_target_properties(${target} PROPERTIES GABBRO_MSVC_IMPORT_LIBRARY ${import_library})
+endfunction()
+
+function(gabbro_configure_dll target)
+  set(exports ${PROJECT_BINARY_DIR}/gabbro.def)
+  gabbro_list_exports(${exports})
+  target_sources(${target} PRIVATE ${exports})
+  if(MINGW)
+    gabbro_serve_any_compiler(${target} ${exports})
+  endif()
 endfunction()

@@ -1,7 +1,52 @@
-# find_package(gabbro) defines one target, gabbro::gabbro: the shared library if it is installed, else the static one.
-# To choose, say `COMPONENTS static` or `COMPONENTS shared`, or set gabbro_LINKAGE to one of these words.
+# find_package(gabbro) defines gabbro::gabbro: the shared library if it is installed, else the static one. To choose,
+# say `COMPONENTS static` or `COMPONENTS shared`, or set gabbro_LINKAGE to one of these words.
+#
+# It also defines the installed companions of that kind, such as gabbro::magma. They can be named as components too, and
+# one that needs another package is defined only then.
 
+cmake_policy(VERSION 3.16...3.25)
 include(CMakeFindDependencyMacro)
+
+macro(_gabbro_refuse message)
+  set(gabbro_FOUND FALSE)
+  set(gabbro_NOT_FOUND_MESSAGE "${message}")
+  return()
+endmacro()
+
+function(_gabbro_adjust target)
+  # A build type that is not installed gets the first of this list, which the alphabet would make Debug.
+  get_target_property(configurations ${target} IMPORTED_CONFIGURATIONS)
+  if(configurations MATCHES "^DEBUG;(.+)")
+    set_target_properties(${target} PROPERTIES IMPORTED_CONFIGURATIONS "${CMAKE_MATCH_1};DEBUG")
+  endif()
+  foreach(configuration IN LISTS configurations)
+    get_target_property(file ${target} IMPORTED_IMPLIB_${configuration})
+    if(MSVC AND file MATCHES "^(.*)/lib([^/]+)\\.dll\\.a$")
+      set_target_properties(${target} PROPERTIES IMPORTED_IMPLIB_${configuration}
+                                                 "${CMAKE_MATCH_1}/${CMAKE_MATCH_2}.lib")
+    endif()
+  endforeach()
+endfunction()
+
+# Defines gabbro::<name>, or says in _gabbro_<name>_lacks why not.
+function(_gabbro_load_companion folder name kind)
+  if(EXISTS "${folder}/gabbro-${name}-needs.cmake")
+    if(NOT name IN_LIST gabbro_FIND_COMPONENTS)
+      return()
+    endif()
+    if(NOT gabbro_FIND_REQUIRED_${name})
+      set(gabbro_FIND_REQUIRED FALSE)
+    endif()
+    set(gabbro_FOUND TRUE)
+    include("${folder}/gabbro-${name}-needs.cmake")
+    if(NOT gabbro_FOUND)
+      set(_gabbro_${name}_lacks "${gabbro_NOT_FOUND_MESSAGE}" PARENT_SCOPE)
+      return()
+    endif()
+  endif()
+  include("${folder}/gabbro-${name}-${kind}.cmake")
+  _gabbro_adjust(gabbro::${name})
+endfunction()
 
 set(_gabbro_installed "")
 foreach(_gabbro_kind shared static)
@@ -15,6 +60,7 @@ if(MSVC AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/../../libgabbro.dll.a")
 endif()
 
 set(_gabbro_wanted "${gabbro_FIND_COMPONENTS}")
+list(FILTER _gabbro_wanted INCLUDE REGEX "^(static|shared)$")
 if(NOT _gabbro_wanted)
   set(_gabbro_wanted "${gabbro_LINKAGE}")
 endif()
@@ -24,45 +70,54 @@ if(TARGET gabbro::gabbro)
   string(REPLACE _LIBRARY "" _gabbro_kind ${_gabbro_kind})
   string(TOLOWER ${_gabbro_kind} _gabbro_kind)
   if(_gabbro_wanted AND NOT _gabbro_wanted STREQUAL _gabbro_kind)
-    set(gabbro_FOUND FALSE)
-    set(gabbro_NOT_FOUND_MESSAGE "'${_gabbro_wanted}' was asked for, but an earlier find_package(gabbro) took the \
-${_gabbro_kind} library. Ask for the same one everywhere.")
+    _gabbro_refuse("'${_gabbro_wanted}' was asked for, but an earlier find_package(gabbro) took the ${_gabbro_kind} \
+library. Ask for the same one everywhere.")
   endif()
-  return()
-endif()
-
-if(NOT _gabbro_wanted)
-  list(GET _gabbro_installed 0 _gabbro_wanted)
-endif()
-list(FIND _gabbro_installed "${_gabbro_wanted}" _gabbro_position)
-if(_gabbro_position EQUAL -1)
-  set(gabbro_FOUND FALSE)
-  set(gabbro_NOT_FOUND_MESSAGE "'${_gabbro_wanted}' was asked for. Ask for one of the installed libraries \
-(${_gabbro_installed}), or install a build with -DGABBRO_BOTH_LIBRARIES=ON.")
-  return()
-endif()
-
-include("${CMAKE_CURRENT_LIST_DIR}/gabbro-${_gabbro_wanted}.cmake")
-if(_gabbro_wanted STREQUAL "static")
-  find_dependency(Threads)
-  get_target_property(_gabbro_needs gabbro::gabbro INTERFACE_LINK_LIBRARIES)
-  if(_gabbro_needs MATCHES "ZLIB::ZLIB")
-    find_dependency(ZLIB)
+else()
+  set(_gabbro_kind "${_gabbro_wanted}")
+  if(NOT _gabbro_kind)
+    list(GET _gabbro_installed 0 _gabbro_kind)
   endif()
-endif()
-
-# A build type that is not installed gets the first of this list, which the alphabet would make Debug.
-get_target_property(_gabbro_configurations gabbro::gabbro IMPORTED_CONFIGURATIONS)
-if(_gabbro_configurations MATCHES "^DEBUG;(.+)")
-  set_target_properties(gabbro::gabbro PROPERTIES IMPORTED_CONFIGURATIONS "${CMAKE_MATCH_1};DEBUG")
-endif()
-
-if(MSVC)
-  foreach(_gabbro_configuration IN LISTS _gabbro_configurations)
-    get_target_property(_gabbro_file gabbro::gabbro IMPORTED_IMPLIB_${_gabbro_configuration})
-    if(_gabbro_file MATCHES "^(.*)/lib([^/]+)\\.dll\\.a$")
-      set_target_properties(gabbro::gabbro PROPERTIES IMPORTED_IMPLIB_${_gabbro_configuration}
-                                                      "${CMAKE_MATCH_1}/${CMAKE_MATCH_2}.lib")
+  if(NOT _gabbro_kind IN_LIST _gabbro_installed)
+    _gabbro_refuse("'${_gabbro_kind}' was asked for. Ask for one of the installed libraries (${_gabbro_installed}), or \
+install a build with -DGABBRO_BOTH_LIBRARIES=ON.")
+  endif()
+  include("${CMAKE_CURRENT_LIST_DIR}/gabbro-${_gabbro_kind}.cmake")
+  _gabbro_adjust(gabbro::gabbro)
+  if(_gabbro_kind STREQUAL "static")
+    find_dependency(Threads)
+    get_target_property(_gabbro_needs gabbro::gabbro INTERFACE_LINK_LIBRARIES)
+    if(_gabbro_needs MATCHES "ZLIB::ZLIB")
+      find_dependency(ZLIB)
     endif()
-  endforeach()
+  endif()
 endif()
+set(gabbro_${_gabbro_kind}_FOUND TRUE)
+
+set(_gabbro_companions "")
+foreach(_gabbro_name fortran lapack magma mpi)
+  if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/gabbro-${_gabbro_name}-${_gabbro_kind}.cmake")
+    list(APPEND _gabbro_companions ${_gabbro_name})
+    if(NOT TARGET gabbro::${_gabbro_name})
+      _gabbro_load_companion("${CMAKE_CURRENT_LIST_DIR}" ${_gabbro_name} ${_gabbro_kind})
+    endif()
+  else()
+    string(TOUPPER ${_gabbro_name} _gabbro_option)
+    set(_gabbro_${_gabbro_name}_lacks "It is not installed for the ${_gabbro_kind} library. Install a ${_gabbro_kind} \
+build with -DGABBRO_BUILD_${_gabbro_option}=ON.")
+  endif()
+  set(gabbro_${_gabbro_name}_FOUND FALSE)
+  if(TARGET gabbro::${_gabbro_name})
+    set(gabbro_${_gabbro_name}_FOUND TRUE)
+  endif()
+endforeach()
+
+foreach(_gabbro_name IN LISTS gabbro_FIND_COMPONENTS)
+  if(gabbro_${_gabbro_name}_FOUND OR NOT gabbro_FIND_REQUIRED_${_gabbro_name})
+    continue()
+  elseif(DEFINED _gabbro_${_gabbro_name}_lacks)
+    _gabbro_refuse("gabbro::${_gabbro_name} was asked for. ${_gabbro_${_gabbro_name}_lacks}")
+  endif()
+  _gabbro_refuse("'${_gabbro_name}' was asked for. Ask for one of the installed libraries (${_gabbro_installed}), and \
+for any of the installed companions (${_gabbro_companions}).")
+endforeach()
