@@ -54,6 +54,11 @@ use_python_tools() {
   PATH=$environment/bin:$PATH
 }
 
+# The one environment for every test that needs more than Python's standard library.
+use_test_python() {
+  use_python_tools test 'numpy>=2.2,<2.5' 'scipy>=1.15,<1.18' 'pytest>=8,<10' 'nanobind>=2.4,<3' 'scikit-build-core>=0.10,<1'
+}
+
 cmake_is_recent() {
   [[ $(cmake --version) =~ ([0-9]+)\.([0-9]+) ]] && ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 325))
 }
