@@ -29,6 +29,14 @@ typedef struct gabbro_read_options {
   size_t size;
   int32_t threads;     /* The default is GABBRO_THREADS, or every processor available. */
   int32_t finite_only; /* Refuse a NaN or an infinity, and say where it is. */
+  /* Called on the calling thread, about every 50 ms and when the read has succeeded, with the fraction of the file that
+   * has been read; NaN if its size is unknown. Returns 0 to go on, or anything else to stop the read with
+   * GABBRO_CALLBACK_FAILED. */
+  int32_t (*progress)(void* user, double fraction);
+  void* user;
+  /* Where a table such as "1,5 / 2,25" could be two columns or one with decimal commas, it is one. */
+  int32_t expect_vector;
+  int32_t reserved;
 } gabbro_read_options;
 
 /* `name` is a file, "-" for standard input, or a generated problem such as "poisson7:64"; a file of that name comes
@@ -47,6 +55,8 @@ typedef struct gabbro_input_info {
   gabbro_symmetry symmetry;
   int32_t dense; /* The file lists every element. */
   int32_t reserved;
+  /* NULL, or how else the file could be meant, for its user to see. It lasts as long as the input. */
+  const char* warning;
 } gabbro_input_info;
 
 GABBRO_API gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info* info);

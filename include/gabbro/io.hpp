@@ -3,8 +3,10 @@
 
 #include <gabbro/io.h>
 
+#include <functional>
 #include <gabbro/handle.hpp>
 #include <gabbro/matrix.hpp>
+#include <gabbro/operator.hpp>
 #include <gabbro/sparse.hpp>
 #include <optional>
 #include <string>
@@ -32,6 +34,8 @@ inline const char* name(Symmetry symmetry) { return gabbro_symmetry_name(static_
 struct ReadOptions {
   int threads = 0;
   bool finite_only = false;
+  std::function<bool(double fraction)> progress{};  // Returns whether to go on. What it throws leaves the read.
+  bool expect_vector = false;
 };
 
 struct WriteOptions {
@@ -44,6 +48,13 @@ inline gabbro_read_options to_c(const ReadOptions& options) {
   auto c_options = sized<gabbro_read_options>();
   c_options.threads = options.threads;
   c_options.finite_only = options.finite_only ? 1 : 0;
+  c_options.expect_vector = options.expect_vector ? 1 : 0;
+  if (options.progress) {
+    c_options.user = const_cast<ReadOptions*>(&options);
+    c_options.progress = [](void* user, double fraction) {
+      return run_callback([&] { return static_cast<const ReadOptions*>(user)->progress(fraction) ? 0 : 1; });
+    };
+  }
   return c_options;
 }
 
@@ -61,7 +72,7 @@ class Input {
   // A file, "-" for standard input, or a generated problem such as "poisson7:64".
   explicit Input(const std::string& name, const ReadOptions& options = {}) {
     const auto c_options = detail::to_c(options);
-    detail::check(gabbro_input_read(name.c_str(), &c_options, handle_.out()));
+    detail::check_callbacks([&] { return gabbro_input_read(name.c_str(), &c_options, handle_.out()); });
   }
 
   [[nodiscard]] gabbro_input* handle() const { return handle_.get(); }
@@ -72,6 +83,12 @@ class Input {
   [[nodiscard]] Field field() const { return static_cast<Field>(describe().field); }
   [[nodiscard]] Symmetry symmetry() const { return static_cast<Symmetry>(describe().symmetry); }
   [[nodiscard]] bool dense() const { return describe().dense != 0; }
+
+  // Empty, or how else the file could be meant.
+  [[nodiscard]] std::string warning() const {
+    const char* words = describe().warning;
+    return words == nullptr ? "" : words;
+  }
 
   // Those that came in the same file, one a column.
   [[nodiscard]] std::optional<Input> right_hand_sides() const {
@@ -123,7 +140,8 @@ template <class T>
   const auto c_read = detail::to_c(read_options);
   const auto c_sparse = detail::to_c(sparse_options);
   typename SparseMatrix<T>::Handle matrix;
-  detail::check(gabbro_read_sparse(queue.handle(), name.c_str(), type_tag<T>, &c_sparse, &c_read, matrix.out()));
+  detail::check_callbacks(
+      [&] { return gabbro_read_sparse(queue.handle(), name.c_str(), type_tag<T>, &c_sparse, &c_read, matrix.out()); });
   return {queue, std::move(matrix)};
 }
 
@@ -133,7 +151,8 @@ template <class T>
 }
 
 template <class T>
-[[nodiscard]] Vector<T> read_vector(const Queue& queue, const std::string& name, const ReadOptions& options = {}) {
+[[nodiscard]] Vector<T> read_vector(const Queue& queue, const std::string& name, ReadOptions options = {}) {
+  options.expect_vector = true;
   return Input(name, options).to_vector<T>(queue);
 }
 

@@ -16,7 +16,13 @@ std::string name_operand(const char* name, const char* what) { return &not_null(
 
 ReadOptions read_options_operand(const gabbro_read_options* given) {
   const auto options = read_struct(given, "options");
-  return {.threads = host_threads(options.threads), .finite_only = options.finite_only != 0};
+  ReadOptions checked{.threads = host_threads(options.threads),
+                      .finite_only = options.finite_only != 0,
+                      .expect_vector = options.expect_vector != 0};
+  if (options.progress != nullptr) {
+    checked.progress = [options](double fraction) { return options.progress(options.user, fraction) == 0; };
+  }
+  return checked;
 }
 
 int write_threads(const gabbro_write_options* given) { return host_threads(read_struct(given, "options").threads); }
@@ -43,9 +49,9 @@ gabbro_sparse* make_sparse(Queue& queue, gabbro_type type, const gabbro_sparse_o
   });
 }
 
-void fill_dense(Queue& queue, const gabbro_input& input, const gabbro_matrix_view& to) {
+void fill_dense(Queue& queue, const HostMatrix& a, const gabbro_matrix_view& to, int threads) {
   with_scalar_type(to.type, "to", [&]<class T>(T) {
-    to_dense(queue, input.matrix, matrix_operand<T>(queue, to, "to", Place::device_or_host), input.threads);
+    to_dense(queue, a, matrix_operand<T>(queue, to, "to", Place::device_or_host), threads);
   });
 }
 
@@ -92,7 +98,8 @@ gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info
                                    .field = static_cast<gabbro_field>(a.field),
                                    .symmetry = static_cast<gabbro_symmetry>(a.symmetry),
                                    .dense = a.dense ? 1 : 0,
-                                   .reserved = 0},
+                                   .reserved = 0,
+                                   .warning = a.warning.empty() ? nullptr : a.warning.c_str()},
                  output_struct(info, "info"));
   });
 }
@@ -121,7 +128,7 @@ gabbro_status gabbro_input_to_matrix(gabbro_queue* queue, const gabbro_input* in
     const HostMatrix& a = not_null(input, "input").matrix;
     require(to.rows == a.rows && to.cols == a.cols, "to is ", to.rows, " x ", to.cols, ", but ", a.name, " is ", a.rows,
             " x ", a.cols);
-    fill_dense(not_null(queue, "queue"), *input, to);
+    fill_dense(not_null(queue, "queue"), a, to, input->threads);
   });
 }
 
@@ -129,12 +136,12 @@ gabbro_status gabbro_input_to_vector(gabbro_queue* queue, const gabbro_input* in
   return guarded("read", [&] {
     const HostMatrix& a = not_null(input, "input").matrix;
     if (a.rows != 1 && a.cols != 1) {
-      fail(gabbro::Status::bad_input, a.name, " is ", a.rows, " x ", a.cols,
-           ", but a vector has one column or one row");
+      fail(gabbro::Status::bad_input, a.name, " is ", a.rows, " x ", a.cols, ", but a vector has one column or one row",
+           a.warning.empty() ? "" : ". ", a.warning);
     }
     require(to.size == a.rows * a.cols, "to has ", to.size, " elements, but ", a.name, " has ", a.rows * a.cols);
     const gabbro_matrix_view row{to.type, to.data, 1, to.size, 0, to.stride};
-    fill_dense(not_null(queue, "queue"), *input, a.cols == 1 ? as_matrix(to) : row);
+    fill_dense(not_null(queue, "queue"), a, a.cols == 1 ? as_matrix(to) : row, input->threads);
   });
 }
 

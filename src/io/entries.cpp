@@ -4,11 +4,14 @@
 
 #include "io/csr_builder.hpp"
 #include "io/lines.hpp"
+#include "io/progress.hpp"
 
 namespace gabbro::impl {
 namespace {
 
 using Value = Complex<double>;
+
+constexpr Index batch_entries = 65536;
 
 void check_finite(Index row, Index col, Value value) {
   if (!is_finite(value)) throw LineFault{text("row ", row + 1, ", column ", col + 1, " is ", not_finite(value))};
@@ -16,7 +19,6 @@ void check_finite(Index row, Index col, Value value) {
 
 template <class V, class I>
 void build_sparse(HostMatrix& a, const ReadOptions& options, const std::function<void(const AddEntry&)>& list) {
-  constexpr Index batch_entries = 65536;
   CsrBuilder<V, I> builder(a.rows, options.threads);
   typename CsrBuilder<V, I>::Batch batch;
   Index count = 0;
@@ -40,7 +42,9 @@ void build_sparse(HostMatrix& a, const ReadOptions& options, const std::function
 template <class V>
 void build_dense(HostMatrix& a, const ReadOptions& options, const std::function<void(const AddEntry&)>& list) {
   const auto& values = a.values.emplace<HostArray<V>>(a.rows * a.cols);
+  Index count = 0;
   list([&](Index row, Index col, Value value) {
+    if (++count % batch_entries == 0) stop_if_asked();
     if (options.finite_only) check_finite(row, col, value);
     values[row + col * a.rows] = make<V>(value.x, value.y);
   });

@@ -1,5 +1,6 @@
 #include "io/file.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -9,6 +10,10 @@
 #include <sys/stat.h>
 
 #include "runtime/error.hpp"
+#else
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #endif
 
 namespace gabbro::impl {
@@ -37,6 +42,14 @@ File standard_input() {
   return File(stdin);
 }
 
+std::uint64_t bytes_left(std::FILE* file) {
+  struct _stat64 status{};
+  if (_fstat64(_fileno(file), &status) != 0 || (status.st_mode & _S_IFREG) == 0) return 0;
+  return static_cast<std::uint64_t>(std::max<std::int64_t>(0, status.st_size - _ftelli64(file)));
+}
+
+std::size_t bytes_ready(std::FILE* /*file*/, std::size_t wanted) { return wanted; }
+
 #else
 
 std::filesystem::path native_path(const std::string& name) { return name; }
@@ -46,6 +59,23 @@ File open_file(const std::filesystem::path& path, const std::string& mode) {
 }
 
 File standard_input() { return File(stdin); }
+
+std::uint64_t bytes_left(std::FILE* file) {
+  struct stat status{};
+  if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+  return static_cast<std::uint64_t>(std::max<std::int64_t>(0, status.st_size - ftello(file)));
+}
+
+std::size_t bytes_ready(std::FILE* file, std::size_t wanted) {
+  constexpr int moment_ms = 50;
+  pollfd request{.fd = fileno(file), .events = POLLIN, .revents = 0};
+  const int ready = poll(&request, 1, moment_ms);
+  if (ready == 0 || (ready < 0 && errno == EINTR)) return 0;
+  int count = 0;
+  // With none, the file has ended or failed, which reading shows.
+  if (ioctl(request.fd, FIONREAD, &count) != 0 || count <= 0) return wanted;
+  return std::min(wanted, static_cast<std::size_t>(count));
+}
 
 #endif
 

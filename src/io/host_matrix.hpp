@@ -28,6 +28,7 @@ struct HostMatrix {
   Symmetry symmetry = Symmetry::general;
   KnownModes near_null_space;
   std::unique_ptr<HostMatrix> right_hand_sides;  // Those that came in the same file.
+  std::string warning;                           // How else the file could be meant.
 
   // A dense matrix has values only, by columns. A sparse one is canonical CSR.
   bool dense = false;

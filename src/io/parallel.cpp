@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "io/progress.hpp"
+
 namespace gabbro::impl {
 
 void run_tasks(int threads, Index count, const std::function<void(Index)>& task) {
@@ -13,9 +15,11 @@ void run_tasks(int threads, Index count, const std::function<void(Index)>& task)
   std::mutex mutex;
   Index failed_task = count;
   std::exception_ptr failure;
-  const auto work = [&] {
+  const auto work = [&, watch = current_watch()] {
+    current_watch() = watch;
     for (Index i = next++; i < count; i = next++) {
       try {
+        stop_if_asked();
         task(i);
       } catch (...) {
         next = count;

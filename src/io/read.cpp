@@ -1,11 +1,13 @@
 #include "io/read.hpp"
 
 #include "io/generate.hpp"
+#include "io/progress.hpp"
 #include "io/readers.hpp"
 
 namespace gabbro::impl {
+namespace {
 
-HostMatrix read_input(const std::string& name, const ReadOptions& options) {
+HostMatrix read_named(const std::string& name, const ReadOptions& options) {
   if (name.empty()) fail(Status::bad_input, "the file's name is empty");
   if (name == "-") return read_any(open_source(standard_input(), "standard input"), options);
 
@@ -26,6 +28,14 @@ HostMatrix read_input(const std::string& name, const ReadOptions& options) {
          like_a_problem ? ". The generated problems are " + generated_names() : "");
   }
   return read_any(open_source(std::move(file), name), options);
+}
+
+}  // namespace
+
+HostMatrix read_input(const std::string& name, const ReadOptions& options) {
+  HostMatrix a;
+  run_watched(options.progress, [&] { a = read_named(name, options); });
+  return a;
 }
 
 }  // namespace gabbro::impl

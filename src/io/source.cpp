@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 
+#include "io/progress.hpp"
 #include "runtime/error.hpp"
 
 namespace gabbro::impl {
@@ -11,25 +12,33 @@ namespace {
 
 class FileSource final : public Source {
  public:
-  FileSource(File file, const std::string& name) : Source(name), file_(std::move(file)) {}
+  FileSource(File file, const std::string& name) : Source(name), file_(std::move(file)) {
+    if (watch_ != nullptr) watch_->bytes = bytes_left(file_.get());
+  }
 
   [[nodiscard]] double stored_bytes() const override { return read_; }
 
  private:
   std::size_t produce(std::span<char> to) override {
     while (std::feof(file_.get()) == 0) {
-      const std::size_t count = std::fread(to.data(), 1, to.size(), file_.get());
+      stop_if_asked();
+      // A pipe that stalls must not hold up a stop.
+      const std::size_t wanted =
+          watch_ != nullptr && watch_->bytes == 0 ? bytes_ready(file_.get(), to.size()) : to.size();
+      const std::size_t count = std::fread(to.data(), 1, wanted, file_.get());
       if (std::ferror(file_.get()) != 0) {
         if (errno != EINTR) fail(Status::bad_input, name(), ": cannot read it: ", system_cause());
         std::clearerr(file_.get());
       }
       read_ += static_cast<double>(count);
+      if (watch_ != nullptr) watch_->bytes_read += count;
       if (count > 0) return count;
     }
     return 0;
   }
 
   File file_;
+  Watch* watch_ = current_watch();
   double read_ = 0;
 };
 
@@ -84,6 +93,7 @@ std::size_t Source::read(std::span<char> to) {
   std::size_t count = ahead_.copy(to.data(), to.size());
   ahead_.erase(0, count);
   while (count < to.size()) {
+    stop_if_asked();
     const std::size_t more = produce(to.subspan(count));
     if (more == 0) break;
     count += more;

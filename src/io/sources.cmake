@@ -1,9 +1,9 @@
 gabbro_sources(
   io/convert.cpp io/csr_builder.cpp io/file.cpp io/generate.cpp io/gzip.cpp io/host_array.cpp io/lines.cpp
   io/market_body.cpp io/market_header.cpp io/market_read.cpp io/output_file.cpp io/parallel.cpp io/read.cpp
-  io/source.cpp io/words.cpp io/write.cpp
+  io/progress.cpp io/source.cpp io/words.cpp io/write.cpp
   io/entries.cpp io/formats.cpp io/fortran.cpp io/harwell_boeing.cpp io/npy.cpp io/npz.cpp io/table.cpp io/table_layout.cpp
-  io/tar.cpp io/threads.cpp io/write_numpy.cpp io/write_text.cpp io/zip.cpp
+  io/table_doubts.cpp io/tar.cpp io/threads.cpp io/write_numpy.cpp io/write_text.cpp io/zip.cpp
   io/problems/elasticity.cpp io/problems/finite_volumes.cpp io/problems/power_law.cpp io/problems/stencil.cpp
   api/io.cpp)
 target_link_libraries(gabbro_objects PUBLIC gabbro_zlib)

@@ -6,7 +6,7 @@
 #include "io/entries.hpp"
 #include "io/pile.hpp"
 #include "io/readers.hpp"
-#include "io/table_layout.hpp"
+#include "io/table_doubts.hpp"
 #include "io/words.hpp"
 
 namespace gabbro::impl {
@@ -19,9 +19,11 @@ bool holds_nothing(std::string_view line) {
   if (line.front() >= '0' && line.front() <= '9') return false;
   line = trimmed(line);
   if (line.find_first_not_of(",; \t") == npos) return true;
-  // A spreadsheet's #N/A or #DIV/0! stands for a value.
+  // A spreadsheet's #N/A or #DIV/0!, in any language, stands for a value.
   const std::string_view first = line.substr(0, line.find_first_of(",; \t"));
-  const bool error = first == "#N/A" || (first.size() > 3 && (first.ends_with('!') || first.ends_with('?')));
+  const bool error = first == "#NV" ||
+                     (first.size() > 3 && first.size() <= 6 && first[1] != '/' && first.find('/') != npos) ||
+                     (first.size() > 3 && (first.ends_with('!') || first.ends_with('?')));
   return line.front() == '%' || (line.front() == '#' && !error);
 }
 
@@ -62,11 +64,16 @@ class TableReader {
 
   HostMatrix read() {
     try {
-      for (std::optional line = first_row(); line; line = lines_.next()) {
+      for (const NumberedLine& row : first_rows()) {
+        held_line_ = row.number;
+        add_row(row.text);
+      }
+      held_line_ = 0;
+      while (const auto line = lines_.next()) {
         if (!holds_nothing(*line)) add_row(*line);
       }
     } catch (const LineFault& fault) {
-      fail_at(a_.name, lines_.number(), fault.cause);
+      fail_at(a_.name, line_number(), fault.cause);
     }
     marks_.check(a_.name, layout_.separator);
     if (like_triplets_ && a_.rows > 1 && static_cast<double>(a_.rows - 1) == first_row_[2]) {
@@ -78,21 +85,45 @@ class TableReader {
   }
 
  private:
-  struct Heading {
-    Index line;
-    std::string text;
-  };
-
   // Imaginary parts are kept apart, since most tables have none.
   struct Imaginary {
     Index place;
     double value;
   };
 
-  std::string_view first_row() {
+  [[nodiscard]] Index line_number() const { return held_line_ != 0 ? held_line_ : lines_.number(); }
+
+  // Enough of them to tell how the table is meant.
+  std::vector<NumberedLine> sample_from(std::string_view first) {
+    constexpr std::size_t most_bytes = std::size_t{1} << 16;
+    std::vector<NumberedLine> rows{{lines_.number(), std::string(first)}};
+    for (std::size_t bytes = 0; bytes < most_bytes;) {
+      const auto line = lines_.next();
+      if (!line) break;
+      bytes += line->size();
+      if (!holds_nothing(*line)) rows.push_back({lines_.number(), std::string(*line)});
+    }
+    return rows;
+  }
+
+  std::vector<NumberedLine> begin(std::vector<NumberedLine> rows, const TableLayout& layout,
+                                  const std::vector<NumberedLine>& headings) {
+    TableReading reading = choose_reading(rows, layout, headings.empty() ? "" : std::string_view(headings.back().text),
+                                          declared_ != 0, options_.expect_vector);
+    if (!reading.doubt.empty()) a_.warning = text(a_.name, ", ", reading.doubt);
+    layout_ = std::move(reading.layout);
+    for (const NumberedLine& heading : headings) check(heading, layout_, &heading == headings.data());
+    first_line_ = rows[0].number;
+    a_.cols = std::ranges::count(layout_.columns, Column::number);
+    like_triplets_ = headings.empty() && a_.cols == 3 && layout_.separator == ' ';
+    if (reading.starts_with_header) rows.erase(rows.begin());
+    return rows;
+  }
+
+  std::vector<NumberedLine> first_rows() {
     constexpr std::size_t most_headings = 100;
     constexpr std::size_t most_heading_bytes = longest_row;
-    std::vector<Heading> headings;
+    std::vector<NumberedLine> headings;
     std::size_t heading_bytes = 0;
     while (headings.size() <= most_headings && heading_bytes <= most_heading_bytes) {
       const auto line = lines_.next();
@@ -101,30 +132,25 @@ class TableReader {
       if (const std::string start = lower_case(line->substr(0, 6)); start.size() == 5 && start.starts_with("sep=")) {
         declared_ = line->back();
       } else if (auto layout = layout_of(*line, headings.empty() ? "" : headings.back().text, declared_)) {
-        layout_ = std::move(*layout);
-        for (const Heading& heading : headings) check(heading, layout_, &heading == headings.data());
-        first_line_ = lines_.number();
-        a_.cols = std::ranges::count(layout_.columns, Column::number);
-        like_triplets_ = headings.empty() && a_.cols == 3 && layout_.separator == ' ';
-        return *line;
+        return begin(sample_from(*line), *layout, headings);
       } else {
         headings.push_back({lines_.number(), std::string(*line)});
         heading_bytes += line->size();
       }
     }
     if (headings.empty()) fail(Status::bad_input, a_.name, " is empty");
-    for (const Heading& heading : headings)
+    for (const NumberedLine& heading : headings)
       check(heading, {.separator = likely_separator(heading.text), .columns = {}}, true);
     fail_at(
-        a_.name, headings[0].line,
+        a_.name, headings[0].number,
         text("this is no known format: it starts with ", excerpt(headings[0].text), ", and no row of numbers follows"));
   }
 
-  void check(const Heading& heading, const TableLayout& layout, bool first) const {
+  void check(const NumberedLine& heading, const TableLayout& layout, bool first) const {
     try {
       check_is_heading(heading.text, layout, first);
     } catch (const LineFault& fault) {
-      fail_at(a_.name, heading.line, fault.cause);
+      fail_at(a_.name, heading.number, fault.cause);
     }
   }
 
@@ -153,7 +179,7 @@ class TableReader {
       checked_ = first + a_.cols + (Index{1} << 20);
       // The matrix, and room for the lists to grow.
       check_fits_on_host(static_cast<double>(first + a_.cols) * (a_.field == Field::complex ? 28 : 12),
-                         text(a_.name, ", line ", lines_.number(), ": the table so far"));
+                         text(a_.name, ", line ", line_number(), ": the table so far"));
     }
     double* const row = values_.extend(a_.cols);
     Index col = 0;
@@ -177,7 +203,7 @@ class TableReader {
     if (cell == "0") return 0;  // Most cells of a sparse matrix.
     const auto number = cell_value(cell);
     if (!number) return to_number(cell, "value");  // It names the fault.
-    marks_.see(cell, lines_.number());
+    marks_.see(cell, line_number());
     if (options_.finite_only && !is_finite(number->value)) {
       throw LineFault{text("column ", column + 1, " is ", not_finite(number->value))};
     }
@@ -216,6 +242,7 @@ class TableReader {
   char declared_ = 0;  // By a line such as Excel's "sep=;".
   TableLayout layout_;
   Index first_line_ = 0;
+  Index held_line_ = 0;  // The number of the row at hand, if the text has been read beyond it.
   std::vector<std::string_view> cells_;
   DecimalMarks marks_;
   Pile<double> values_;

@@ -90,11 +90,15 @@ void write_market(OutputFile& file, const Outgoing& a, const TextOptions& option
 }
 
 void write_table(OutputFile& file, const Outgoing& a, char separator, const TextOptions& options) {
+  // A point shows that "1,5" is no decimal fraction, and "0,1,2" no header.
+  const bool needs_point =
+      a.cols > 1 && ((a.cols == 2 && separator == ',') || (a.part(0, false) == 0 && a.part(a.rows, false) == 1));
   const auto format = [&](Index first, Index last, std::string& lines) {
     for (Index cell = first; cell < last; ++cell) {
       const Index col = cell % a.cols;
       const Index k = cell / a.cols + col * a.rows;
       append(lines, a.part(k, false));
+      if (cell == 0 && needs_point && lines.find_first_not_of("-0123456789") == std::string::npos) lines += ".0";
       if (a.complex) {
         if (!std::signbit(a.part(k, true))) lines.push_back('+');
         append(lines, a.part(k, true), 'j');

@@ -78,6 +78,53 @@ void expect_right_values(const std::string& path) {
   EXPECT_EQ(comparable(entries), comparable(expected.entries));
 }
 
+// One of these phrases must answer the reason that the index gives.
+std::vector<std::string> phrases_for(const std::string& reason) {
+  const std::map<std::string, std::vector<std::string>> phrases{
+      {"no banner", {"not with a banner"}},
+      {"unknown banner word", {"is unknown"}},
+      {"banner incomplete", {"symmetry is missing"}},
+      {"non-numeric value", {"is not a number"}},
+      {"bad or out-of-range index", {"row index", "column index"}},
+      {"bad size line", {"size line"}},
+      {"size exceeds int64", {"64 bits"}},
+      {"vector with symmetry", {"a vector cannot be"}},
+      {"pattern with array", {"a pattern "}},
+      {"symmetric but rectangular", {"must be square"}},
+      {" declared", {"more entries than", "the file ends after", " is missing"}},
+      {" expected", {"extra word", "value is missing"}}};
+  for (const auto& [key, answers] : phrases) {
+    if (reason.find(key) != std::string::npos) return answers;
+  }
+  return {};
+}
+
+// From the line's number on; empty if the text is accepted.
+std::string fault_of(const std::string& text) try {
+  const Input input(Scratch().file(text));
+  return "";
+} catch (const Error& error) {
+  const std::string message = error.what();
+  return message.substr(message.find("a.mtx") + 5);
+}
+
+// The line is the right one if the fault is the same without the lines after it, and another without that line too.
+void expect_line_and_cause(const std::string& path, const std::string& reason) {
+  const std::string fault = fault_of(contents(path));
+  const auto says = [&](const std::string& phrase) { return fault.find(phrase) != std::string::npos; };
+  EXPECT_TRUE(std::ranges::any_of(phrases_for(reason), says)) << fault;
+  ASSERT_TRUE(fault.starts_with(", line "));
+  std::istringstream lines(contents(path));
+  std::string before;
+  std::string line;
+  for (int left = std::stoi(fault.substr(7)); left > 0; --left) {
+    if (lines.tellg() > 0) before += line + '\n';
+    ASSERT_TRUE(std::getline(lines, line)) << fault;
+  }
+  EXPECT_EQ(fault_of(before + line), fault);
+  EXPECT_NE(fault_of(before), fault);
+}
+
 TEST(ReadCorpus, EachFileGetsItsVerdict) {
   const std::string folder = test_data("formats/");
   if (folder.empty()) GTEST_SKIP() << "GABBRO_TEST_DATA is not set";
@@ -91,6 +138,7 @@ TEST(ReadCorpus, EachFileGetsItsVerdict) {
     const std::string path = folder + file;
     if (verdict == "invalid") {
       EXPECT_TRUE(refused(Status::bad_input, {file + ", line "}, [&] { return Input(path); }));
+      expect_line_and_cause(path, rest);
       continue;
     }
     try {

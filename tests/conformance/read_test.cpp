@@ -205,5 +205,21 @@ TEST(Read, DuplicatesAreSummedInFileOrderWithAnyNumberOfThreads) {
   for (const int threads : {1, 2, 7}) EXPECT_TRUE(same(csr_of(Input(path, {.threads = threads})), expected)) << threads;
 }
 
+TEST(Read, AVectorSettlesDecimalCommas) {
+  const Scratch scratch;
+  const auto vector_of = [&](const std::string& text) {
+    return read_vector<double>(Queue("cpu"), scratch.file(text, "b.csv")).to_host();
+  };
+  EXPECT_EQ(vector_of("1,5\r\n2,25\r\n"), (std::vector{1.5, 2.25}));
+  EXPECT_EQ(vector_of("Last, in kN\n2\n-3,5\n1E-05\n"), (std::vector{2.0, -3.5, 1e-5}));
+  EXPECT_EQ(vector_of("1,5\n"), (std::vector{1.0, 5.0}));
+  for (const char* two_columns : {"x,y\n1,5\n2,25\n", "1,5\n2,-25\n", "1,5\n2,0.5\n", "1,5\n2,10\n"}) {
+    EXPECT_TRUE(refused(Status::bad_input, {"2 x 2"}, [&] { return vector_of(two_columns); }));
+  }
+  EXPECT_TRUE(refused(Status::bad_input, {"thousands"}, [&] { return vector_of("1,250\n750\n"); }));
+  EXPECT_NE(Input(scratch.file("1,5\n2,25\n", "b.csv"), {.expect_vector = true}).warning(), "");
+  EXPECT_EQ(Input(scratch.file("1,5\n2\n", "b.csv"), {.expect_vector = true}).warning(), "");
+}
+
 }  // namespace
 }  // namespace gabbro::test

@@ -68,7 +68,7 @@ void parse(std::string_view parser, std::string_view bytes) {
   const std::map<std::string_view, HostMatrix (*)(Source&, const ReadOptions&)> readers{
       {"market", read_market}, {"boeing", read_harwell_boeing}, {"table", read_table}, {"npy", read_npy},
       {"zip", read_npz},       {"arrays", read_arrays},         {"tar", read_tar}};
-  const ReadOptions how{.threads = 1, .finite_only = bytes.size() % 2 == 0};
+  const ReadOptions how{.threads = 1, .finite_only = bytes.size() % 2 == 0, .expect_vector = bytes.size() % 3 == 0};
   auto source = std::make_unique<Bytes>(bytes);
   if (parser == "options") {
     options::parse(std::string(bytes), "input");

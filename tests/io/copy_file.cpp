@@ -1,5 +1,5 @@
 // gabbro-copy-file IN [OUT [RIGHT_HAND_SIDES_OUT]]
-// Reads a file through the library, and writes what it holds. A refusal exits with 2.
+// Reads a file through the library, writes what it holds, and prints any warning. A refusal exits with 2.
 #include <gabbro/io.hpp>
 #include <iostream>
 
@@ -24,6 +24,7 @@ void write_input(const gabbro::Input& input, const std::string& path) {
 int main(int argc, char** argv) try {
   if (argc < 2) throw std::invalid_argument("name a file");
   const gabbro::Input input(argv[1]);
+  std::cerr << input.warning();
   if (argc > 2) write_input(input, argv[2]);
   if (const auto sides = input.right_hand_sides(); sides && argc > 3) write_input(*sides, argv[3]);
   return 0;

@@ -56,6 +56,37 @@ class Tables(Case):
         self.assertEqual(self.read("4,1\n1,3\n"), [[4, 1], [1, 3]])
         self.assertEqual(self.read("1,(1e+1-2e-1j)\n-2j,3 + 4i\n"), [[1, 10 - 0.2j], [-2j, 3 + 4j]])
 
+    def expect(self, text, rows, doubt):
+        with self.subTest(text):
+            self.assertEqual(self.read(text), rows)
+            warning = self.attempt(text).stderr.decode()
+            self.assertTrue(doubt in warning if doubt else not warning, warning)
+
+    def test_commas_that_may_mark_decimals(self):
+        for second in ("2,05", "-0,5", "2,50E-03", "0,84147098480789"):
+            self.expect(f"Last\n1,5\n{second}\n3\n", [[1.5], [float(second.replace(",", "."))], [3]], "decimal marks")
+        self.expect("1,5\n2,25\n3,7\n", [[1, 5], [2, 25], [3, 7]], "two columns")
+        for start in ("x,y\n1,5", "sep=,\n1,5", "1.0,5", "1, 5", '"1","5"'):
+            self.expect(start + "\n2,25\n3,7\n", [[1, 5], [2, 25], [3, 7]], None)
+        self.expect("1,5\n2,20\n3,7\n", [[1, 5], [2, 20], [3, 7]], "two columns")
+        self.expect("4,1\n1,3\n", [[4, 1], [1, 3]], None)
+
+    def test_a_header_that_numbers_the_columns(self):
+        self.expect("0,1,2\n1.5,0.0,-2000.0\n", [[1.5, 0, -2000]], "read as a header")
+        self.expect("0,1,2\n3,4,5\n", [[0, 1, 2], [3, 4, 5]], "read as a row")
+        self.expect("0,1\n0.1,1.1\n0.2,1.2\n", [[0, 1], [0.1, 1.1], [0.2, 1.2]], "read as a row")
+        self.expect("0,1\n1,0\n", [[0, 1], [1, 0]], None)
+
+    def test_a_list_of_entries(self):
+        self.expect("i,j,a\n1,1,5\n2,1,6\n2,2,7\n3,3,8\n", [[1, 1, 5], [2, 1, 6], [2, 2, 7], [3, 3, 8]], "Matrix Market")
+
+    def test_what_is_written_leaves_no_doubt(self):
+        for size, values in (("3 2", "1 2 3 5 123456789012345 7"), ("2 3", "0 .5 1 .5 2 .5")):
+            market = f"%%MatrixMarket matrix array real general\n{size}\n" + values.replace(" ", "\n")
+            for name in ("a.csv", "a.tsv"):
+                self.attempt(market, self.folder / name)
+                self.expect((self.folder / name).read_text(), rows_of(market), None)
+
     def test_a_damaged_first_row_is_not_taken_for_a_header(self):
         for first, cause in (("1,O,3", "'O'"), ("1,,3", "column 2 is empty"), ("NA,NA,NA", "'NA'"), ("1,2,", "")):
             self.refused(first + "\n4,5,6\n", "line", cause)
@@ -72,7 +103,10 @@ class Tables(Case):
         self.refused("1\n#DIV/0!\n", "line 2:", "'#DIV/0!'")
         self.refused("1\n1e999\n", "line 2:", "too large")
         self.refused("1,5\n2\n", "line 2:", "sep=;")
-        self.refused("1,5\n2,05\n", "line 2:", "sep=;")
+        self.refused("1,000\n2,500\n", "line 1:", "thousands")
+        self.refused("1,05\n2\n\nx\n", "line 4:", "'x'")
+        for error in ("#N/A", "#NV", "#N/D", "#WERT!"):
+            self.refused(f"1;2\n{error};3\n4;5\n", "line 2:", error)
         self.refused("1.234;5\n1,5;6\n", "line 2:", "decimal mark")
         self.refused('"1,234",5\n', "line 1:", "thousands")
         self.refused("2 2 2\n1 1 5\n2 2 6\n", "line 1:", "banner")
