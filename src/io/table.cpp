@@ -112,7 +112,8 @@ class TableReader {
                                           declared_ != 0, options_.expect_vector);
     if (!reading.doubt.empty()) a_.warning = text(a_.name, ", ", reading.doubt);
     layout_ = std::move(reading.layout);
-    for (const NumberedLine& heading : headings) check(heading, layout_, &heading == headings.data());
+    for (const NumberedLine& heading : headings)
+      check(heading, layout_, &heading == headings.data(), &heading == &headings.back());
     first_line_ = rows[0].number;
     a_.cols = std::ranges::count(layout_.columns, Column::number);
     like_triplets_ = headings.empty() && a_.cols == 3 && layout_.separator == ' ';
@@ -140,15 +141,15 @@ class TableReader {
     }
     if (headings.empty()) fail(Status::bad_input, a_.name, " is empty");
     for (const NumberedLine& heading : headings)
-      check(heading, {.separator = likely_separator(heading.text), .columns = {}}, true);
+      check(heading, {.separator = likely_separator(heading.text), .columns = {}}, true, true);
     fail_at(
         a_.name, headings[0].number,
         text("this is no known format: it starts with ", excerpt(headings[0].text), ", and no row of numbers follows"));
   }
 
-  void check(const NumberedLine& heading, const TableLayout& layout, bool first) const {
+  void check(const NumberedLine& heading, const TableLayout& layout, bool first, bool last) const {
     try {
-      check_is_heading(heading.text, layout, first);
+      check_is_heading(heading.text, layout, first, last);
     } catch (const LineFault& fault) {
       fail_at(a_.name, heading.number, fault.cause);
     }

@@ -109,6 +109,24 @@ void weigh_first_row(Rows rows, TableReading& reading) {
                                                   : "a row. If it is a header, start it with #");
 }
 
+// Where semicolons part the cells, 1.250 is as likely to be 1250.
+bool points_may_mark_thousands(Rows rows) {
+  Cells cells;
+  bool any = false;
+  for (const NumberedLine& row : rows) {
+    split_cells(row.text, ';', cells);
+    for (const std::string_view cell : cells) {
+      const std::string_view size = unsigned_part(cell);
+      const std::size_t point = size.find('.');
+      if (point == npos) continue;
+      if (point == 0 || point > 3 || size[0] == '0' || size.size() != point + 4 || !is_whole(size.substr(point + 1)))
+        return false;
+      any = true;
+    }
+  }
+  return any;
+}
+
 // Rows of two indices and a value, of which enough lie on the diagonal.
 bool like_a_list_of_entries(Rows rows, char separator) {
   Cells cells;
@@ -130,6 +148,10 @@ TableReading choose_reading(Rows rows, const TableLayout& layout, std::string_vi
   TableReading reading{.layout = layout};
   if (layout.separator == ',' && !separator_declared && !names_two_columns(header)) {
     weigh_commas(rows, expect_vector, reading);
+  }
+  if (layout.separator == ';' && points_may_mark_thousands(rows)) {
+    reading.doubt = text("line ", rows[0].number, ": its points are read as decimal marks. If they mark thousands, ",
+                         "remove them; if not, part the cells with commas");
   }
   if (header.empty()) weigh_first_row(rows, reading);
   if (like_a_list_of_entries(rows, layout.separator)) {

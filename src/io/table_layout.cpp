@@ -132,14 +132,16 @@ std::optional<TableLayout> layout_of(std::string_view line, std::string_view hea
   return std::nullopt;
 }
 
-void check_is_heading(std::string_view line, const TableLayout& layout, bool first) {
+void check_is_heading(std::string_view line, const TableLayout& layout, bool first, bool last) {
   Cells cells;
   const auto is_number = [](std::string_view cell) { return cell_value(cell).has_value(); };
   // In a single column no neighbour gives a damaged value away.
   if (layout.columns.size() == 1) {
     split_cells(line, ' ', cells);
-    if (cells.empty()) throw LineFault{"column 1 is empty; write 0 for a zero"};
-    if (!first && std::ranges::any_of(cells, is_number)) throw LineFault{row_or_header};
+    if (cells.empty() && last) throw LineFault{"column 1 is empty; write 0 for a zero, or remove the line"};
+    // "about 1.5" and "1.5 kN" are values, but "Run 7" is a title.
+    const bool like_a_value = last && cells.size() <= 2 && line.find_first_of(".,") != npos;
+    if ((!first || like_a_value) && std::ranges::any_of(cells, is_number)) throw LineFault{row_or_header};
   }
   split_cells(line, layout.separator, cells);
   const bool labelled = !layout.columns.empty() && layout.columns[0] == Column::label;

@@ -33,7 +33,7 @@ struct TableLayout {
 std::optional<TableLayout> layout_of(std::string_view line, std::string_view header, char declared);
 
 // Throws if a line that comes before the first row looks like a damaged row, rather than a title or a header.
-void check_is_heading(std::string_view line, const TableLayout& layout, bool first);
+void check_is_heading(std::string_view line, const TableLayout& layout, bool first, bool last);
 
 // The separator to split a line by, for a message.
 char likely_separator(std::string_view line);

@@ -76,3 +76,17 @@ class Arrays(Case):
         for length in (10, 60, 200, sound.index(b"PK\x01\x02")):
             self.refused(sound[:length], "truncated")
         self.refused(sound.replace(b"indices.npy", b"content.xml"), "zip archive", "CSV")
+
+
+class Damage(Case):
+    def test_a_cut_or_a_transfer_as_text_never_changes_the_values(self):
+        array = npy("<i8", (2,), struct.pack("<2q", 10, 13))
+        for data in (array, npz({"x": array}, zipfile.ZIP_STORED), npz(csr_arrays()), tar({"m/m.mtx": MARKET})):
+            clean = self.read(data)
+            changes = [data.replace(b"\n", b"\r\n"), data.replace(b"\r", b""), data.decode("latin-1").encode()]
+            for changed in changes + [data[:length] for length in range(1, len(data), len(data) // 12)]:
+                with self.subTest(changed[:20], length=len(changed)):
+                    done = self.attempt(changed)
+                    self.assertIn(done.returncode, (0, 2))
+                    if done.returncode == 0:
+                        self.assertEqual(self.read(changed), clean)

@@ -52,6 +52,8 @@ class Tables(Case):
             with self.subTest(text):
                 self.assertEqual(self.read(text), ROWS)
         self.assertEqual(self.read("load\n1\n2.5\n"), [[1], [2.5]])
+        self.assertEqual(self.read('Release 1.2\n""\nload\n1\n2.5\n'), [[1], [2.5]])
+        self.assertEqual(self.read("Run 7\n1\n2.5\n"), [[1], [2.5]])
         self.assertEqual(self.read("sep=;\n1,5\n2\n"), [[1.5], [2]])
         self.assertEqual(self.read("4,1\n1,3\n"), [[4, 1], [1, 3]])
         self.assertEqual(self.read("1,(1e+1-2e-1j)\n-2j,3 + 4i\n"), [[1, 10 - 0.2j], [-2j, 3 + 4j]])
@@ -70,6 +72,10 @@ class Tables(Case):
             self.expect(start + "\n2,25\n3,7\n", [[1, 5], [2, 25], [3, 7]], None)
         self.expect("1,5\n2,20\n3,7\n", [[1, 5], [2, 20], [3, 7]], "two columns")
         self.expect("4,1\n1,3\n", [[4, 1], [1, 3]], None)
+
+    def test_points_that_may_mark_thousands(self):
+        self.expect("1.250;3\n-12.000;4\n", [[1.25, 3], [-12, 4]], "thousands")
+        self.expect("1.250;3\n0.125;4\n", [[1.25, 3], [0.125, 4]], None)
 
     def test_a_header_that_numbers_the_columns(self):
         self.expect("0,1,2\n1.5,0.0,-2000.0\n", [[1.5, 0, -2000]], "read as a header")
@@ -90,7 +96,7 @@ class Tables(Case):
     def test_a_damaged_first_row_is_not_taken_for_a_header(self):
         for first, cause in (("1,O,3", "'O'"), ("1,,3", "column 2 is empty"), ("NA,NA,NA", "'NA'"), ("1,2,", "")):
             self.refused(first + "\n4,5,6\n", "line", cause)
-        for first in ("1.2.3", "#N/A", "\u22121", "1 000,5x", "\uff11", '""'):
+        for first in ("1.2.3", "#N/A", "\u22121", "1 000,5x", "\uff11", '""', "about 1.5", "1,5 kN"):
             self.refused(first + "\n4\n", "line 1:")
         self.refused("load\nabout 1.5\n2\n", "line 2:", "row or a header")
         self.refused("x,y,z\n1,2,\n3,4,\n", "line 2:", "column 3 is empty")
