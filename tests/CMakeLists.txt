@@ -52,10 +52,10 @@ set_tests_properties(conformance.opencl-small-memory PROPERTIES SKIP_RETURN_CODE
 
 add_subdirectory(binary)
 add_subdirectory(consumers)
-add_subdirectory(runtime)
 add_subdirectory(opencl)
 add_subdirectory(smoke)
 add_subdirectory(emulator)
+add_subdirectory(runtime)
 add_subdirectory(blas)
 add_subdirectory(startup)
 add_subdirectory(io)

@@ -8,6 +8,7 @@
 
 #include "runtime/backends.hpp"
 #include "runtime/error.hpp"
+#include "runtime/log.hpp"
 #include "runtime/survey.hpp"
 #include "runtime/system.hpp"
 
@@ -47,7 +48,9 @@ std::string without_stop(std::string sentence) {
 void pass_over(std::string& note, const std::string& what, const std::string& why) {
   // A device's own errors start with its label.
   const std::string cause = why.starts_with(what + ": ") ? why.substr(what.size() + 2) : why;
-  note += text(note.empty() ? "" : "\n", what, " was passed over: ", without_stop(cause), '.');
+  const std::string line = text(what, " was passed over: ", without_stop(cause), '.');
+  log_choice(line);
+  note += (note.empty() ? "" : "\n") + line;
 }
 
 // Why "auto" need not even try the device.
@@ -75,6 +78,11 @@ Choice open_fastest(const QueueRequest& request) {
   }
   for (const PlatformSurvey& platform : survey_opencl().platforms) {
     if (platform.broken) pass_over(note, "The OpenCL platform " + platform.name, platform.fault);
+  }
+  for (const Backend backend : {Backend::cuda, Backend::opencl}) {
+    const std::string& absence = discover(backend).absence;
+    if (!absence.empty())
+      log_choice_once(backend == Backend::cuda ? "CUDA" : "OpenCL", " has no usable device: ", absence);
   }
   return open_on(discover_cpu().devices.front(), request, note);
 }

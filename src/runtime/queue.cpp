@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "runtime/error.hpp"
+#include "runtime/log.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/system.hpp"
 
@@ -31,10 +32,13 @@ Allocation::~Allocation() {
 
 Queue::Queue(std::shared_ptr<Device> device, std::unique_ptr<Stream> stream)
     : device_(std::move(device)),
-      stream_(std::move(stream)),
+      stream_(with_log(*device_, std::move(stream))),
       pool_(std::make_shared<Pool>(device_, stream_)),
       tuned_(tuned_kernels_wanted()),
-      blas_(environment("GABBRO_BLAS")) {}
+      blas_(environment("GABBRO_BLAS")) {
+  if (!tuned_) log_choice_once("GABBRO_KERNELS=portable: each tuned kernel gives way to its portable twin");
+  if (!may_use_blas()) log_choice_once("GABBRO_BLAS=builtin: neither cuBLAS nor the system's BLAS is used");
+}
 
 Queue::~Queue() {
   states_.clear();

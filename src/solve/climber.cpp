@@ -1,6 +1,7 @@
 #include "solve/climber.hpp"
 
 #include "core/copy.hpp"
+#include "runtime/log.hpp"
 #include "solve/direct/passes.hpp"
 #include "solve/report.hpp"
 #include "solve/wording.hpp"
@@ -158,6 +159,12 @@ void Climber::record(const Trial& trial, Climb& climb) const {
   climb.attempts.push_back({report.method, report.precond, report.outcome, report.iterations, report.residual,
                             report.setup_seconds, report.solve_seconds,
                             text(chooser_->reason(), obstacle_.empty() ? "" : text(" But ", obstacle_, "."))});
+  if (logs(LogLevel::choices)) {
+    log_choice("solve: attempt ", climb.attempts.size(), ", ", name_of(report.method, report.precond), ": ",
+               outcome_name(report.outcome), " after ", report.iterations, " iterations and ",
+               report.setup_seconds + report.solve_seconds, " s, with residual ", report.residual, ". ",
+               climb.attempts.back().reason);
+  }
   if (readiness_->ok() || first || report.outcome == GABBRO_CANCELLED) {
     climb.report = report;
     climb.settled = trial.settled;

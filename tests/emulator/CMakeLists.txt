@@ -74,6 +74,10 @@ set_tests_properties(conformance.emulated-cuda PROPERTIES ENVIRONMENT "${on_emul
 set_tests_properties(conformance.emulated-cuda-portable PROPERTIES ENVIRONMENT "${on_emulator};GABBRO_KERNELS=portable")
 set_tests_properties(conformance.emulated-cuda conformance.emulated-cuda-portable PROPERTIES COST 200)
 
+# The log must neither wait nor record an event while a graph is captured.
+add_test(NAME log.graphs COMMAND gabbro-conformance --gtest_filter=*Graph*)
+set_tests_properties(log.graphs PROPERTIES ENVIRONMENT "${on_emulator};GABBRO_LOG=all;GABBRO_LOG_FILE=/dev/null")
+
 # On a card that lacks what a tuned kernel needs, its portable twin must run.
 list(GET GABBRO_BUILT_ARCHITECTURES 0 oldest)
 if(oldest VERSION_LESS 60)

@@ -2,6 +2,7 @@
 #include "batched/tuned/classes.hpp"
 #include "batched/tuned/tuned.hpp"
 #include "blas/region.hpp"
+#include "runtime/log.hpp"
 
 namespace gabbro::impl {
 
@@ -69,7 +70,7 @@ bool solve_with_factors(Queue& queue, const Problems& problems, Factors factors,
   const Call call(queue, problems, {a.c_view(), pivots.c_view(), b.c_view()});
   if (!call.possible() || order > most_solve_rows ||
       LargeSolve<T>(order, b.cols()).grid.shared_bytes > queue.traits().shared_bytes) {
-    return false;
+    return give_way(queue, "batched solve", "the problems or their strides are too large");
   }
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     SolveArguments<T> arguments{.share = sized.share,
@@ -101,7 +102,7 @@ bool multiply(Queue& queue, const Problems& problems, Product product, Factor<T>
   const Index across = divide_up(c.cols(), product_tile_cols<T>);
   const Call call(queue, problems, {a.c_view(), b.c_view(), c.c_view()});
   if (!call.possible() || std::min(c.rows(), c.cols()) <= least_side || down * across > most_tiles) {
-    return false;
+    return give_way(queue, "batched product", "a side is 8 or less, or the problems or their strides are too large");
   }
   call.for_each_slice(0, most_tiles / (down * across), [&](const SizeClass& all) {
     const Grid grid{.groups = divide_up(all.length * down * across, small_threads / cuda::warp_size),

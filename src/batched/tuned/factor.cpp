@@ -3,6 +3,7 @@
 #include "batched/tuned/tuned.hpp"
 #include "batched/tuned/tuning.hpp"
 #include "blas/region.hpp"
+#include "runtime/log.hpp"
 
 namespace gabbro::impl {
 
@@ -16,6 +17,8 @@ GABBRO_DECLARE_FAMILY(tuned_qr);
 
 namespace batched::tuned {
 namespace {
+
+constexpr const char* too_large = "the problems or their strides are too large";
 
 // A panel's rows are all in registers.
 constexpr Index most_panel_rows = Index{2} * large_threads;
@@ -106,7 +109,7 @@ bool getrf(Queue& queue, const Problems& problems, Pivoting pivoting, BatchView<
   static constexpr std::array tiny{KernelId{&tuned_tiny_family, "lu_1", variant_of<T>, true},
                                    KernelId{&tuned_tiny_family, "lu_2", variant_of<T>, true}};
   const Call call(queue, problems, {a.c_view(), pivots.c_view()});
-  if (!call.possible() || a.rows() > most_panel_rows) return false;
+  if (!call.possible() || a.rows() > most_panel_rows) return give_way(queue, "batched LU", too_large);
   if (call.regular() && pivoting == Pivoting::partial && a.rows() == a.cols() &&
       (a.rows() == 1 || (a.rows() == 2 && is_in_pairs(a) && is_in_pairs(pivots)))) {
     launch_tiny(queue, tiny.at(a.rows() - 1), problems, a, pivots);
@@ -138,7 +141,7 @@ bool fused_lu(Queue& queue, const Problems& problems, Pivoting pivoting, const F
 template <class T>
 bool potrf_lower(Queue& queue, const Problems& problems, BatchView<T> a) {
   const Call call(queue, problems, {a.c_view()});
-  if (!call.possible()) return false;
+  if (!call.possible()) return give_way(queue, "batched Cholesky", too_large);
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     const Tuning tuning = tuning_for<T>(real_cholesky, complex_cholesky, sized.limit, queue.traits().shared_bytes);
     const CholeskyArguments<T> arguments{sized.share, sized.raw(a), tuning.blocking, 0, static_cast<i32>(a.cols())};
@@ -153,7 +156,7 @@ bool geqrf(Queue& queue, const Problems& problems, BatchView<T> a, BatchView<T> 
   static constexpr KernelId kernel{&tuned_qr_family, "large", variant_of<T>, true};
   static constexpr KernelId tiny{&tuned_tiny_family, "qr_1", variant_of<T>, true};
   const Call call(queue, problems, {a.c_view(), tau.c_view()});
-  if (!call.possible() || a.rows() > most_panel_rows) return false;
+  if (!call.possible() || a.rows() > most_panel_rows) return give_way(queue, "batched QR", too_large);
   if (call.regular() && a.rows() == 1 && a.cols() == 1) {
     launch_tiny(queue, tiny, problems, a, tau);
     return true;

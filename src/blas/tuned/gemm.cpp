@@ -3,6 +3,7 @@
 #include "blas/tuned/arguments.hpp"
 #include "blas/tuned/tuned.hpp"
 #include "runtime/launch.hpp"
+#include "runtime/log.hpp"
 
 namespace gabbro::impl {
 
@@ -75,7 +76,7 @@ bool gemm(Queue& queue, Factor<T> alpha, Input<T> a, Input<T> b, Factor<T> beta,
   if (!queue.tuned_for(Backend::cuda) || device.architecture < 80 ||
       !(is_double<T> || reduces || widens_floats(device.architecture)) ||
       std::max({c.rows(), c.cols(), a.cols()}) >= (Index{1} << 30)) {
-    return false;
+    return give_way(queue, "gemm", "it needs fast tensor cores for this type, and sizes below 2^30");
   }
   if (std::abs(c.col_stride()) < std::abs(c.row_stride())) {
     mode.part = transposed(mode.part);
@@ -90,7 +91,8 @@ bool gemm(Queue& queue, Factor<T> alpha, Input<T> a, Input<T> b, Factor<T> beta,
     if (prefers) plan = other;
   }
   const Array<T> partials = scratch_if_available<T>(queue, plan.shares > 1 ? plan.shares * c.rows() * c.cols() : 0);
-  if (plan.shares > 1 && partials.size() == 0) return false;
+  if (plan.shares > 1 && partials.size() == 0)
+    return give_way(queue, "gemm", "there is no memory for its partial sums");
   const GemmArguments<T> arguments{.a = factor_of(a),
                                    .b = factor_of(b.transposed()),
                                    .c = c.data().raw(),

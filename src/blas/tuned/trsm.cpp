@@ -3,6 +3,7 @@
 #include "blas/tuned/arguments.hpp"
 #include "blas/tuned/tuned.hpp"
 #include "runtime/launch.hpp"
+#include "runtime/log.hpp"
 
 namespace gabbro::impl {
 
@@ -80,6 +81,7 @@ Index largest_triangle(const Queue& queue, const Triangular<T>& a, MatrixView<T>
   constexpr Index most_shared_bytes = std::max<Index>(sizeof(TrsvShared<T>), 60 << 10);
   if (!queue.tuned_for(Backend::cuda) || queue.traits().shared_bytes < most_shared_bytes ||
       !addressable(a.matrix.view) || !addressable(b)) {
+    give_way(queue, "triangular solve", "the card has too little shared memory, or a stride is too large");
     return 0;
   }
   return b.cols() <= most_single_columns ? a.order() : leaf_order;

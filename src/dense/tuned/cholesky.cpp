@@ -2,6 +2,7 @@
 #include "dense/tuned/blocks.hpp"
 #include "dense/tuned/tuned.hpp"
 #include "runtime/launch.hpp"
+#include "runtime/log.hpp"
 
 namespace gabbro::impl {
 
@@ -35,9 +36,11 @@ void take_step(Queue& queue, Step<T> step, Index largest_group, Pointer<u32> rea
 
 template <class T>
 bool potrf_lower(Queue& queue, MatrixView<T> a, Pointer<i32> info, Arithmetic arithmetic) {
-  if (!queue.tuned_for(Backend::cuda) || a.rows() == 0 || !addressable(a)) return false;
+  if (!queue.tuned_for(Backend::cuda) || a.rows() == 0 || !addressable(a)) {
+    return a.rows() > 0 && give_way(queue, "Cholesky", "a stride is too large");
+  }
   const Index largest_group = most_group_rows<T, CholeskyStepShared<T>>(queue.traits(), cholesky_step_threads);
-  if (largest_group <= cuda::warp_size) return false;
+  if (largest_group <= cuda::warp_size) return give_way(queue, "Cholesky", "the card has too little shared memory");
   const Array<u32> readers(queue, 1);
   queue.zero(readers.data(), 1);
   queue.zero(info, 1);

@@ -3,6 +3,7 @@
 #include "dense/tuned/arguments.hpp"
 #include "dense/tuned/tuned.hpp"
 #include "runtime/launch.hpp"
+#include "runtime/log.hpp"
 
 namespace gabbro::impl {
 
@@ -26,7 +27,9 @@ bool QrPanels<T>::operator()(MatrixView<T> panel, Pointer<T> tau, MatrixView<T> 
   const DeviceTraits& device = queue_.traits();
   const Index most_warps = std::min<Index>(qr_panel_warps - 1, (device.shared_bytes - common_bytes) / warp_bytes);
   const Index all_warps = std::max<Index>(1, divide_up(panel.rows() - cuda::warp_size, qr_warp_rows<T>));
-  if (letters_.size() == 0 || all_warps > most_warps * device.compute_units) return false;
+  if (letters_.size() == 0 || all_warps > most_warps * device.compute_units) {
+    return give_way(queue_, "QR panel", "it needs cooperative launches, and a panel that fits on the chip");
+  }
 
   // Small groups are quick with their own work, and few with their exchange.
   constexpr Index least_warps = 4;

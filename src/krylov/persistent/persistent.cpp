@@ -2,6 +2,7 @@
 
 #include "krylov/persistent/placement.hpp"
 #include "runtime/launch.hpp"
+#include "runtime/log.hpp"
 #include "sparse/matrix.hpp"
 
 namespace gabbro::impl {
@@ -83,7 +84,10 @@ std::unique_ptr<Krylov<T>> make_persistent(const MethodSetup<T>& setup, const Pe
   const auto* const csr = matrix != nullptr ? std::get_if<Csr<T, i32>>(&matrix->csr()) : nullptr;
   if (csr == nullptr || csr->nnz() == 0) return nullptr;
   const auto placement = place_on_chip(setup.queue, csr->offsets, csr->nnz(), sizeof(T), method);
-  if (!placement) return nullptr;
+  if (!placement) {
+    give_way(setup.queue, "persistent solver", "the system does not fit on the chip");
+    return nullptr;
+  }
   return std::make_unique<Persistent<T>>(setup, method, *csr, *placement);
 }
 

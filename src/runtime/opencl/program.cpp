@@ -1,10 +1,12 @@
 #include "runtime/opencl/program.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <string_view>
 #include <vector>
 
 #include "runtime/error.hpp"
+#include "runtime/log.hpp"
 #include "runtime/opencl/binary_cache.hpp"
 #include "runtime/opencl/errors.hpp"
 
@@ -107,13 +109,20 @@ Owned<cl_program> build_program(OpenclDevice& device, const KernelFamily& family
   const std::string_view source(reinterpret_cast<const char*>(family.opencl_source.data()),
                                 family.opencl_source.size());
   const std::string options = build_options(device, variant);
-  if (!worth_caching(device)) return from_source(device, source, options, title);
+  const auto start = std::chrono::steady_clock::now();
+  const auto logged = [&](Owned<cl_program> program, const char* how) {
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    log_choice(device.traits().id, ": the kernels of ", title, " were ", how, " in ", time.count(), " s");
+    return program;
+  };
+  if (!worth_caching(device)) return logged(from_source(device, source, options, title), "built");
 
   const std::string key = cache_key(device, options, source);
-  if (auto cached = from_binary(device, load_binary(key), options)) return cached;
+  if (auto cached = from_binary(device, load_binary(key), options))
+    return logged(std::move(cached), "found in the cache");
   auto program = from_source(device, source, options, title);
   if (const std::string binary = binary_of(program.get()); !binary.empty()) store_binary(key, binary);
-  return program;
+  return logged(std::move(program), "not in the cache, and were built");
 }
 
 }  // namespace gabbro::impl::opencl

@@ -1,7 +1,9 @@
 #include "solve/direct/engine.hpp"
 
+#include "runtime/log.hpp"
 #include "solve/conjugate.hpp"
 #include "solve/report.hpp"
+#include "solve/wording.hpp"
 
 namespace gabbro::impl::direct {
 namespace {
@@ -36,6 +38,10 @@ class DenseEngine final : public solve::Engine {
                                .setup_seconds = all.setup_seconds,
                                .solve_seconds = all.solve_seconds,
                                .reason = reason_});
+    if (all.mixed == GABBRO_MIXED_FELL_BACK) log_choice("solve: single precision was not enough, so double took over");
+    log_choice("dense solve by ", method_name(all.method), ": ", outcome_name(all.outcome), " after ",
+               all.setup_seconds + all.solve_seconds, " s, with residual ", all.residual, reason_.empty() ? "" : ". ",
+               reason_);
     return result;
   }
 

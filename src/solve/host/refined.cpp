@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/error.hpp"
+#include "runtime/log.hpp"
 #include "solve/host/refinement.hpp"
 #include "solve/limits.hpp"
 #include "solve/report.hpp"
@@ -159,6 +160,7 @@ class Refined final : public Engine {
     }
     // Such an x may be mostly null space, and would spare the host from finding out.
     std::vector<T> other = doubted ? std::vector<T>(x.size()) : x;
+    log_choice("solve: single precision was not enough, so the host takes over");
     solve::Result second = solve_on_host(request, b, other);
     gabbro_report verdict = second.columns.front();
     if (!second.attempts.empty()) {

@@ -4,6 +4,7 @@
 #include "dense/tridiagonalize/stages.hpp"
 #include "dense/tridiagonalize/tuned/arguments.hpp"
 #include "dense/tridiagonalize/tuned/tuned.hpp"
+#include "runtime/log.hpp"
 
 namespace gabbro::impl {
 
@@ -25,7 +26,10 @@ Grid chase_grid(Index groups) {
 
 template <class T>
 Index chased_order(Queue& queue) {
-  if (!queue.tuned_for(Backend::cuda) || !queue.traits().cooperative) return 0;
+  if (!queue.tuned_for(Backend::cuda) || !queue.traits().cooperative) {
+    give_way(queue, "bulge chase", "the card has no cooperative launches");
+    return 0;
+  }
   return chase_width * queue.stream().resident_groups(chase_kernel<T>, chase_grid<T>(1));
 }
 
@@ -58,7 +62,7 @@ bool apply_sweeps(Queue& queue, MatrixView<const T> a, MatrixView<T> z) {
   const Index n = a.rows();
   if (!queue.tuned_for(Backend::cuda) || !impl::tuned::widens_floats(device.architecture) ||
       2 * step_bytes + sweep_pass_warps * warp_bytes > device.shared_bytes) {
-    return false;
+    return give_way(queue, "back-transformation", "it needs fast tensor cores and more shared memory");
   }
   if (z.cols() <= few_columns_for_passes && n >= many_rows_for_passes) return false;
 
