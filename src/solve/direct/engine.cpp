@@ -40,8 +40,7 @@ class DenseEngine final : public solve::Engine {
                                .reason = reason_});
     if (all.mixed == GABBRO_MIXED_FELL_BACK) log_choice("solve: single precision was not enough, so double took over");
     log_choice("dense solve by ", method_name(all.method), ": ", outcome_name(all.outcome), " after ",
-               all.setup_seconds + all.solve_seconds, " s, with residual ", all.residual, reason_.empty() ? "" : ". ",
-               reason_);
+               all.setup_seconds + all.solve_seconds, " s, with residual ", all.residual, ". ", reason_);
     return result;
   }
 
