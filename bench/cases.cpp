@@ -12,6 +12,7 @@
 #include "claims.hpp"
 #include "dense/work.hpp"
 #include "expressions.hpp"
+#include "half.hpp"
 #include "spectral/work.hpp"
 
 namespace gabbro::bench {
@@ -27,6 +28,8 @@ constexpr std::array kinds{
     Kind{"cg-opencl", "us/it", measure_cg_opencl, "CG on the same device through OpenCL"},
     Kind{"solve", "ms", measure_solve, "The time to solution of CG with Jacobi, for b = A 1"},
     Kind{"expression", "ms", measure_expression, "Work on long vectors, beside a copy; here P is like d:paper:27"},
+    Kind{"half-gemm", "ms", measure_half_gemm, "A product of 16-bit matrices; here P is like h:8192 or b:1000x64"},
+    Kind{"half-builtin", "ms", measure_half_builtin, "The same without another BLAS"},
     Kind{"trsv", "ms", measure_trsv, "A solve with the lower triangle, without its plan"},
     Kind{"spgemm", "ms", measure_spgemm, "A A, symbolic and numeric"},
     Kind{"amg-solve", "ms", measure_amg_solve, "CG with multigrid to 1e-8, without its set-up"},
@@ -113,6 +116,7 @@ constexpr std::array suites{
           show_multigrid_claims},
     Suite{"expressions", expression_cases, "Expressions and level-1 BLAS on 2^27 elements", nullptr, false,
           show_expression_claims},
+    Suite{"half", half_cases, "Products in half and bfloat16, large and batched", nullptr, false, show_half_claims},
     Suite{"batched", batched_target_cases, "Batched LU, Cholesky and QR, of one order and of many"},
     Suite{"batched-orders", batched_order_cases, "Each order to 160 and a sample to 1024, in four types", &never_behind,
           true},

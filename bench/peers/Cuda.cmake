@@ -36,7 +36,7 @@ target_include_directories(gabbro_bench_lint SYSTEM PRIVATE ${GABBRO_CUSPARSE_IN
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/cuda_kernels.cu PROPERTIES LANGUAGE CXX)
 
 target_sources(gabbro-bench PRIVATE ${CMAKE_CURRENT_LIST_DIR}/cuda.cpp ${CMAKE_CURRENT_LIST_DIR}/cuda_sparse.cpp
-                                    ${kernels})
+                                    ${CMAKE_CURRENT_LIST_DIR}/cuda_half.cpp ${kernels})
 target_compile_definitions(gabbro-bench PRIVATE GABBRO_BENCH_CUDA)
 target_include_directories(gabbro-bench SYSTEM PRIVATE ${GABBRO_CUSPARSE_INCLUDE})
 target_link_libraries(gabbro-bench PRIVATE ${GABBRO_CUSPARSE} ${GABBRO_CUBLAS} ${GABBRO_CUDART_STATIC} ${CMAKE_DL_LIBS}

@@ -28,7 +28,7 @@ class [[nodiscard]] Expression {
 
   // What assignment calls.
   template <class U>
-    requires(std::is_same_v<U, T> || std::is_same_v<U, std::complex<T>>)
+    requires(std::is_same_v<Real<U>, Real<T>> && (is_complex<U> || !is_complex<T>))
   void store(const Queue& queue, VectorView<U> to) const {
     formula_.evaluate(queue, to.c_view());
   }

@@ -1,5 +1,6 @@
 #include <gabbro/batched_blas.h>
 
+#include "api/half.hpp"
 #include "api/square_operands.hpp"
 #include "batched/blas/blas.hpp"
 
@@ -94,6 +95,9 @@ gabbro_status gabbro_batched_gemm(gabbro_queue* queue, gabbro_op op_a, gabbro_op
                                   const gabbro_batch_view* a, const gabbro_batch_view* b, gabbro_scalar_view beta,
                                   const gabbro_batch_view* c, gabbro_vector_view info,
                                   const gabbro_batched_options* options) {
+  if (a != nullptr && half::is_16_bit(a->type)) {
+    return half::checked_batched_gemm(queue, op_a, op_b, alpha, *a, b, beta, c, info, options);
+  }
   return batched_routine("batched_gemm", queue, a, "a", options, [&]<class T>(Queue& on, BatchedCall& call, T) {
     const Operated<T> left(call, a, "a", op_operand(op_a, "op_a"));
     const Operated<T> right(call, b, "b", op_operand(op_b, "op_b"));

@@ -1,7 +1,10 @@
 #include <gabbro/blas.h>
 
+#include <array>
+
 #include "api/aliasing.hpp"
 #include "api/boundary.hpp"
+#include "api/half.hpp"
 #include "api/operands.hpp"
 #include "blas/level1.hpp"
 
@@ -20,6 +23,12 @@ gabbro_status routine(const char* name, gabbro_queue* queue, const gabbro_vector
 template <class T>
 Factor<T> factor_operand(const Queue& queue, const gabbro_scalar_view& view, const char* name) {
   return Factor<T>::at(scalar_operand<const T>(queue, view, name));
+}
+
+// The betas of scal and axpy on the 16-bit types.
+gabbro_scalar_view float_constant(std::size_t zero_or_one) {
+  static constexpr std::array values{0.0F, 1.0F};
+  return ScalarView<const float>(values[zero_or_one]).c_view();
 }
 
 bool is_same_vector(const gabbro_vector_view& x, const gabbro_vector_view& y) {
@@ -49,6 +58,7 @@ void checked_axpby(Queue& queue, const gabbro_scalar_view& alpha, const gabbro_v
 using namespace gabbro::impl;
 
 gabbro_status gabbro_swap(gabbro_queue* queue, gabbro_vector_view x, gabbro_vector_view y) {
+  if (half::is_16_bit(x.type)) return half::checked_swap(queue, x, y);
   return routine("swap", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const auto first = vector_operand<T>(on, x, "x");
     const auto second = vector_operand<T>(on, y, "y", x.size);
@@ -58,6 +68,7 @@ gabbro_status gabbro_swap(gabbro_queue* queue, gabbro_vector_view x, gabbro_vect
 }
 
 gabbro_status gabbro_scal(gabbro_queue* queue, gabbro_scalar_view alpha, gabbro_vector_view x) {
+  if (half::is_16_bit(x.type)) return half::checked_axpby("scal", queue, alpha, x, float_constant(0), {x, "x"});
   return routine("scal", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const auto scaled = vector_operand<T>(on, x, "x");
     const auto factor = factor_operand<T>(on, alpha, "alpha");
@@ -67,6 +78,7 @@ gabbro_status gabbro_scal(gabbro_queue* queue, gabbro_scalar_view alpha, gabbro_
 }
 
 gabbro_status gabbro_axpy(gabbro_queue* queue, gabbro_scalar_view alpha, gabbro_vector_view x, gabbro_vector_view y) {
+  if (half::is_16_bit(x.type)) return half::checked_axpby("axpy", queue, alpha, x, float_constant(1), {y, "y"});
   return routine("axpy", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const T one = make<T>(1);
     checked_axpby<T>(on, alpha, x, gabbro::ScalarView<const T>(one).c_view(), y);
@@ -75,11 +87,13 @@ gabbro_status gabbro_axpy(gabbro_queue* queue, gabbro_scalar_view alpha, gabbro_
 
 gabbro_status gabbro_axpby(gabbro_queue* queue, gabbro_scalar_view alpha, gabbro_vector_view x, gabbro_scalar_view beta,
                            gabbro_vector_view y) {
+  if (half::is_16_bit(x.type)) return half::checked_axpby("axpby", queue, alpha, x, beta, {y, "y"});
   return routine("axpby", queue, x, [&]<class T>(Queue& on, T /*type*/) { checked_axpby<T>(on, alpha, x, beta, y); });
 }
 
 gabbro_status gabbro_rot(gabbro_queue* queue, gabbro_vector_view x, gabbro_vector_view y, gabbro_scalar_view c,
                          gabbro_scalar_view s) {
+  if (half::is_16_bit(x.type)) return half::checked_rot(queue, x, y, c, s);
   return routine("rot", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const auto first = vector_operand<T>(on, x, "x");
     const auto second = vector_operand<T>(on, y, "y", x.size);
@@ -95,6 +109,7 @@ gabbro_status gabbro_rot(gabbro_queue* queue, gabbro_vector_view x, gabbro_vecto
 }
 
 gabbro_status gabbro_dot(gabbro_queue* queue, gabbro_vector_view x, gabbro_vector_view y, gabbro_scalar_view result) {
+  if (half::is_16_bit(x.type)) return half::checked_reduce("dot", queue, half::Reduction::dot, x, y, result);
   return routine("dot", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const auto first = vector_operand<const T>(on, x, "x");
     const auto second = vector_operand<const T>(on, y, "y", x.size);
@@ -103,6 +118,7 @@ gabbro_status gabbro_dot(gabbro_queue* queue, gabbro_vector_view x, gabbro_vecto
 }
 
 gabbro_status gabbro_dotu(gabbro_queue* queue, gabbro_vector_view x, gabbro_vector_view y, gabbro_scalar_view result) {
+  if (half::is_16_bit(x.type)) return half::checked_reduce("dotu", queue, half::Reduction::dot, x, y, result);
   return routine("dotu", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const auto first = vector_operand<const T>(on, x, "x");
     const auto second = vector_operand<const T>(on, y, "y", x.size);
@@ -111,6 +127,7 @@ gabbro_status gabbro_dotu(gabbro_queue* queue, gabbro_vector_view x, gabbro_vect
 }
 
 gabbro_status gabbro_nrm2(gabbro_queue* queue, gabbro_vector_view x, gabbro_scalar_view result) {
+  if (half::is_16_bit(x.type)) return half::checked_reduce("nrm2", queue, half::Reduction::nrm2, x, x, result);
   return routine("nrm2", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const auto elements = vector_operand<const T>(on, x, "x");
     nrm2(on, elements, scalar_operand<RealOf<T>>(on, result, "result"));
@@ -118,6 +135,7 @@ gabbro_status gabbro_nrm2(gabbro_queue* queue, gabbro_vector_view x, gabbro_scal
 }
 
 gabbro_status gabbro_asum(gabbro_queue* queue, gabbro_vector_view x, gabbro_scalar_view result) {
+  if (half::is_16_bit(x.type)) return half::checked_reduce("asum", queue, half::Reduction::asum, x, x, result);
   return routine("asum", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const auto elements = vector_operand<const T>(on, x, "x");
     asum(on, elements, scalar_operand<RealOf<T>>(on, result, "result"));
@@ -125,6 +143,7 @@ gabbro_status gabbro_asum(gabbro_queue* queue, gabbro_vector_view x, gabbro_scal
 }
 
 gabbro_status gabbro_iamax(gabbro_queue* queue, gabbro_vector_view x, gabbro_scalar_view result) {
+  if (half::is_16_bit(x.type)) return half::checked_iamax(queue, x, result);
   return routine("iamax", queue, x, [&]<class T>(Queue& on, T /*type*/) {
     const auto elements = vector_operand<const T>(on, x, "x");
     iamax(on, elements, scalar_operand<i64>(on, result, "result"));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "api/aliasing.hpp"
@@ -10,6 +11,7 @@
 #include "api/operands.hpp"
 #include "blas/expression/compile.hpp"
 #include "core/copy.hpp"
+#include "core/half/convert.hpp"
 
 namespace gabbro::impl::expression {
 namespace {
@@ -239,6 +241,46 @@ void evaluate(gabbro_queue& queue, const std::vector<CheckedTerm>& terms, const 
   store(queue, stack.front(), result);
 }
 
+// The floats that stand in for the 16-bit operands and result. An operand that comes again is widened only once.
+class StandIns {
+ public:
+  explicit StandIns(Queue& queue) : queue_(queue) {}
+
+  gabbro_vector_view for_result(const gabbro_vector_view& result) {
+    if (!half::is_16_bit(result.type)) return result;
+    check_matrix(queue_, as_matrix(result), result.type, true, Place::device, "the result");
+    return result_.emplace(queue_, as_matrix(result), false).vector();
+  }
+
+  void widen(gabbro_term& term) {
+    if (term.kind == GABBRO_TERM_VECTOR && half::is_16_bit(term.vector.type)) {
+      term.vector = for_operand(as_matrix(term.vector), "a vector").vector();
+    } else if (term.kind == GABBRO_TERM_DENSE_PRODUCT && half::is_16_bit(term.dense.type)) {
+      term.dense = for_operand(term.dense, "a matrix").matrix();
+    } else if (term.kind == GABBRO_TERM_SCALAR && half::is_16_bit(term.scalar.type)) {
+      term.scalar = {GABBRO_FLOAT, for_operand(as_matrix(as_vector(term.scalar)), "a 16-bit scalar").matrix().data};
+    }
+  }
+
+  void write_back() const {
+    if (result_) result_->write_back(queue_);
+  }
+
+ private:
+  const half::Widened& for_operand(const gabbro_matrix_view& view, const char* name) {
+    check_matrix(queue_, view, view.type, false, Place::device, name);
+    for (const auto& [known, widened] : operands_) {
+      const bool alike = known.type == view.type && known.rows == view.rows && known.cols == view.cols;
+      if (alike && identical(known, view)) return widened;
+    }
+    return operands_.emplace_back(view, half::Widened(queue_, view)).second;
+  }
+
+  Queue& queue_;
+  std::vector<std::pair<gabbro_matrix_view, half::Widened>> operands_;
+  std::optional<half::Widened> result_;
+};
+
 }  // namespace
 }  // namespace gabbro::impl::expression
 
@@ -252,16 +294,20 @@ gabbro_status gabbro_evaluate(gabbro_queue* queue, const gabbro_term* terms, int
     require(size >= sizeof size && size % alignof(gabbro_term) == 0, "terms.size is ", size,
             "; set it to the struct's sizeof");
 
+    expression::StandIns stand_ins(on);
+    result = stand_ins.for_result(result);
     expression::Checker checker(on, result);
     std::vector<expression::CheckedTerm> checked;
     const auto* next = reinterpret_cast<const char*>(terms);
     for (int64_t i = 0; i < count; ++i, next += size) {
       const auto* given = reinterpret_cast<const gabbro_term*>(next);
       require(given->size == size, "terms[", i, "].size is ", given->size, ", but that of the first is ", size);
-      const gabbro_term term = read_struct(given, "a term");
+      gabbro_term term = read_struct(given, "a term");
+      stand_ins.widen(term);
       checked.push_back({term, checker.add(term)});
     }
     checker.finish();
     expression::evaluate(on, checked, result, !checker.reads_result());
+    stand_ins.write_back();
   });
 }

@@ -1,5 +1,6 @@
 #include "api/matrix_blas.hpp"
 
+#include "api/half.hpp"
 #include "blas/elements.hpp"
 #include "blas/symmetric.hpp"
 
@@ -99,6 +100,7 @@ void check_square(const Named& operand) {
 
 void general_product(Queue& queue, Op op_a, Op op_b, const gabbro_scalar_view& alpha, const Named& a, const Named& b,
                      const gabbro_scalar_view* beta, const Named& c) {
+  if (half::is_16_bit(a.view.type)) return half::checked_product(queue, op_a, op_b, alpha, a, b, beta, c);
   with_output(queue, c, [&]<class T>(MatrixView<T> result) {
     const Input<T> left = input<T>(queue, a, c, op_a);
     const Input<T> right = input<T>(queue, b, c, op_b);

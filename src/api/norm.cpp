@@ -1,7 +1,10 @@
 #include <gabbro/norm.h>
 
+#include <optional>
+
 #include "api/matrix_blas.hpp"
 #include "blas/norms.hpp"
+#include "core/half/convert.hpp"
 
 namespace gabbro::impl {
 namespace {
@@ -38,6 +41,14 @@ using gabbro::MatrixView;
 using gabbro::Norm;
 
 gabbro_status gabbro_lange(gabbro_queue* queue, gabbro_norm norm, gabbro_matrix_view a, gabbro_scalar_view result) {
+  std::optional<half::Widened> widened;
+  if (half::is_16_bit(a.type)) {
+    const gabbro_status status = guarded("lange", [&] {
+      check_matrix(not_null(queue, "queue"), a, a.type, false, Place::device, "a");
+      a = widened.emplace(*queue, a).matrix();
+    });
+    if (status != GABBRO_OK) return status;
+  }
   return norm_routine("lange", queue, norm, a, result,
                       []<class T>(Queue& on, Norm which, MatrixView<const T> matrix, auto place) {
                         general_norm<T>(on, which, matrix, place);

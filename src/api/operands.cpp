@@ -1,5 +1,7 @@
 #include "api/operands.hpp"
 
+#include <gabbro/half.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
@@ -70,6 +72,9 @@ struct Comb {
 
 Index element_bytes(gabbro_type type) {
   switch (type) {
+    case GABBRO_HALF:
+    case GABBRO_BFLOAT16:
+      return 2;
     case GABBRO_FLOAT:
     case GABBRO_INT32:
       return 4;

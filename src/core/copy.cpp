@@ -7,6 +7,7 @@
 #include <cstring>
 #include <memory>
 
+#include "core/half/convert.hpp"
 #include "runtime/launch.hpp"
 
 namespace gabbro::impl {
@@ -28,6 +29,7 @@ constexpr Index long_column_bytes = Index{1} << 17;
 
 Index bytes_of(gabbro_type type) {
   if (type == GABBRO_COMPLEX_DOUBLE) return 16;
+  if (half::is_16_bit(type)) return 2;
   return type == GABBRO_FLOAT || type == GABBRO_INT32 ? 4 : 8;
 }
 
@@ -99,6 +101,7 @@ void copy_words(Queue& queue, const View& from, const View& to) {
 
 // Both views lie in the same memory.
 void copy_strided(Queue& queue, View from, View to) {
+  if (half::is_16_bit(to.type)) return half::convert(queue, from, to);
   if (runs_along_rows(to)) {
     from = transposed(from);
     to = transposed(to);
@@ -182,6 +185,7 @@ void copy_elements(Queue& queue, const gabbro_matrix_view& from, const gabbro_ma
 
 void fill_elements(Queue& queue, const gabbro_address& value, const gabbro_vector_view& x) {
   if (x.size == 0) return;
+  if (half::is_16_bit(x.type)) return half::fill(queue, value, x);
   if (has_long_words(x.type)) {
     fill_words<i64>(queue, value, x);
   } else {

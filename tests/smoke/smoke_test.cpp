@@ -17,6 +17,7 @@
 #include "smoke/dense_solve.hpp"
 #include "smoke/divide.hpp"
 #include "smoke/expression.hpp"
+#include "smoke/half.hpp"
 #include "smoke/krylov.hpp"
 #include "smoke/matrix_blas.hpp"
 #include "smoke/multigrid.hpp"
@@ -189,6 +190,7 @@ TEST(Smoke, LaunchesEveryPortableKernelWithSeveralGroups) {
   // The narrowest and the widest types.
   Smoke<float>(queue, false).run();
   if (queue.device().fp64) Smoke<std::complex<double>>(queue, true).run();
+  smoke_half(queue);
 
   for (const auto& [kernel, groups] : launches) {
     EXPECT_TRUE(declared.contains(kernel)) << kernel << " ran, but was not found in the sources";
