@@ -1,4 +1,6 @@
 // The automatic choice. Its prices differ between devices, so each case is one that no price makes doubtful.
+#include <gabbro/io.hpp>
+
 #include "support/grids.hpp"
 
 namespace gabbro::test {
@@ -78,7 +80,8 @@ TEST_F(Ladder, AnEasySystemOfAnySizeGetsNoSetUp) {
 }
 
 TEST_F(Ladder, AHardDiffusionProblemGoesStraightToMultigrid) {
-  const auto system = laplacian<double>(emulated() ? 8000 : 50'000);
+  const bool on_cpu = queue.device().backend == Backend::cpu;
+  const auto system = on_cpu ? system_on<double>({.side = 400}) : laplacian<double>(emulated() ? 8000 : 50'000);
   const auto b = in_range_of(system, rng);
   for (const Method method : {Method::automatic, Method::cg}) {
     const auto solution = solve(system.on(queue), b, {.method = method});
@@ -86,6 +89,16 @@ TEST_F(Ladder, AHardDiffusionProblemGoesStraightToMultigrid) {
     EXPECT_EQ(solution.attempts.size(), 1U) << story_of(solution);
     EXPECT_EQ(solution.precond, Precond::amg);
   }
+}
+
+TEST_F(Ladder, ChainsOfStrongLinksGetAnIncompleteFactorizationOnTheCpu) {
+  if (queue.device().backend != Backend::cpu) GTEST_SKIP() << "Other devices pay for each level of a triangular solve.";
+  const auto a = read_sparse<double>(queue, "anisotropic7:48");
+  const auto solution = solve(a, random_vector<double>(rng, a.rows()));
+  EXPECT_TRUE(solution.converged());
+  EXPECT_EQ(solution.attempts.size(), 1U) << story_of(solution);
+  EXPECT_EQ(solution.precond, Precond::ic0);
+  EXPECT_LT(solution.iterations, 25);
 }
 
 TEST_F(Ladder, AForbiddenFactorizationIsNeverBegun) {

@@ -34,8 +34,8 @@ Wishes wishes_of(const DeviceTraits& device, const Problem& problem) {
 double steps_of(std::span<const double> history) { return static_cast<double>(history.size() - 1); }
 
 // A forecast is believed only a few times as far as it has seen.
-double difficulty_shown(const Rung& rung, double done, double left) {
-  return Costs::difficulty(rung, done + std::min(left, 3 * done));
+double difficulty_shown(const Costs& costs, const Rung& rung, double done, double left) {
+  return costs.difficulty(rung, done + std::min(left, 3 * done));
 }
 
 std::string account_of(const Rung& rung, const gabbro_report& report, bool was_set_up, double forecast) {
@@ -156,7 +156,7 @@ Watch Chooser::watch() {
   const auto gives_up = [this, each, analysis_due](std::span<const double> history) {
     forecast_ = problem_.shape.square() ? forecast(history, target_) : never;
     if (may_analyse() && std::min(steps_of(history), forecast_) * each >= analysis_due) analyse();
-    const double shown = std::max(difficulty_, difficulty_shown(rung(), steps_of(history), forecast_));
+    const double shown = std::max(difficulty_, difficulty_shown(costs_, rung(), steps_of(history), forecast_));
     const auto later_columns = static_cast<double>(columns_ - 1);
     const double ahead = forecast_ == never ? never : forecast_ + later_columns * (steps_of(history) + forecast_);
     const double of_leaving = cost_of_leaving(shown);
@@ -189,7 +189,7 @@ void Chooser::learn(const Trial& trial, bool was_set_up) {
   const double done = steps_of(trial.history);
   spent_ += costs_.set_up(rung()) + done * costs_.iteration(rung());
   if (outcome != GABBRO_ABANDONED) forecast_ = never;
-  difficulty_ = std::max(difficulty_, difficulty_shown(rung(), done, forecast_));
+  difficulty_ = std::max(difficulty_, difficulty_shown(costs_, rung(), done, forecast_));
   if (outcome == GABBRO_NOT_POSITIVE_DEFINITE) {
     indefinite_ = true;
     // Any stronger preconditioner may itself be at fault.

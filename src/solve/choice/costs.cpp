@@ -61,8 +61,10 @@ double Costs::difficulty(double reduction) const {
   return std::min(iterations, real(shape_.rows));
 }
 
-double Costs::difficulty(const Rung& rung, double iterations) {
-  return iterations * row_of(rung.method).worth * row_of(rung.precond).worth;
+// IC(0) errs only by the fill that it drops, which is little where the strong links run in chains.
+double Costs::difficulty(const Rung& rung, double iterations) const {
+  const double by_fill = rung.precond == Precond::ic0 ? prices::worth_by_fill / std::sqrt(survey_.fill + 1e-12) : 0;
+  return iterations * row_of(rung.method).worth * std::max(row_of(rung.precond).worth, by_fill);
 }
 
 bool Costs::predictable() const { return survey_.kind.hermitian && survey_.undominated == 0 && survey_.spread < 4; }
@@ -96,7 +98,7 @@ double Costs::iteration(const Rung& rung) const {
 }
 
 double Costs::iterations(const Rung& rung, double difficulty) const {
-  const double proportional = std::max(difficulty / Costs::difficulty(rung, 1), 10.0);
+  const double proportional = std::max(difficulty / this->difficulty(rung, 1), 10.0);
   if (rung.precond != Precond::amg) return proportional;
   const double usual = suits_multigrid_ ? prices::multigrid_iterations : prices::doubtful_multigrid_iterations;
   return usual / row_of(rung.method).products;

@@ -27,7 +27,7 @@ class Costs {
   [[nodiscard]] double difficulty(double reduction) const;
 
   // The difficulty that this many iterations of a rung bear witness to.
-  [[nodiscard]] static double difficulty(const Rung& rung, double iterations);
+  [[nodiscard]] double difficulty(const Rung& rung, double iterations) const;
 
   // Whether that estimate is better than a forecast from the first iterations.
   [[nodiscard]] bool predictable() const;

@@ -71,6 +71,14 @@ class Builder {
   void add_for_definite(Method method, const char* why_plain) {
     add_plain_and_multigrid(method, why_plain);
     add(method, Precond::ic0, "An incomplete factorization needs no smooth near null space.");
+    const std::span three = std::span(rungs_).last(3);
+    const double difficulty = costs_.difficulty(wishes_.reduction);
+    const double of_first =
+        costs_.set_up(three[0]) + costs_.iterations(three[0], difficulty) * costs_.iteration(three[0]);
+    if (wishes_.modes_given || !costs_.suits_multigrid()) return;
+    if (of_first <= std::max(costs_.total(three[2], difficulty, 1), Costs::negligible)) return;
+    three[2].reason = "The strong links run in chains, so an incomplete factorization is nearly exact.";
+    std::ranges::rotate(three, three.end() - 1);
   }
 
   void add_for_general(Method method, const char* why_plain) {

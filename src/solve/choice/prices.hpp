@@ -66,6 +66,9 @@ inline constexpr std::array of_preconds{
     OfPrecond{Precond::ilu0, 50, 2, 0.3, 4, 2, 3.5, 1.2},
 };
 
+// An iteration with IC(0) is worth at least this many of Jacobi's, over the square root of the survey's fill.
+inline constexpr double worth_by_fill = 0.5;
+
 // Multigrid's iterations where it suits the matrix, and where that is in doubt.
 inline constexpr double multigrid_iterations = 12;
 inline constexpr double doubtful_multigrid_iterations = 150;

@@ -5,7 +5,8 @@
 enum { longest_row = 256 };
 
 // The sums that each group leaves, and the flags.
-enum { of_quotients, of_leaking, of_undominated, of_weak, of_diagonal, of_inverses, of_spans, of_asymmetry, sum_count };
+enum { of_quotients, of_leaking, of_undominated, of_weak, of_diagonal, of_inverses, of_spans, of_asymmetry, of_fill };
+enum { sum_count = of_fill + 1 };
 enum { unusable_diagonal, not_positive, not_negative, zero_row, row_sum_not_zero, flag_count };
 
 FUNCTION scalar mirror_of(GLOBAL const index_t* offsets, GLOBAL const index_t* columns, GLOBAL const scalar* values,
@@ -27,6 +28,7 @@ KERNEL(survey_rows, VALUE(i64, n) IN(index_t, offsets) IN(index_t, columns) IN(s
   Sum inverses = EMPTY_SUM;
   Sum spans = EMPTY_SUM;
   Sum asymmetry = EMPTY_SUM;
+  Sum fill = EMPTY_SUM;
   FOR_EACH(row, n) {
     const i64 begin = offsets ? offsets[row] : 0;
     const i64 whole = offsets ? offsets[row + 1] : 0;
@@ -42,15 +44,21 @@ KERNEL(survey_rows, VALUE(i64, n) IN(index_t, offsets) IN(index_t, columns) IN(s
       place = link > strongest ? k : place;
       strongest = larger(strongest, link);
     }
-    real weak_links = 0;
-    for (i64 k = begin; k < end; ++k) {
-      weak_links += columns[k] != row && !is_zero(values[k]) && 32 * abs_sum(values[k]) < strongest ? 1 : 0;
-    }
-
     const scalar entry = diagonal[row];
     const real size = abs_sum(entry);
     const scalar inverse = divide(ONE, entry);
     const bool usable = is_finite(inverse) && !is_zero(inverse);
+
+    real weak_links = 0;
+    real later_links = 0;
+    real later_pairs = 0;
+    for (i64 k = begin; k < end; ++k) {
+      weak_links += columns[k] != row && !is_zero(values[k]) && 32 * abs_sum(values[k]) < strongest ? 1 : 0;
+      const real later = columns[k] > row ? abs_sum(values[k]) * abs_sum(inverse) : 0;
+      later_pairs += later * later_links;
+      later_links += later;
+    }
+
     if (!usable) raise_flag(flags + unusable_diagonal);
     if (!(real_part(entry) > 0)) raise_flag(flags + not_positive);
     if (!(real_part(entry) < 0)) raise_flag(flags + not_negative);
@@ -63,6 +71,7 @@ KERNEL(survey_rows, VALUE(i64, n) IN(index_t, offsets) IN(index_t, columns) IN(s
     ADD_TO(leaking, quotient > rounding ? ONE : ZERO);
     ADD_TO(undominated, 16 * links > 17 * size ? ONE : ZERO);
     ADD_TO(weak, SCALAR(weak_links, 0));
+    ADD_TO(fill, SCALAR(usable && end == whole && later_pairs < 1 ? later_pairs : 1, 0));
     ADD_TO(sizes, SCALAR(size, 0));
     ADD_TO(inverses, SCALAR(usable ? abs_sum(inverse) : 0, 0));
     if (strongest > 0) {
@@ -73,8 +82,9 @@ KERNEL(survey_rows, VALUE(i64, n) IN(index_t, offsets) IN(index_t, columns) IN(s
   }
   scalar totals[sum_count] = {THREAD_TOTAL(quotients), THREAD_TOTAL(leaking), THREAD_TOTAL(undominated),
                               THREAD_TOTAL(weak),      THREAD_TOTAL(sizes),   THREAD_TOTAL(inverses),
-                              THREAD_TOTAL(spans),     THREAD_TOTAL(asymmetry)};
-  group_sums(group, totals, sum_count);
+                              THREAD_TOTAL(spans),     THREAD_TOTAL(asymmetry), THREAD_TOTAL(fill)};
+  group_sums(group, totals, of_fill);
+  group_sums(group, totals + of_fill, 1);
   if (THREAD_ID == 0) {
     UNROLL
     for (i32 k = 0; k < sum_count; ++k) sums[GROUP_ID * sum_count + k] = real_part(totals[k]);

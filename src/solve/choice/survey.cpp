@@ -64,6 +64,7 @@ Survey interpret(const Findings& found, const Shape& shape, bool hermitian) {
   survey.spread = mean(Names::of_diagonal) * mean(Names::of_inverses);
   survey.span = mean(Names::of_spans);
   survey.asymmetry = mean(Names::of_asymmetry);
+  survey.fill = mean(Names::of_fill);
   return survey;
 }
 

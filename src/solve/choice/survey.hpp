@@ -38,6 +38,7 @@ struct Survey {
   double spread = 1;       // The diagonal's arithmetic mean over its harmonic mean.
   double span = 0;         // The mean distance from a row's first column to its last.
   double asymmetry = 0;    // How far a row's strongest link is from its mirror image: from 0 to 1.
+  double fill = 1;         // What eliminating a row adds between its later neighbours, beside the diagonal: 0 to 1.
 };
 
 template <class T>
