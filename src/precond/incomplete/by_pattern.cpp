@@ -3,6 +3,7 @@
 #include "precond/incomplete/fill.hpp"
 #include "precond/incomplete/kernels.hpp"
 #include "precond/incomplete/overlaps.hpp"
+#include "precond/incomplete/row_places.hpp"
 #include "sparse/matrix.hpp"
 #include "sparse/triangular/first_row.hpp"
 
@@ -28,10 +29,23 @@ void eliminate_on_host(const typename IncompleteKernels<T>::eliminate& rows, Ind
   const i32* const diagonal = rows.diagonal.raw();
   const u64* overlap = rows.overlaps.raw() + rows.level_offsets.raw()[first];
   T* const values = rows.values.raw();
+  RowPlaces places(columns);
   for (Index place = first; place < end; ++place) {
     const i32 row = order[place];
-    for (i32 at = offsets[row]; at < diagonal[row]; ++at) {
-      values[at] = IncompleteKernels<T>::eliminate_entry(row, at, *overlap++, 0, 1, offsets, columns, diagonal, values);
+    const i32 length = offsets[row + 1] - offsets[row];
+    const bool held = length > 32 && places.hold(offsets[row], offsets[row + 1]);
+    for (i32 at = offsets[row]; at < diagonal[row]; ++at, ++overlap) {
+      const i32 pivot = diagonal[columns[at]];
+      const i32 pivot_end = offsets[columns[at] + 1];
+      if (!held || *overlap != 1 || (pivot_end - pivot) / 4 > length) {
+        values[at] = IncompleteKernels<T>::eliminate_entry(row, at, *overlap, 0, 1, offsets, columns, diagonal, values);
+        continue;
+      }
+      const T multiplier = values[at] = divide(values[at], values[pivot]);
+      for (i32 k = pivot + 1; k < pivot_end; ++k) {
+        const i32 target = places.find(columns[k]);
+        if (target >= 0) values[target] = mul_add(-multiplier, values[k], values[target]);
+      }
     }
   }
 }

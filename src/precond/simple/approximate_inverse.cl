@@ -51,10 +51,12 @@ KERNEL(choose_columns, VALUE(i64, n) VALUE(i32, lower) IN(i32, offsets) IN(i32, 
 }
 
 // For `count` rows from `first`, with the columns J: the transpose of A(J, J), by rows, and the row's unit vector. Each
-// has the room of order `width`. A thread has one member of J, and walks along that row of A.
-KERNEL(gather_systems, VALUE(i64, first) VALUE(i64, count) VALUE(i32, width) IN(i32, offsets) IN(i32, columns)
-                       IN(scalar, values) IN(i32, kept_offsets) IN(i32, kept_columns) OUT(i32, orders)
-                       OUT(scalar, systems) OUT(scalar, sides)) {
+// has the room of order `width`. A thread has one member of J, and walks along that row of A. A factor gets
+// only the upper triangle, with the sign that makes it positive.
+KERNEL(gather_systems, VALUE(i64, first) VALUE(i64, count) VALUE(i32, width) VALUE(real, diagonal_sign)
+                       IN(i32, offsets) IN(i32, columns) IN(scalar, values) IN(i32, kept_offsets)
+                       IN(i32, kept_columns) OUT(i32, orders) OUT(scalar, systems) OUT(scalar, sides)) {
+  const real sign = diagonal_sign < 0 ? -1 : 1;
   FOR_EACH(item, count * width) {
     const i32 problem = (i32)item / width;
     const i32 p = (i32)item - problem * width;
@@ -63,14 +65,14 @@ KERNEL(gather_systems, VALUE(i64, first) VALUE(i64, count) VALUE(i32, width) IN(
     const i32 order = kept_offsets[row + 1] - kept_offsets[row];
     if (p == 0) orders[problem] = order;
     if (p < order) {
-      sides[item] = kept[p] == row ? ONE : ZERO;
+      sides[item] = kept[p] == row ? sign * ONE : ZERO;
       const i64 end = offsets[kept[p] + 1];
       i64 k = offsets[kept[p]];
-      for (i32 q = 0; q < order; ++q) {
+      for (i32 q = 0; q < (diagonal_sign == 0 ? order : p + 1); ++q) {
         if (k < end && columns[k] < kept[q]) k = first_at_least(columns, k + 1, end, kept[q]);
         scalar entry = ZERO;
         if (k < end && columns[k] == kept[q]) entry = values[k++];
-        systems[((i64)problem * width + q) * width + p] = entry;
+        systems[((i64)problem * width + q) * width + p] = sign * entry;
       }
     }
   }

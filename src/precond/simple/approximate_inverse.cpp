@@ -2,6 +2,7 @@
 // definite, G is lower triangular and scaled, and M = G^H G with the diagonal's sign: Kolotilina and Yeremin's FSAI.
 #include <algorithm>
 
+#include "batched/cholesky/cholesky.hpp"
 #include "batched/lu/lu.hpp"
 #include "core/flags.hpp"
 #include "core/scan.hpp"
@@ -109,6 +110,7 @@ class ApproximateInverse final : public OverDiagonal<T> {
                   typename Kernels<T>::gather_systems{.first = first,
                                                       .count = count,
                                                       .width = width_,
+                                                      .diagonal_sign = sign_,
                                                       .offsets = csr_.offsets.data(),
                                                       .columns = csr_.columns.data(),
                                                       .values = csr_.values.data(),
@@ -119,10 +121,14 @@ class ApproximateInverse final : public OverDiagonal<T> {
                                                       .sides = sides.data()},
                   width_);
       const VectorView<const i32> each(orders.data(), count);
-      batched::solve<T>(
-          queue, {count, info.data()}, Pivoting::partial,
-          BatchView<T>(systems.data(), count, width_, width_, Layout::row_major).with_rows(each).with_cols(each),
-          BatchView<T>(sides.data(), count, width_, 1).with_rows(each));
+      const auto a =
+          BatchView<T>(systems.data(), count, width_, width_, Layout::row_major).with_rows(each).with_cols(each);
+      const auto b = BatchView<T>(sides.data(), count, width_, 1).with_rows(each);
+      if (is_factored()) {
+        batched::posv<T>(queue, {count, info.data()}, Triangle::upper, a, b);
+      } else {
+        batched::solve<T>(queue, {count, info.data()}, Pivoting::partial, a, b);
+      }
       launch_over(queue, count,
                   typename Kernels<T>::store_rows{.first = first,
                                                   .count = count,
