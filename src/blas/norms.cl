@@ -7,8 +7,12 @@ FUNCTION scalar element(GLOBAL const scalar* at, bool is_diagonal, i32 diagonal)
   return on_the_diagonal(*at, is_diagonal ? diagonal : (i32)diagonal_as_stored);
 }
 
-// hypot would hide a NaN behind an infinity.
-FUNCTION real size_of(scalar value) { return isnan(abs_sum(value)) ? abs_sum(value) : magnitude(value); }
+// hypot is slow, and would hide a NaN behind an infinity.
+FUNCTION real size_of(scalar value) {
+  const real squared = abs_squared(value);
+  if (IS_COMPLEX && squared > LEAST_NORMAL / EPSILON && squared < LARGEST) return sqrt(squared);
+  return isnan(abs_sum(value)) ? abs_sum(value) : magnitude(value);
+}
 
 FUNCTION real largest_of_two(real a, real b) { return b > a || isnan(b) ? b : a; }
 FUNCTION real joined(i32 adds, real a, real b) { return adds != 0 ? a + b : largest_of_two(a, b); }

@@ -37,7 +37,7 @@ class DenseSvd : public OnSingular {
   }
 
   static std::vector<Shape> shapes() {
-    const Index n = size_for_device(5, 37, 300);
+    const Index n = size_for_device(5, 41, 300);
     return {{1, 1}, {1, 6}, {6, 1}, {n, n}, {n + 1, n}, {3 * n, n}, {n, 2 * n}};
   }
 
@@ -96,6 +96,12 @@ TEST_P(DenseSvd, CompletesTheVectorsOfADeficientMatrix) {
   expect_svd_of(a, got);
   EXPECT_EQ(got.rank, n / 3);
   if (!emulated()) expect_polar_of(a, polar(a));
+}
+
+TEST_P(DenseSvd, DecomposesAMatrixWithVeryLongColumns) {
+  if (queue.device().backend != Backend::cpu) GTEST_SKIP() << "only the CPU has a path of its own for it";
+  const Dense a = random_matrix(13'000, 8);
+  expect_svd_of(a, svd(a));
 }
 
 TEST_P(DenseSvd, TakesFewSteps) {
@@ -204,8 +210,9 @@ TEST_P(DenseSvd, NamesWhatIsNotFinite) {
   expect_named(too_long);
   EXPECT_EQ(polar(too_long).outcome, GABBRO_NOT_FINITE);
   expect_near(polar(too_long, true, false).u, Dense(5, 1, std::sqrt(0.2)));
-  Dense tiny = kind.least_normal * 64 * identity(2);
-  tiny(0, 1) = kind.least_normal * 65536 * 8;
+  // Its smaller value stands clear of rounding errors, even in single precision.
+  Dense tiny = kind.least_normal * 2 * identity(2);
+  tiny(0, 1) = kind.least_normal * 256;
   EXPECT_EQ(pinv(tiny, 1e-9).outcome, GABBRO_NOT_FINITE);
 }
 

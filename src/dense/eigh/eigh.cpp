@@ -3,6 +3,7 @@
 #include "dense/divide/divide.hpp"
 #include "dense/eigh/lapack.hpp"
 #include "dense/eigh/scaled.hpp"
+#include "dense/eigh/small.hpp"
 #include "dense/tridiagonalize/tridiagonalize.hpp"
 
 namespace gabbro::impl::dense {
@@ -78,6 +79,10 @@ template <class T>
 gabbro_eigen_report eigh(Queue& queue, Like<MatrixView<const T>> a, Like<Pointer<RealOf<T>>> values,
                          MatrixView<T> vectors, const gabbro_eigh_options& options) {
   if (a.rows() == 0) return eigh_report(GABBRO_CONVERGED, 0);
+  if (is_small(queue, a) && options.range == GABBRO_RANGE_ALL) {
+    const gabbro_outcome outcome = small_eigh<T>(queue, static_cast<Triangle>(options.triangle), a, values, vectors);
+    return eigh_report(outcome, outcome == GABBRO_CONVERGED ? a.rows() : 0);
+  }
   ScaledMatrix<T> copied(queue, a, options.triangle);
   return eigh_in_place(queue, copied, values, vectors, options);
 }

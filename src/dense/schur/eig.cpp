@@ -41,6 +41,9 @@ void reduce(Queue& queue, const Balance& balance, MatrixView<T> b, MatrixView<T>
   const Index first = balance.first;
   const Index count = balance.end - first - 1;
   if (count < 2) return;
+  if (queue.tuned_for(Backend::cpu) && b.rows() <= largest_small_order) {
+    return reduce_small_to_hessenberg(b, first, balance.end, q);
+  }
   const MatrixView<T> unreduced = b.block(first, first, count + 1, count + 1);
   const MatrixView<T> reflectors = reflectors_in(unreduced);
   const Array<T> tau(queue, count);

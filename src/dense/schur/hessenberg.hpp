@@ -9,6 +9,13 @@ namespace gabbro::impl::dense::schur {
 template <class T>
 void reduce_to_hessenberg(Queue& queue, MatrixView<T> a, Pointer<T> tau);
 
+inline constexpr Index largest_small_order = 32;
+
+// On the host, for an A that is triangular but for its diagonal block from `first` up to `end`. A becomes H, and Q,
+// which is the identity or empty, becomes Q.
+template <class T>
+void reduce_small_to_hessenberg(MatrixView<T> a, Index first, Index end, MatrixView<T> q);
+
 // Q's first row and column are the identity's. The rest is the Q of a QR factorization that left this.
 template <class T>
 MatrixView<T> reflectors_in(MatrixView<T> a) {

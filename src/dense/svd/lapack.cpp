@@ -4,6 +4,7 @@
 
 #include "blas/elements.hpp"
 #include "blas/vendor/system_blas.hpp"
+#include "dense/svd/squared.hpp"
 
 namespace gabbro::impl::dense {
 namespace {
@@ -83,18 +84,27 @@ bool svd_by_lapack(Queue& queue, const Scaled<T>& a, RealOf<T>* values, MatrixVi
   void* routine = lapack->found().routines->lapack(vendor::type_index<T>, "gesdd");
   if (routine == nullptr) return false;
 
-  const Workspace<T> tall = a.tall_copy(queue);
-  const double norm = norm_on_host(queue, Norm::frobenius, tall.view());
-  const bool writes_u = u.cols() > 0 && vendor::leading_dimension(u);
-  const Workspace<T> own_u(queue, m, with_vectors && !writes_u ? std::max(n, u.cols()) : 0);
-  const Workspace<T> adjoint_v(queue, n, with_vectors ? n : 0);
-  if (!call_gesdd(queue, *lapack, routine, tall.view(), values, writes_u ? u : own_u.view(), adjoint_v.view()) ||
-      !are_plausible(values, n, norm, m)) {
-    return false;
-  }
-  for (Index k = 0; k < n; ++k) values[k] = std::abs(values[k]);  // Not -0.
-  if (u.cols() > 0 && !writes_u) copy_part(queue, Part::all, own_u.view(), u);
-  if (v.cols() > 0) copy_part(queue, Part::all, adjoint(adjoint_v.view()), v);
+  const auto decompose = [&](MatrixView<T> b, MatrixView<T> left) {
+    const double norm = norm_on_host(queue, Norm::frobenius, b);
+    const bool writes_left = left.cols() > 0 && vendor::leading_dimension(left);
+    const Workspace<T> own(queue, b.rows(), with_vectors && !writes_left ? std::max(n, left.cols()) : 0);
+    const Workspace<T> adjoint_v(queue, n, with_vectors ? n : 0);
+    if (!call_gesdd(queue, *lapack, routine, b, values, writes_left ? left : own.view(), adjoint_v.view()) ||
+        !are_plausible(values, n, norm, b.rows())) {
+      return false;
+    }
+    for (Index k = 0; k < n; ++k) values[k] = std::abs(values[k]);  // Not -0.
+    if (left.cols() > 0 && !writes_left) copy_part(queue, Part::all, own.view(), left);
+    if (v.cols() > 0) copy_part(queue, Part::all, adjoint(adjoint_v.view()), v);
+    return true;
+  };
+  if (m < 2 * n || (has_imaginary<T> && m * n < 100'000)) return decompose(a.tall_copy(queue).view(), u);
+
+  // gesdd would form Q and multiply by it, which is slower than applying its reflectors unless they are few and
+  // complex.
+  const Squared<T> squared(queue, a.tall_copy(queue));
+  if (!decompose(squared.r(), u.cols() > 0 ? u.block(0, 0, n, n) : u)) return false;
+  if (u.cols() > 0) squared.expand(queue, u);
   return true;
 }
 

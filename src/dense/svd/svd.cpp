@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "dense/eigh/eigh.hpp"
+#include "dense/eigh/small.hpp"
 #include "dense/svd/halley.hpp"
 #include "dense/svd/lapack.hpp"
 #include "dense/svd/squared.hpp"
@@ -61,6 +62,11 @@ gabbro_eigen_report decompose(Queue& queue, const Scaled<T>& a, Values<T>& found
 template <class T>
 gabbro_eigen_report svd(Queue& queue, Like<MatrixView<const T>> a, Like<VectorView<RealOf<T>>> values, MatrixView<T> u,
                         MatrixView<T> v, const gabbro_svd_options& options) {
+  if (is_small(queue, a)) {
+    Values<T> found(static_cast<std::size_t>(values.size()));
+    const gabbro_outcome outcome = small_svd<T>(queue, a, Pointer(found.data()), u, v);
+    return Scaled<T>{a, 0, false}.deliver(queue, ended_with(outcome), std::move(found), options.rank_threshold, values);
+  }
   const auto scaled = Scaled<T>::of(queue, a);
   if (!scaled) return Scaled<T>::deliver_failure(queue, ended_with(GABBRO_NOT_FINITE), values);
   Values<T> found;
