@@ -24,13 +24,11 @@ target_compile_options(gabbro_lapack_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O
 gabbro_precompile_headers(gabbro_lapack_objects algorithm array atomic cmath cstring limits utility vector)
 
 gabbro_add_companion(lapack gabbro_lapack_objects)
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 foreach(target IN LISTS lapack_libraries)
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   get_target_property(type ${target} TYPE)
   if(type STREQUAL SHARED_LIBRARY)
     # Its queues have threads, which must outlive a dlclose.
-    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
-    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete)
   endif()
 endforeach()
