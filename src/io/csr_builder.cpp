@@ -28,6 +28,11 @@ class RowMerger {
 
   // Moves the row from [first, last) to `to`, which is not after first, and returns its new end.
   Index merge(Index row, Index first, Index last, Index to) {
+    const auto not_rising = [](I a, I b) { return plain(a) >= plain(b); };
+    if (to == first && std::adjacent_find(columns_ + first, columns_ + last, not_rising) == columns_ + last) {
+      if (a_->symmetry != Symmetry::general) std::transform(columns_ + first, columns_ + last, columns_ + first, plain);
+      return last;
+    }
     sort(first, last);
     for (Index k = first; k < last; ++to) {
       const I marked = columns_[k];

@@ -11,10 +11,11 @@ void fail_at(const std::string& name, Index line, const std::string& cause) {
 }
 
 bool LineReader::next(std::string& block, std::size_t bytes) {
-  block.assign(rest_);
+  // A block that shrank here would have to be zeroed as it grows again.
+  std::size_t held = rest_.size();
+  block.replace(0, held, rest_);
   rest_.clear();
-  for (std::size_t searched = 0;; searched = block.size()) {
-    const std::size_t held = block.size();
+  for (std::size_t searched = 0;; searched = held = block.size()) {
     block.resize(held + bytes);
     block.resize(held + text_->read(std::span(block).subspan(held)));
     unify_line_ends(std::span(block).subspan(held));

@@ -10,8 +10,19 @@
 namespace gabbro::impl {
 namespace {
 
+// The refusals are apart, so that what calls them is small enough to be inlined.
+[[noreturn]] void refuse_extra_word(std::string_view word, const MarketHeader& header) {
+  throw LineFault{text("there is an extra word, ", excerpt(word), ", after an entry that the banner calls ",
+                       header.dense ? "array " : "coordinate ", field_name(header.field))};
+}
+
+[[noreturn]] void refuse_index(const char* what, Index index, Index size) {
+  if (index == 0) throw LineFault{text("the ", what, " is 0, but Matrix Market counts from 1; add 1 to every index")};
+  throw LineFault{text("the ", what, " ", index, " is beyond the declared size of ", size)};
+}
+
 template <class V>
-V parse_value(Words& words, const MarketHeader& header) {
+inline V parse_value(Words& words, const MarketHeader& header) {
   V value = make<V>(1);
   if constexpr (has_imaginary<V>) {
     value.x = words.number("real part");
@@ -19,18 +30,14 @@ V parse_value(Words& words, const MarketHeader& header) {
   } else if (header.field != Field::pattern) {
     value = words.number("value");
   }
-  if (!words.line_done()) {
-    throw LineFault{text("there is an extra word, ", excerpt(words.word()), ", after an entry that the banner calls ",
-                         header.dense ? "array " : "coordinate ", field_name(header.field))};
-  }
+  if (!words.line_done()) refuse_extra_word(words.word(), header);
   return value;
 }
 
 // From 1 in the file, from 0 in the result.
-Index parse_index(Words& words, const char* what, Index size) {
+inline Index parse_index(Words& words, const char* what, Index size) {
   const Index index = words.whole_number(what);
-  if (index == 0) throw LineFault{text("the ", what, " is 0, but Matrix Market counts from 1; add 1 to every index")};
-  if (index > size) throw LineFault{text("the ", what, " ", index, " is beyond the declared size of ", size)};
+  if (index == 0 || index > size) refuse_index(what, index, size);
   return index - 1;
 }
 

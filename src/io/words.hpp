@@ -14,6 +14,7 @@
 #endif
 
 #include "io/lines.hpp"
+#include "io/quick_numbers.hpp"
 
 namespace gabbro::impl {
 
@@ -66,12 +67,11 @@ class Words {
 
   // Not negative.
   Index whole_number(const char* what) {
-    constexpr std::ptrdiff_t safe_digits = 18;
     skip_blanks();
-    const char* end = at_;
-    std::uint64_t value = 0;
-    for (; *end >= '0' && *end <= '9'; ++end) value = value * 10 + static_cast<std::uint64_t>(*end - '0');
-    if (end == at_ || end - at_ > safe_digits || !ends_word(*end)) return unusual_whole_number(what);
+    if (end_ - at_ < quick::margin) return unusual_whole_number(what);
+    auto [value, count] = quick::Eight(at_).leading_digits();
+    const char* const end = count == 8 ? quick::add_digits(at_ + 8, 10, value) : at_ + count;
+    if (count == 0 || !ends_word(*end)) return unusual_whole_number(what);
     at_ = end;
     return static_cast<Index>(value);
   }
@@ -79,9 +79,9 @@ class Words {
   double number(const char* what) {
     skip_blanks();
     double value = 0;
-    const auto result = parse_double(at_, end_, value);
-    if (result.ec != std::errc{} || !ends_word(*result.ptr) || std::isinf(value)) return unusual_number(what);
-    at_ = result.ptr;
+    const char* const end = end_ - at_ < quick::margin ? nullptr : quick::read_number(at_, value);
+    if (end == nullptr || !ends_word(*end)) return unusual_number(what);
+    at_ = end;
     return value;
   }
 

@@ -6,6 +6,7 @@
 #include "io/npy.hpp"
 #include "io/options/parse.hpp"
 #include "io/readers.hpp"
+#include "io/words.hpp"
 #include "runtime/cpu/machine.hpp"
 
 namespace gabbro::impl {
@@ -64,6 +65,17 @@ HostMatrix read_arrays(Source& source, const ReadOptions& options) {
   return matrix_of_arrays(arrays, "input", options);
 }
 
+// The quick way to read a number gives what from_chars gives.
+void compare_numbers(std::string_view bytes) {
+  const std::string line = std::string(bytes.substr(0, quick::margin)).append(quick::margin, '\n');
+  double quickly = 0;
+  const char* const end = quick::read_number(line.data(), quickly);
+  if (end == nullptr) return;
+  double slowly = 0;
+  const auto result = parse_double(line.data(), end, slowly);
+  expect(result.ptr == end && result.ec == std::errc{} && std::bit_cast<u64>(quickly) == std::bit_cast<u64>(slowly));
+}
+
 void parse(std::string_view parser, std::string_view bytes) {
   const std::map<std::string_view, HostMatrix (*)(Source&, const ReadOptions&)> readers{
       {"market", read_market}, {"boeing", read_harwell_boeing}, {"table", read_table}, {"npy", read_npy},
@@ -72,6 +84,8 @@ void parse(std::string_view parser, std::string_view bytes) {
   auto source = std::make_unique<Bytes>(bytes);
   if (parser == "options") {
     options::parse(std::string(bytes), "input");
+  } else if (parser == "number") {
+    compare_numbers(bytes);
   } else if (parser == "any") {
     expect_sound(read_any(std::move(source), how));
   } else {

@@ -1,8 +1,11 @@
 """Tables and Harwell-Boeing files, and the ways of saving any text."""
 
 import gzip
+import math
 import os
+import random
 import re
+from decimal import Decimal
 from pathlib import Path
 
 from formats import BOEING, MARKET, ROWS, TABLE, Case, rows_of
@@ -30,6 +33,29 @@ class Saving(Case):
             for name, way in ways.items():
                 with self.subTest(name, clean=clean[:9]):
                     self.assertEqual(self.read(way(clean)), ROWS)
+
+
+class Numbers(Case):
+    def test_each_is_the_nearest_double(self):
+        draw = random.Random(1)
+        words = ["-0", "0e999", "1.", "9007199254740993", "1e23", "0.99999999999999999", "18446744073709551616.5"]
+        for _ in range(20000):
+            x = draw.uniform(-2, 2) * 10.0 ** draw.choice((0, draw.randint(-25, 25), draw.randint(-323, 307)))
+            tie = (Decimal(x) + Decimal(math.nextafter(x, 0))) / 2
+            words += [repr(x), f"{x:.{draw.randint(0, 26)}f}", f"{tie:.{draw.randint(14, 20)}E}"]
+        banner = f"%%MatrixMarket matrix array real general\n{len(words)} 1\n"
+        read = self.read_both(banner + "\n".join(words))[0].split("\n")[2:-1]
+        self.assertEqual([word for word, x in zip(words, read, strict=True) if float(word).hex() != float(x).hex()], [])
+
+    def test_long_and_damaged_words_before_the_end(self):
+        def market(entry):
+            return f"{MARKET.splitlines()[0]}\n1 99999999 1\n{entry}\n" + "%" * 99
+
+        self.assertIn("\n1 12345678 2\n", self.read_both(market("00000000000000000001 0012345678 2"))[0])
+        self.refused(market("1 123456789012345678 1"), "123456789012345678 is beyond")
+        for word in ("1e", "1e+", "1.5x", "-", "1.2.3", "1e5e5", "--1", "1.1234567:"):
+            self.refused(market("1 1 " + word), f"'{word}' is not a number")
+        self.refused(market("1 1 1e1000"), "too large")
 
 
 class Tables(Case):
