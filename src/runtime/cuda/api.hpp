@@ -100,6 +100,26 @@ enum class FunctionAttribute : int {
   max_dynamic_shared_size_bytes = 8,
 };
 
+enum class PointerAttribute : int { memory_type = 2 };
+enum class MemoryType : int { host = 1, device = 2 };
+
+struct Copy2d {
+  // One side. Only the address of its own type is read.
+  struct Side {
+    std::size_t x_bytes = 0;
+    std::size_t y = 0;
+    MemoryType type = MemoryType::host;
+    const void* host = nullptr;
+    DevicePointer device = 0;
+    void* array = nullptr;
+    std::size_t pitch = 0;
+  };
+  Side from;
+  Side to;
+  std::size_t line_bytes;
+  std::size_t lines;
+};
+
 enum class CaptureMode : int { relaxed = 2 };
 enum class CaptureStatus : int { none = 0, active = 1 };
 
@@ -131,6 +151,8 @@ inline constexpr unsigned graph_user_object_move = 1;
   X(upload, cuMemcpyHtoDAsync_v2, (DevicePointer, const void*, std::size_t, StreamHandle))                          \
   X(download, cuMemcpyDtoHAsync_v2, (void*, DevicePointer, std::size_t, StreamHandle))                              \
   X(copy, cuMemcpyDtoDAsync_v2, (DevicePointer, DevicePointer, std::size_t, StreamHandle))                          \
+  X(copy_2d, cuMemcpy2DAsync_v2, (const Copy2d*, StreamHandle))                                                     \
+  X(pointer_attribute, cuPointerGetAttribute, (void*, PointerAttribute, DevicePointer))                             \
   X(fill, cuMemsetD8Async, (DevicePointer, unsigned char, std::size_t, StreamHandle))                               \
   X(create_stream, cuStreamCreate, (StreamHandle*, unsigned))                                                       \
   X(destroy_stream, cuStreamDestroy_v2, (StreamHandle))                                                             \

@@ -1,5 +1,7 @@
 #include "runtime/cuda/stream.hpp"
 
+#include <algorithm>
+
 namespace gabbro::impl::cuda {
 namespace {
 
@@ -36,6 +38,24 @@ class CudaMarker final : public Marker {
   EventHandle event_ = nullptr;
 };
 
+Copy2d::Side host_side(const void* start, const Lines& lines) {
+  return {.type = MemoryType::host, .host = start, .pitch = static_cast<std::size_t>(lines.host_pitch)};
+}
+
+Copy2d::Side device_side(const gabbro_address& start, const Lines& lines) {
+  return {.type = MemoryType::device,
+          .device = device_pointer(start),
+          .pitch = static_cast<std::size_t>(lines.device_pitch)};
+}
+
+// The driver takes no pitch from 2^31 on.
+bool is_too_wide(const Lines& lines) { return std::max(lines.host_pitch, lines.device_pitch) > INT32_MAX; }
+
+gabbro_address on_line(gabbro_address start, Index line, const Lines& lines) {
+  start.offset += line * lines.device_pitch;
+  return start;
+}
+
 }  // namespace
 
 CudaStream::CudaStream(CudaDevice& device) : device_(device), driver_(device.driver()), owned_(true) {
@@ -69,6 +89,35 @@ void CudaStream::copy(gabbro_address from, gabbro_address to, Index bytes) {
 
 void CudaStream::zero(gabbro_address to, Index bytes) {
   transfer(driver_.fill, device_pointer(to), std::uint8_t{0}, bytes);
+}
+
+void CudaStream::copy_lines(Copy2d::Side from, Copy2d::Side to, const Lines& lines) {
+  const ContextScope scope(device_);
+  const Copy2d copy{from, to, static_cast<std::size_t>(lines.bytes), static_cast<std::size_t>(lines.count)};
+  device_.call(driver_.copy_2d, &copy, stream_);
+}
+
+void CudaStream::upload_lines(const void* from, gabbro_address to, const Lines& lines) {
+  if (!is_too_wide(lines)) return copy_lines(host_side(from, lines), device_side(to, lines), lines);
+  for (Index k = 0; k < lines.count; ++k) {
+    upload(static_cast<const char*>(from) + k * lines.host_pitch, on_line(to, k, lines), lines.bytes);
+  }
+}
+
+void CudaStream::download_lines(gabbro_address from, void* to, const Lines& lines) {
+  if (!is_too_wide(lines)) return copy_lines(device_side(from, lines), host_side(to, lines), lines);
+  for (Index k = 0; k < lines.count; ++k) {
+    download(on_line(from, k, lines), static_cast<char*>(to) + k * lines.host_pitch, lines.bytes);
+  }
+}
+
+// The driver would stage pageable memory itself, but on one thread.
+bool CudaStream::needs_staging(const void* host) {
+  const ContextScope scope(device_);
+  MemoryType type = MemoryType::device;
+  const Result result =
+      driver_.pointer_attribute.call(&type, PointerAttribute::memory_type, reinterpret_cast<std::uintptr_t>(host));
+  return result != Result::success || type != MemoryType::host;
 }
 
 LoadedKernel& CudaStream::loaded(const KernelId& kernel) {

@@ -5,10 +5,11 @@
 
 #include "runtime/cuda/device.hpp"
 #include "runtime/cuda/kernel.hpp"
+#include "runtime/pitched.hpp"
 
 namespace gabbro::impl::cuda {
 
-class CudaStream final : public Stream {
+class CudaStream final : public Stream, public PitchedCopies {
  public:
   explicit CudaStream(CudaDevice& device);
   CudaStream(CudaDevice& device, StreamHandle adopted) : device_(device), driver_(device.driver()), stream_(adopted) {}
@@ -22,6 +23,10 @@ class CudaStream final : public Stream {
   void zero(gabbro_address to, Index bytes) override;
   void launch(const Launch& launch) override;
   void finish() override;
+
+  void upload_lines(const void* from, gabbro_address to, const Lines& lines) override;
+  void download_lines(gabbro_address from, void* to, const Lines& lines) override;
+  [[nodiscard]] bool needs_staging(const void* host) override;
 
   [[nodiscard]] Index resident_groups(const KernelId& kernel, const Grid& shape) override;
 
@@ -43,6 +48,8 @@ class CudaStream final : public Stream {
 
   template <class Signature, class To, class From>
   void transfer(const Entry<Signature>& entry, To to, From from, Index bytes);
+
+  void copy_lines(Copy2d::Side from, Copy2d::Side to, const Lines& lines);
 
   CudaDevice& device_;
   const Driver& driver_;

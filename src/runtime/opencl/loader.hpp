@@ -23,8 +23,10 @@
   X(clEnqueueMarkerWithWaitList)   \
   X(clEnqueueNDRangeKernel)        \
   X(clEnqueueReadBuffer)           \
+  X(clEnqueueReadBufferRect)       \
   X(clEnqueueUnmapMemObject)       \
   X(clEnqueueWriteBuffer)          \
+  X(clEnqueueWriteBufferRect)      \
   X(clFinish)                      \
   X(clFlush)                       \
   X(clGetCommandQueueInfo)         \

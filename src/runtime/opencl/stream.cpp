@@ -9,6 +9,7 @@
 #include "runtime/opencl/errors.hpp"
 #include "runtime/opencl/kernel.hpp"
 #include "runtime/opencl/tuning.hpp"
+#include "runtime/pitched.hpp"
 
 namespace gabbro::impl::opencl {
 namespace {
@@ -59,7 +60,7 @@ class OpenclMarker final : public Marker {
   Owned<cl_event> event_;
 };
 
-class OpenclStream final : public Stream {
+class OpenclStream final : public Stream, public PitchedCopies {
  public:
   OpenclStream(OpenclDevice& device, Owned<cl_command_queue> queue, Ownership ownership)
       : device_(&device), queue_(std::move(queue)), ownership_(ownership) {}
@@ -83,6 +84,17 @@ class OpenclStream final : public Stream {
                                        0, nullptr, nullptr),
           "clEnqueueReadBuffer", *device_);
   }
+
+  void upload_lines(const void* from, gabbro_address to, const Lines& lines) override {
+    copy_lines(loader().clEnqueueWriteBufferRect, "clEnqueueWriteBufferRect", from, to, lines);
+  }
+
+  void download_lines(gabbro_address from, void* to, const Lines& lines) override {
+    copy_lines(loader().clEnqueueReadBufferRect, "clEnqueueReadBufferRect", to, from, lines);
+  }
+
+  // OpenCL does not say what is pinned.
+  [[nodiscard]] bool needs_staging(const void* /*host*/) override { return false; }
 
   void copy(gabbro_address from, gabbro_address to, Index bytes) override {
     if (bytes == 0 || (from.handle == to.handle && from.offset == to.offset)) return;
@@ -142,6 +154,16 @@ class OpenclStream final : public Stream {
  private:
   [[nodiscard]] cl_mem buffer(const gabbro_address& address) const { return buffer_of(address, *device_); }
   void flush() { check(loader().clFlush(queue_.get()), "clFlush", *device_); }
+
+  template <class Enqueue, class Host>
+  void copy_lines(Enqueue enqueue, const char* name, Host* host, const gabbro_address& place, const Lines& lines) {
+    const std::array<std::size_t, 3> origin{to_size(place.offset), 0, 0};
+    const std::array<std::size_t, 3> host_origin{};
+    const std::array<std::size_t, 3> region{to_size(lines.bytes), to_size(lines.count), 1};
+    check(enqueue(queue_.get(), buffer(place), CL_FALSE, origin.data(), host_origin.data(), region.data(),
+                  to_size(lines.device_pitch), 0, to_size(lines.host_pitch), 0, host, 0, nullptr, nullptr),
+          name, *device_);
+  }
 
   void heed_alarm() {
     cl_int raised = 0;

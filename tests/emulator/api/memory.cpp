@@ -1,4 +1,5 @@
 // The driver's functions for memory. A copy touches host memory only when its turn comes, even if that is pageable.
+#include <algorithm>
 #include <cstring>
 
 #include "emulator/card.hpp"
@@ -69,6 +70,38 @@ CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, std::size_t bytes, CUs
 
 CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, std::size_t bytes, CUstream stream) {
   return serve(__func__, Needs::context, [&] { submit_copy(stream, checked(to, bytes), checked(from, bytes), bytes); });
+}
+
+// Only between the host and the device, with no origins.
+CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D* given, CUstream stream) {
+  return serve(__func__, Needs::context, [&] {
+    const CUDA_MEMCPY2D c = *given;
+    const bool up = c.srcMemoryType == CU_MEMORYTYPE_HOST;
+    demand((up ? c.dstMemoryType : c.srcMemoryType) == CU_MEMORYTYPE_DEVICE &&
+               (up || c.dstMemoryType == CU_MEMORYTYPE_HOST) && (c.srcXInBytes | c.srcY | c.dstXInBytes | c.dstY) == 0,
+           CUDA_ERROR_NOT_SUPPORTED);
+    demand(c.Height > 0 && std::min(c.srcPitch, c.dstPitch) >= c.WidthInBytes &&
+               std::max(c.srcPitch, c.dstPitch) <= INT32_MAX,
+           CUDA_ERROR_INVALID_VALUE);
+    const auto span = [&](std::size_t pitch) { return (c.Height - 1) * pitch + c.WidthInBytes; };
+    const char* from = up ? static_cast<const char*>(c.srcHost) : checked(c.srcDevice, span(c.srcPitch));
+    char* to = up ? checked(c.dstDevice, span(c.dstPitch)) : static_cast<char*>(c.dstHost);
+    submit(stream_of(stream), [=] {
+      for (std::size_t k = 0; k < c.Height; ++k)
+        std::memcpy(to + k * c.dstPitch, from + k * c.srcPitch, c.WidthInBytes);
+    });
+  });
+}
+
+CUresult cuPointerGetAttribute(void* value, CUpointer_attribute attribute, CUdeviceptr pointer) {
+  return serve(__func__, Needs::context, [&] {
+    demand(attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CUDA_ERROR_NOT_SUPPORTED);
+    const bool pinned = std::ranges::any_of(card().pinned, [&](const auto& block) {
+      return pointer - reinterpret_cast<CUdeviceptr>(block.first) < block.second.bytes();
+    });
+    demand(pinned || is_device_memory(pointer, 1), CUDA_ERROR_INVALID_VALUE);
+    *static_cast<CUmemorytype*>(value) = pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+  });
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, std::size_t bytes, CUstream stream) {

@@ -24,6 +24,12 @@ template <>
 struct Spelling<CaptureMode> : std::type_identity<CUstreamCaptureMode> {};
 template <>
 struct Spelling<CaptureStatus> : std::type_identity<CUstreamCaptureStatus> {};
+template <>
+struct Spelling<PointerAttribute> : std::type_identity<CUpointer_attribute> {};
+template <>
+struct Spelling<MemoryType> : std::type_identity<CUmemorytype> {};
+template <>
+struct Spelling<const Copy2d> : std::type_identity<const CUDA_MEMCPY2D> {};
 template <class T>
 struct Spelling<T*> : std::type_identity<Spelt<T>*> {};
 template <class Returned, class... Parameters>
@@ -36,6 +42,21 @@ template <class Ours>
 constexpr bool same(Ours ours, Spelt<Ours> theirs) {
   return sizeof ours == sizeof theirs && static_cast<int>(ours) == static_cast<int>(theirs);
 }
+
+static_assert(same(PointerAttribute::memory_type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE));
+static_assert(same(MemoryType::host, CU_MEMORYTYPE_HOST) && same(MemoryType::device, CU_MEMORYTYPE_DEVICE));
+
+#define CHECK_SIDE(ours, theirs)                                                       \
+  static_assert(offsetof(Copy2d, from.ours) == offsetof(CUDA_MEMCPY2D, src##theirs) && \
+                offsetof(Copy2d, to.ours) == offsetof(CUDA_MEMCPY2D, dst##theirs))
+CHECK_SIDE(x_bytes, XInBytes);
+CHECK_SIDE(y, Y);
+CHECK_SIDE(type, MemoryType);
+CHECK_SIDE(host, Host);
+CHECK_SIDE(device, Device);
+CHECK_SIDE(pitch, Pitch);
+static_assert(offsetof(Copy2d, line_bytes) == offsetof(CUDA_MEMCPY2D, WidthInBytes) &&
+              offsetof(Copy2d, lines) == offsetof(CUDA_MEMCPY2D, Height) && sizeof(Copy2d) == sizeof(CUDA_MEMCPY2D));
 
 static_assert(same(Result::success, CUDA_SUCCESS));
 static_assert(same(Result::out_of_memory, CUDA_ERROR_OUT_OF_MEMORY));
