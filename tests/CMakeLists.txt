@@ -50,6 +50,10 @@ add_test(NAME conformance.opencl-small-memory COMMAND gabbro-conformance --gtest
 set_tests_properties(conformance.opencl-small-memory PROPERTIES SKIP_RETURN_CODE 77
                      ENVIRONMENT "GABBRO_DEVICE=opencl;POCL_MEMORY_LIMIT=1;${GABBRO_TEST_CACHES}")
 
+add_test(NAME conformance.opencl-two-devices COMMAND gabbro-conformance --gtest_filter=Multi*/double)
+set_tests_properties(conformance.opencl-two-devices PROPERTIES SKIP_RETURN_CODE 77
+                     ENVIRONMENT "GABBRO_DEVICE=opencl;POCL_DEVICES=pthread pthread;${GABBRO_TEST_CACHES}")
+
 add_subdirectory(binary)
 add_subdirectory(consumers)
 add_subdirectory(opencl)

@@ -1,6 +1,8 @@
 /* LU with partial pivoting of one dense matrix, and what the in-place factorizations have in common.
  *
  * - Matrices have any strides, and fewer than 2^31 - 1 rows and columns. Like pivots, they lie on the device.
+ * - getrf, potrf, their solves and their determinants also take a matrix on the host, which need not fit on the device.
+ *   The other operands may then lie on either side, and the call waits. docs/large.md has the details.
  * - `info` is a GABBRO_INT32. If it and all other results lie on the device, a call does not wait, and a CUDA graph can
  *   capture it. A scalar result on the host makes the call wait.
  * - Pivots are contiguous GABBRO_INT32 and count from 1, as in LAPACK. A longer vector's other elements are left alone.

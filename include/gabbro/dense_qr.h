@@ -1,5 +1,6 @@
 /* QR and LQ factorizations in place, with LAPACK's reflectors. A has any shape and strides, and `tau` has at least
- * min(rows, cols) elements. What a call writes must not overlap its other operands. No call waits for the device. */
+ * min(rows, cols) elements. What a call writes must not overlap its other operands. No call waits for the device,
+ * unless A lies on the host. All but geqp3 and the forming of Q allow that, as dense_lu.h says of getrf. */
 #ifndef GABBRO_DENSE_QR_H
 #define GABBRO_DENSE_QR_H
 

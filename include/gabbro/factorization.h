@@ -24,7 +24,8 @@ enum {
 typedef struct gabbro_factor_options {
   size_t size;
   /* The factors overwrite A, which lies on the device and must last as long as the object. Band LU refuses this.
-   * Otherwise A is copied, and may lie on the host. */
+   * Otherwise A is copied, and may lie on the host. LU, Cholesky, QR and LQ can also keep their factors on the host,
+   * and do so if A lies there and is to be overwritten, or if the device has no room for the copy. */
   int32_t in_place;
   gabbro_triangle triangle; /* The one that Cholesky and LDL^T read. */
   int32_t symmetric;        /* LDL^T takes a complex A to be symmetric, not Hermitian. */

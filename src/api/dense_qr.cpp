@@ -6,6 +6,7 @@
 #include "api/aliasing.hpp"
 #include "api/batch_operands.hpp"
 #include "core/copy.hpp"
+#include "dense/large/large.hpp"
 #include "dense/qr/qr.hpp"
 #include "runtime/pool.hpp"
 
@@ -24,10 +25,15 @@ gabbro_status qr_routine(const char* routine, gabbro_queue* queue, const gabbro_
   });
 }
 
+// With A on the host, the other operands may lie there too.
+Place place_beside(const Queue& queue, const gabbro_matrix_view& a) {
+  return dense::large::is_on_host(queue, a) ? Place::device_or_host : Place::device;
+}
+
 // The part of tau that belongs to A, which has been checked.
 template <class T>
 VectorView<T> tau_operand(const Queue& queue, const gabbro_vector_view& tau, const gabbro_matrix_view& a) {
-  const VectorView<T> all = vector_operand<T>(queue, tau, "tau");
+  const VectorView<T> all = vector_operand<T>(queue, tau, "tau", place_beside(queue, a));
   const Index count = std::min(a.rows, a.cols);
   require(tau.size >= count, "tau has ", tau.size, " elements, but a has ", count, " reflectors");
   return all.slice(0, count);
@@ -38,9 +44,14 @@ Index order_of_q(Factors factors, const gabbro_matrix_view& a) { return factors 
 gabbro_status factor(const char* routine, Factors factors, gabbro_queue* queue, const gabbro_matrix_view& a,
                      const gabbro_vector_view& tau) {
   return qr_routine(routine, queue, a, [&]<class T>(Queue& on, T) {
-    const auto matrix = matrix_operand<T>(on, a, "a");
+    const Place place = place_beside(on, a);
+    const auto matrix = matrix_operand<T>(on, a, "a", place);
     const auto weights = tau_operand<T>(on, tau, a);
     check_apart({{a, "a"}, {weights.c_view(), "tau"}});
+    if (place != Place::device) {
+      return (factors == Factors::qr ? dense::large::geqrf : dense::large::gelqf)({{&on}}, a,
+                                                                                  as_matrix(weights.c_view()));
+    }
     const PackedOutput<T> packed(on, weights);
     (factors == Factors::qr ? dense::geqrf<T> : dense::gelqf<T>)(on, matrix, packed.data());
     packed.write_back(on);
@@ -52,13 +63,18 @@ gabbro_status apply(const char* routine, Factors factors, gabbro_queue* queue, g
   return qr_routine(routine, queue, a, [&]<class T>(Queue& on, T) {
     const Side from = side_operand(side);
     const Op how = op_operand(op, "op");
-    const auto reflectors = matrix_operand<const T>(on, a, "a");
+    const Place place = place_beside(on, a);
+    const auto reflectors = matrix_operand<const T>(on, a, "a", place);
     const auto weights = tau_operand<const T>(on, tau, a);
-    const auto product = matrix_operand<T>(on, c, "c");
+    const auto product = matrix_operand<T>(on, c, "c", place);
     const Index met = from == Side::left ? c.rows : c.cols;
     require(met == order_of_q(factors, a), "c has ", met, from == Side::left ? " rows" : " columns",
             ", but Q has the order ", order_of_q(factors, a));
     check_apart({{c, "c"}}, {{a, "a"}, {weights.c_view(), "tau"}});
+    if (place != Place::device) {
+      return (factors == Factors::qr ? dense::large::apply_q : dense::large::apply_q_of_lq)(
+          on, from, how, a, as_matrix(weights.c_view()), c);
+    }
     const Packed<T> packed(on, weights);
     (factors == Factors::qr ? dense::apply_q<T> : dense::apply_q_of_lq<T>)(on, from, how, reflectors, packed.data(),
                                                                            product);

@@ -2,7 +2,14 @@
 
 #include <limits>
 
+#include "dense/large/large.hpp"
+
 namespace gabbro::impl {
+
+bool FactorCall::streams(const gabbro_matrix_view& view) {
+  if (dense::large::is_on_host(*queue_, view)) place_ = Place::device_or_host;
+  return place_ != Place::device;
+}
 
 void FactorCall::check_square(Index rows, Index cols, const char* name) {
   require(rows == cols, name, " is ", rows, " x ", cols, ", but must be square");

@@ -5,6 +5,7 @@
 
 #include "api/aliasing.hpp"
 #include "api/boundary.hpp"
+#include "core/copy.hpp"
 #include "dense/determinant/determinant.hpp"
 #include "runtime/pool.hpp"
 
@@ -17,9 +18,12 @@ class FactorCall {
 
   [[nodiscard]] Queue& queue() const { return *queue_; }
 
+  // Whether the routine's matrix lies on the host, out of the kernels' reach. All operands may then lie there.
+  bool streams(const gabbro_matrix_view& view);
+
   template <class T>
   MatrixView<T> matrix(const gabbro_matrix_view& view, const char* name) {
-    note(view, type_tag<T>, !std::is_const_v<T>, Place::device, name);
+    note(view, type_tag<T>, !std::is_const_v<T>, place_, name);
     return {Pointer<T>(view.data), view.rows, view.cols, view.row_stride, view.col_stride};
   }
 
@@ -45,7 +49,7 @@ class FactorCall {
   // The first `length` elements of a contiguous vector.
   template <class T>
   Pointer<T> array(const gabbro_vector_view& view, const char* name, Index length) {
-    note_array(view, type_tag<T>, !std::is_const_v<T>, Place::device, name, length);
+    note_array(view, type_tag<T>, !std::is_const_v<T>, place_, name, length);
     return Pointer<T>(view.data);
   }
 
@@ -66,6 +70,14 @@ class FactorCall {
   template <class T>
   dense::LogDeterminant<T> determinant(const gabbro_scalar_view& sign, const gabbro_scalar_view& logarithm_view) {
     return {result<T>(as_vector(sign), "sign", 1), logarithm<T>(logarithm_view)};
+  }
+
+  // Checks info, and then gives it what `factor` returns.
+  template <class Factor>
+  void set_info(const gabbro_scalar_view& view, const Factor& factor) {
+    note_array(as_vector(view), GABBRO_INT32, true, Place::device_or_host, "info", 1);
+    const i32 value = factor();
+    copy<i32>(*queue_, VectorView(Pointer(&value), 1), VectorView(Pointer<i32>(view.data), 1));
   }
 
   void deliver() const;
@@ -91,9 +103,14 @@ class FactorCall {
   gabbro_address on_device(const gabbro_vector_view& view, Index length);
 
   Queue* queue_;
+  Place place_ = Place::device;
   std::vector<Operand> operands_;
   std::vector<ForHost> results_;
 };
+
+inline gabbro_matrix_view column_at(Pointer<const i32> integers, Index count) {
+  return MatrixView(integers, count, 1).c_view();
+}
 
 // Runs body(call, T{}) under guard, with the type of the matrix that is called `name`.
 template <class Body>

@@ -8,9 +8,11 @@
 #include "api/boundary.hpp"
 #include "core/copy.hpp"
 #include "dense/band/band.hpp"
+#include "dense/large/assisted.hpp"
 
 struct gabbro_factorization : gabbro::impl::Counted {
   std::shared_ptr<gabbro_queue> queue;
+  std::unique_ptr<gabbro::impl::Queue> assisted;  // If the factors lie on the host.
   gabbro::impl::dense::AnyMatrix copy;
   std::unique_ptr<const gabbro::impl::dense::Factorization> factors;
 };
@@ -52,20 +54,32 @@ gabbro_factorization* create(gabbro_queue& queue, gabbro_factor_kind kind, const
   const bool in_place = options.in_place != 0;
   require(kind_name(kind) != nullptr, "kind ", kind, " is not one of gabbro_factor_kind");
   with_scalar_type(a.type, "a", [](auto) {});
-  check_matrix(queue, a, a.type, in_place, in_place ? Place::device : Place::device_or_host, "a");
+  const bool can_stream =
+      kind != GABBRO_FACTOR_LDLT && kind != GABBRO_FACTOR_PIVOTED_QR && kind != GABBRO_FACTOR_BAND_LU;
+  check_matrix(queue, a, a.type, in_place, in_place && !can_stream ? Place::device : Place::device_or_host, "a");
   check_options(kind, a, options);
   require(!queue.stream().capturing(),
           "making a factorization object waits for the device, and so cannot be captured in a graph; use the in-place "
           "routines");
   auto handle = std::make_unique<gabbro_factorization>();
   handle->queue = share(&queue);
-  if (kind == GABBRO_FACTOR_BAND_LU) {
-    handle->copy = copy_of_band(queue, a, options);
-  } else if (!in_place) {
-    handle->copy = {queue, a.type, a.rows, a.cols};
-    copy_elements(queue, a, handle->copy);
+  const auto factor_on = [&](Queue& on) {
+    AnyMatrix copy;
+    if (kind == GABBRO_FACTOR_BAND_LU) {
+      copy = copy_of_band(on, a, options);
+    } else if (!in_place) {
+      copy = {on, a.type, a.rows, a.cols};
+      copy_elements(on, a, copy);
+    }
+    handle->factors = Factorization::of(on, kind, in_place ? a : AnyView(copy), options);
+    handle->copy = std::move(copy);
+  };
+  if (!can_stream) {
+    factor_on(queue);
+  } else if ((in_place && large::is_on_host(queue, a)) || !large::try_in_core(queue, a, 1, [&] { factor_on(queue); })) {
+    handle->assisted = large::make_assisted_queue(queue);
+    factor_on(*handle->assisted);
   }
-  handle->factors = Factorization::of(queue, kind, in_place ? a : AnyView(handle->copy), options);
   return handle.release();
 }
 
@@ -73,7 +87,12 @@ gabbro_factorization* create(gabbro_queue& queue, gabbro_factor_kind kind, const
 class Call {
  public:
   explicit Call(const gabbro_factorization* handle)
-      : queue(*not_null(handle, "factorization").queue), factors(*handle->factors), info(factors.info()) {}
+      : queue(*not_null(handle, "factorization").queue),
+        factors(*handle->factors),
+        info(factors.info()),
+        assisted_(handle->assisted.get()) {
+    if (assisted_ != nullptr) info.factors.data.device = info.pivots.data.device = info.scalars.data.device = nullptr;
+  }
 
   void check(const AnyView& a, const char* name, Index rows, Index cols, bool output = true) const {
     check_matrix(queue, a, info.factors.type, output, Place::device_or_host, name);
@@ -84,9 +103,23 @@ class Call {
     }
   }
 
-  // Runs body(view) on the output, or on a stand-in if that is out of the kernels' reach.
+  // Each runs body(view) on the operand, or on a stand-in if that is out of the kernels' reach.
+  template <class Body>
+  void read(const AnyView& input, const Body& body) const {
+    AnyMatrix room;
+    if (assisted_ == nullptr) return body(on_device(queue, input, room));
+    const large::Reached reached(queue, *assisted_, input);
+    reached.read();
+    body(reached.view());
+  }
+
   template <class Body>
   void write(const AnyView& output, const Body& body) const {
+    if (assisted_ != nullptr) {
+      const large::Reached reached(queue, *assisted_, output);
+      body(reached.view());
+      return reached.write_back();
+    }
     if (output.data.device != nullptr) return body(output);
     if (queue.traits().backend == Backend::cpu) {
       body(output);
@@ -97,9 +130,20 @@ class Call {
     copy_elements(queue, stand_in, output);
   }
 
+  template <class Body>
+  void update(const AnyView& operand, const Body& body) const {
+    read(operand, [&](const AnyView& reached) {
+      body(reached);
+      if (reached.data.handle != operand.data.handle) copy_elements(queue, reached, operand);
+    });
+  }
+
   Queue& queue;
   const Factorization& factors;
-  const gabbro_factorization_info& info;
+  gabbro_factorization_info info;
+
+ private:
+  Queue* assisted_;
 };
 
 Op checked_op(gabbro_op op) {
@@ -139,9 +183,9 @@ gabbro_status gabbro_factorization_solve(gabbro_factorization* factorization, ga
     call.check(x, "x", plain ? call.info.cols : call.info.rows, b.cols);
     const bool same = b.rows == x.rows && identical(b, x);
     require(same || !overlap(b, x), "x overlaps b without being b");
-    AnyMatrix room;
-    const AnyView given = on_device(call.queue, same ? x : b, room);
-    call.write(x, [&](const AnyView& to) { call.factors.solve(checked_op(op), given, to); });
+    call.read(same ? x : b, [&](const AnyView& given) {
+      call.write(x, [&](const AnyView& to) { call.factors.solve(checked_op(op), given, to); });
+    });
   });
 }
 
@@ -217,9 +261,6 @@ gabbro_status gabbro_factorization_apply_q(gabbro_factorization* factorization, 
     require(left || side == GABBRO_RIGHT, "side ", side, " is not one of gabbro_side");
     const gabbro::Index order = call.info.kind == GABBRO_FACTOR_LQ ? call.info.cols : call.info.rows;
     call.check(c, "c", left ? order : c.rows, left ? c.cols : order);
-    AnyMatrix room;
-    const AnyView reached = on_device(call.queue, c, room);
-    call.factors.apply_q(gabbro::Side{side}, checked_op(op), reached);
-    if (!is_empty(room)) copy_elements(call.queue, room, c);
+    call.update(c, [&](const AnyView& reached) { call.factors.apply_q(gabbro::Side{side}, checked_op(op), reached); });
   });
 }

@@ -55,8 +55,8 @@ void check_options(const gabbro_solver_options& options, const solve::Shape& a, 
           " takes no null space. Use sparse_lu or an iterative method, or qr on the operator without it");
 }
 
-std::unique_ptr<solve::Engine> dense_engine(Queue& queue, const solve::Shape& a,
-                                            const std::function<std::unique_ptr<direct::Source>()>& source,
+template <class MakeSource>
+std::unique_ptr<solve::Engine> dense_engine(Queue& queue, const solve::Shape& a, const MakeSource& source,
                                             const gabbro_solver_options& options, const char* if_automatic) {
   require(a.rows <= INT32_MAX && a.cols <= INT32_MAX, "the matrix is ", a.rows, " x ", a.cols,
           "; for a direct method both must be below 2^31");
@@ -121,7 +121,7 @@ std::unique_ptr<solve::Engine> make_engine(Queue& queue, const View& a, const ga
         options.method == GABBRO_METHOD_AUTO && options.forbid_direct == 0 && !is_preconditioned(options);
     if (!free_to_factor && !is_direct(options.method))
       return ladder_engine<T>(queue, direct::dense_operator<T>(queue, a), {}, options);
-    return dense_engine(queue, shape, [&] { return direct::dense_source(a); }, options, "The matrix is dense.");
+    return dense_engine(queue, shape, [&] { return a; }, options, "The matrix is dense.");
   });
 }
 

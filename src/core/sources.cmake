@@ -8,3 +8,5 @@ gabbro_portable_kernels(sort core/sort.cl INDICES)
 gabbro_sources(core/simd.cpp)
 gabbro_sources(core/half/convert.cpp)
 gabbro_portable_kernels(half_convert core/half/convert.cl)
+gabbro_sources(core/transfer/crew.cpp core/transfer/link.cpp core/transfer/mover.cpp core/transfer/room.cpp
+               core/transfer/shares.cpp)

@@ -7,6 +7,7 @@
 #include "blas/interchange.hpp"
 #include "blas/norms.hpp"
 #include "core/copy.hpp"
+#include "dense/large/assisted.hpp"
 #include "dense/least_squares/truncation.hpp"
 #include "dense/objects/factorization.hpp"
 #include "dense/qr/qr.hpp"
@@ -51,6 +52,10 @@ class QrObject : public Factorization {
 
   void apply_q(Side side, Op op, const AnyView& c) const final {
     require_factors();
+    if (Queue* const device = large::assistant_for(queue_, side == Side::left ? c : transpose_of(c))) {
+      return (is_lq() ? large::apply_q_of_lq : large::apply_q)(*device, side, op, large::as_host(a_), host_tau(),
+                                                               large::as_host(c));
+    }
     (is_lq() ? apply_q_of_lq<T> : dense::apply_q<T>)(queue_, side, op, a(), tau(), typed<T>(c));
   }
 
@@ -77,13 +82,18 @@ class QrObject : public Factorization {
   }
 
  private:
+  [[nodiscard]] AnyView host_tau() const { return large::as_host(MatrixView(tau(), order(), 1).c_view()); }
   [[nodiscard]] bool is_lq() const { return info_.kind == GABBRO_FACTOR_LQ; }
   [[nodiscard]] Triangular<T> triangle() const {
     return {a().block(0, 0, order(), order()), is_lq() ? Triangle::lower : Triangle::upper};
   }
 
   void factor(Arithmetic /*arithmetic*/) override {
-    (is_lq() ? gelqf<T> : geqrf<T>)(queue_, a(), tau());
+    if (Queue* const device = large::assistant_of(queue_)) {
+      (is_lq() ? large::gelqf : large::geqrf)({{device}}, large::as_host(a_), host_tau());
+    } else {
+      (is_lq() ? gelqf<T> : geqrf<T>)(queue_, a(), tau());
+    }
     const auto pivots = download_column(queue_, diagonal());
     const auto zero = std::ranges::find(pivots, std::complex<double>());
     judge(diagonal(), zero == pivots.end() ? 0 : zero - pivots.begin() + 1);
@@ -187,6 +197,10 @@ class PivotedObject final : public QrObject<T> {
 
 std::unique_ptr<Factorization> make_orthogonal(Queue& queue, gabbro_factor_kind kind, const AnyView& a,
                                                const gabbro_factor_options& options) {
+  if (const Queue* const device = large::assistant_of(queue); device != nullptr && kind == GABBRO_FACTOR_PIVOTED_QR) {
+    fail(Status::out_of_memory, "the matrix's rank is in doubt, and QR with column pivoting needs all of it on ",
+         device->device().label(), ", which has no room. Use a device with more memory, or the CPU");
+  }
   return with_type_of(a, [&]<class T>(T) -> std::unique_ptr<Factorization> {
     if (kind == GABBRO_FACTOR_PIVOTED_QR) return std::make_unique<PivotedObject<T>>(queue, kind, a, options);
     return std::make_unique<QrObject<T>>(queue, kind, a, options);

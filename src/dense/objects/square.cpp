@@ -1,7 +1,9 @@
 // The factorization objects of square matrices: LU, Cholesky, LDL^T and band LU.
+#include "blas/elements.hpp"
 #include "core/copy.hpp"
 #include "dense/band/band.hpp"
 #include "dense/cholesky/cholesky.hpp"
+#include "dense/large/assisted.hpp"
 #include "dense/ldlt/ldlt.hpp"
 #include "dense/lu/lu.hpp"
 #include "dense/objects/factorization.hpp"
@@ -21,6 +23,15 @@ class Square : public Factorization {
  protected:
   [[nodiscard]] Pointer<i32> pivots() const { return Pointer<i32>(info_.pivots.data); }
   [[nodiscard]] Pointer<i32> status() const { return status_.data(); }
+
+  // For an assistant.
+  [[nodiscard]] AnyView host_pivots() const { return large::as_host(MatrixView(pivots(), a_.cols, 1).c_view()); }
+  void set_status(i32 value) const { queue_.upload(&value, status(), 1); }
+
+  void invert_by_solving(const AnyView& inverse) const {
+    with_type_of(a_, [&]<class T>(T) { set_part(queue_, Part::all, T{}, make<T>(1), typed<T>(inverse)); });
+    solve_in_place(Op::none, inverse);
+  }
 
   template <class T>
   void judge_status(MatrixView<T> factors, gabbro_outcome if_faulty = GABBRO_SINGULAR) {
@@ -55,13 +66,21 @@ class LuObject final : public Square {
 
  private:
   void factor(Arithmetic arithmetic) override {
-    getrf(queue_, typed<T>(a_), pivots(), status(), arithmetic);
+    if (Queue* const device = large::assistant_of(queue_)) {
+      set_status(large::getrf({{device}}, large::as_host(a_), host_pivots(), arithmetic));
+    } else {
+      getrf(queue_, typed<T>(a_), pivots(), status(), arithmetic);
+    }
     judge_status(typed<T>(a_));
   }
   void solve_in_place(Op op, const AnyView& x) const override {
+    if (Queue* const device = large::assistant_for(queue_, x)) {
+      return large::getrs(*device, op, large::as_host(a_), host_pivots(), large::as_host(x));
+    }
     getrs<T>(queue_, op, typed<T>(a_), pivots(), typed<T>(x));
   }
   void run_invert(const AnyView& inverse) const override {
+    if (large::assistant_of(queue_) != nullptr) return invert_by_solving(inverse);
     getri<T>(queue_, typed<T>(a_), pivots(), typed<T>(inverse));
   }
 };
@@ -78,14 +97,24 @@ class CholeskyObject final : public Square {
 
  private:
   void factor(Arithmetic arithmetic) override {
-    potrf(queue_, stored(), typed<T>(a_), status(), arithmetic);
+    if (Queue* const device = large::assistant_of(queue_)) {
+      set_status(large::potrf({{device}}, stored(), large::as_host(a_), arithmetic));
+    } else {
+      potrf(queue_, stored(), typed<T>(a_), status(), arithmetic);
+    }
     judge_status(typed<T>(a_), GABBRO_NOT_POSITIVE_DEFINITE);
   }
   void solve_in_place(Op op, const AnyView& x) const override {
     const bool flipped = op == Op::transpose;
-    potrs<T>(queue_, flipped ? opposite(stored()) : stored(), typed<T>(flipped ? transpose_of(a_) : a_), typed<T>(x));
+    const Triangle triangle = flipped ? opposite(stored()) : stored();
+    const AnyView root = flipped ? transpose_of(a_) : a_;
+    if (Queue* const device = large::assistant_for(queue_, x)) {
+      return large::potrs(*device, triangle, large::as_host(root), large::as_host(x));
+    }
+    potrs<T>(queue_, triangle, typed<T>(root), typed<T>(x));
   }
   void run_invert(const AnyView& inverse) const override {
+    if (large::assistant_of(queue_) != nullptr) return invert_by_solving(inverse);
     potri<T>(queue_, stored(), typed<T>(a_), typed<T>(inverse));
   }
 };

@@ -1,7 +1,9 @@
 #include "solve/direct/engine.hpp"
 
+#include "dense/large/assisted.hpp"
 #include "runtime/log.hpp"
 #include "solve/conjugate.hpp"
+#include "solve/direct/source.hpp"
 #include "solve/report.hpp"
 #include "solve/wording.hpp"
 
@@ -49,11 +51,48 @@ class DenseEngine final : public solve::Engine {
   const char* reason_;
 };
 
+// The host keeps A and its factors, and checks the residual.
+class OutOfCoreEngine final : public solve::Engine {
+ public:
+  OutOfCoreEngine(Queue& device, const AnyView& a, const gabbro_solver_options& options, const char* reason)
+      : device_(device),
+        host_(dense::large::make_assisted_queue(device)),
+        engine_(*host_, dense_source(a), options, reason) {}
+
+  void refresh() override { engine_.refresh(); }
+
+  solve::Result solve(const solve::Request& request) override {
+    const dense::large::Reached b(device_, *host_, request.b);
+    const dense::large::Reached x(device_, *host_, request.x);
+    b.read();
+    solve::Request on_host{b.view(), x.view(), request.options, request.cancels};
+    on_host.options.guess = {};
+    solve::Result result = engine_.solve(on_host);
+    x.write_back();
+    result.remark = text("The matrix stayed on the host, and ", device_.traits().id, " factored it out of core.");
+    return result;
+  }
+
+ private:
+  Queue& device_;
+  std::unique_ptr<Queue> host_;
+  DenseEngine engine_;
+};
+
 }  // namespace
 
 std::unique_ptr<solve::Engine> engine(Queue& queue, std::unique_ptr<Source> source,
                                       const gabbro_solver_options& options, const char* reason) {
   return std::make_unique<DenseEngine>(queue, std::move(source), options, reason);
+}
+
+std::unique_ptr<solve::Engine> engine(Queue& queue, const AnyView& a, const gabbro_solver_options& options,
+                                      const char* reason) {
+  if (options.method == GABBRO_METHOD_LDLT) return engine(queue, dense_source(a), options, reason);
+  std::unique_ptr<solve::Engine> made;
+  if (dense::large::try_in_core(queue, a, 2, [&] { made = engine(queue, dense_source(a), options, reason); }))
+    return made;
+  return std::make_unique<OutOfCoreEngine>(queue, a, options, reason);
 }
 
 }  // namespace gabbro::impl::direct

@@ -11,4 +11,8 @@ namespace gabbro::impl::direct {
 std::unique_ptr<solve::Engine> engine(Queue& queue, std::unique_ptr<Source> source,
                                       const gabbro_solver_options& options, const char* reason);
 
+// The same for a dense matrix. One on the host stays there if the device has no room for it and its factors.
+std::unique_ptr<solve::Engine> engine(Queue& queue, const AnyView& a, const gabbro_solver_options& options,
+                                      const char* reason);
+
 }  // namespace gabbro::impl::direct

@@ -1,5 +1,6 @@
 #include <gabbro/handle.hpp>
 
+#include "core/transfer/room.hpp"
 #include "runtime/error.hpp"
 #include "solve/host/engine.hpp"
 
@@ -11,10 +12,9 @@ class Uploaded final : public Engine {
   Uploaded(Queue queue, const gabbro_host_operator& a, const gabbro_solver_options& options, MakeEngine make)
       : queue_(std::move(queue)) {
     if (is_dense(a)) {
-      detail::check(gabbro_buffer_create(queue_.handle(), a.dense.type, a.rows * a.cols, dense_.out()));
-      const gabbro_matrix_view copy{a.dense.type, gabbro_buffer_address(dense_.get()), a.rows, a.cols, 1, a.rows};
-      detail::check(gabbro_copy_matrix(queue_.handle(), a.dense, copy));
-      engine_ = make(queue_, nullptr, copy, options);
+      if (!finds_memory([&] { take_dense(queue_, a.dense, options, make); })) {
+        take_dense(Queue("cpu"), a.dense, options, make);
+      }
       return;
     }
     auto assembly = detail::sized<gabbro_sparse_options>();
@@ -42,6 +42,17 @@ class Uploaded final : public Engine {
 
  private:
   using OperatorHandle = detail::Handle<gabbro_operator, gabbro_operator_retain, gabbro_operator_release>;
+
+  // A copy at `home` on the CPU leaves the engine free to work out of core.
+  void take_dense(const Queue& home, const gabbro_matrix_view& a, const gabbro_solver_options& options,
+                  MakeEngine make) {
+    dense_ = {};
+    detail::check(gabbro_buffer_create(home.handle(), a.type, a.rows * a.cols, dense_.out()));
+    gabbro_matrix_view copy{a.type, gabbro_buffer_address(dense_.get()), a.rows, a.cols, 1, a.rows};
+    detail::check(gabbro_copy_matrix(home.handle(), a, copy));
+    if (home.handle() != queue_.handle()) copy.data.device = nullptr;
+    engine_ = make(queue_, nullptr, copy, options);
+  }
 
   Queue queue_;
   detail::Handle<gabbro_buffer, gabbro_buffer_retain, gabbro_buffer_release> dense_;

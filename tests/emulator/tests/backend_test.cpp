@@ -1,4 +1,5 @@
 // The CUDA back end's launches, and what it does when the driver fails.
+#include <gabbro/multi.hpp>
 #include <optional>
 
 #include "emulator/tests/emulated.hpp"
@@ -51,6 +52,44 @@ TEST_F(CudaBackend, ResidentGroupsIsTheLargestCooperativeLaunch) {
   }
   EXPECT_EQ(stream->resident_groups(meet, {.shared_bytes = 228 << 10, .threads = 256}), 0);
   EXPECT_EQ(stream->resident_groups(meet, {.threads = probe_max_threads + 1}), 0);
+}
+
+// The failure strikes one of the card's three threads, while the CPU's wait for its blocks.
+TEST_F(CudaBackend, AFailureAmongSeveralQueuesEndsThemAllWithItsOwnMessage) {
+  const QueueList queues({Queue("cpu"), Queue("cuda")}, {1, 1});
+  constexpr Index n = 130;
+  const auto factor = [&] {
+    std::vector<float> a(n * n, 1);
+    for (Index k = 0; k < n; ++k) a[k * (n + 1)] = 2;
+    std::vector<std::int32_t> pivots(n);
+    std::int32_t info = -1;
+    multi::getrf(queues, MatrixView(Pointer(a.data()), n, n), pivots, info);
+    EXPECT_EQ(info, 0);
+    EXPECT_NEAR(a.back(), 1 + 1.0 / n, 1e-4);
+  };
+  const auto factor_batch = [&] {
+    std::vector<float> a(8, 4);
+    std::vector<std::int32_t> info(8);
+    multi::batched::potrf(queues, Triangle::lower, BatchView(Pointer(a.data()), 8, 1, 1), info);
+    EXPECT_EQ(a, std::vector<float>(8, 2));
+  };
+  factor();
+  for (const char* symbol : {"cuMemcpy2DAsync_v2", "cuMemcpyHtoDAsync_v2", "cuMemcpyDtoHAsync_v2", "cuLaunchKernel",
+                             "cuEventRecord", "cuEventSynchronize"}) {
+    for (const int nth : {1, 2}) {
+      DRIVER(gabbro_emulator_fail)(symbol, nth, CUDA_ERROR_UNKNOWN);
+      EXPECT_TRUE(refused(Status::device_failure, {"multi_getrf", "cuda:0", "CUDA_ERROR_UNKNOWN"}, factor)) << symbol;
+      EXPECT_EQ(queues.queues().back().pool_usage().used_bytes, 0);
+    }
+  }
+  DRIVER(gabbro_emulator_fail)("cuLaunchKernel", 1, CUDA_ERROR_UNKNOWN);
+  EXPECT_TRUE(refused(Status::device_failure, {"multi_batched_potrf: cuda:0", "CUDA_ERROR_UNKNOWN"}, factor_batch));
+  factor_batch();
+
+  // The card has less memory than it seemed to.
+  queues.queues().back().trim_pool();
+  DRIVER(gabbro_emulator_fail)("cuMemAlloc_v2", 2, CUDA_ERROR_OUT_OF_MEMORY);
+  factor();
 }
 
 TEST_F(CudaBackend, AWarmQueueLoadsAsksAndAllocatesNothing) {
