@@ -57,9 +57,9 @@ if(NOT MSVC)
                               spectral/operands.cpp spectral/work.cpp toolbox.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
-target_sources(gabbro-bench PRIVATE expressions.cpp half.cpp)
+target_sources(gabbro-bench PRIVATE dense/out_of_core.cpp expressions.cpp half.cpp)
 if(NOT MSVC)
-  set_source_files_properties(expressions.cpp half.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(dense/out_of_core.cpp expressions.cpp half.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 include(peers/Cuda.cmake)

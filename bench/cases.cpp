@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "claims.hpp"
+#include "dense/out_of_core.hpp"
 #include "dense/work.hpp"
 #include "expressions.hpp"
 #include "half.hpp"
@@ -36,6 +37,7 @@ constexpr std::array kinds{
     Kind{"amg-total", "ms", measure_amg_total, "The same with all set-up, from CSR on the device"},
     Kind{"auto", "ms", measure_auto, "Set-up and solve by the automatic choice, beside CG with each preconditioner"},
     Kind{"no-direct", "ms", measure_no_direct, "The automatic choice with direct methods forbidden, beside some picks"},
+    Kind{"out-of-core", "ms", measure_out_of_core, "From the host, in a quarter of the memory; P is like dgetrf/32768"},
 };
 
 constexpr Kind batched_kind{"batched", "ms", measure_batched, "One call on a batch"};
@@ -127,6 +129,8 @@ constexpr std::array suites{
     Suite{"dense-types", dense_type_cases, "LU and QR in three types, also at orders that fit no tile"},
     Suite{"dense-gemm", dense_gemm_cases, "The built-in product, also through OpenCL"},
     Suite{"dense-cpu", dense_cpu_cases, "Products and factorizations, for --device cpu"},
+    Suite{"out-of-core", out_of_core_cases, "LU, Cholesky and QR of a pinned matrix, with the pool capped", nullptr,
+          false, show_out_of_core_claims},
     Suite{"spectral", spectral_cases, "Symmetric eigenproblems, large and batched, and the SVD", nullptr, false,
           show_spectral_claims},
     Suite{"spectral-cpu", spectral_cpu_cases, "Eigenproblems and the SVD beside LAPACK, for --device cpu", nullptr,
