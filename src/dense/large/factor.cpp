@@ -6,6 +6,7 @@
 #include "core/transfer/room.hpp"
 #include "dense/large/interchanges.hpp"
 #include "dense/large/large.hpp"
+#include "runtime/log.hpp"
 
 namespace gabbro::impl::dense::large {
 namespace {
@@ -21,6 +22,8 @@ class Factoring {
       rooms.push_back(room_of(*member.queue, sharers_of(team, *member.queue)));
     }
     while (!take_memory(rooms)) rooms[lanes_.size()] = rooms[lanes_.size()] / 4 * 3;
+    log_choice_once("a ", problem.a.rows, " x ", problem.a.cols, " matrix on the host: queues ", team.size(),
+                    ", passes ", plan_->passes.size(), ", columns in a block ", plan_->width);
   }
 
   // Returns info.
