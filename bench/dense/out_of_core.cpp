@@ -11,12 +11,12 @@ namespace gabbro::bench {
 namespace {
 
 using detail::check;
-using Words = PinnedArray<std::int32_t>;
+using PinnedWords = PinnedArray<std::int32_t>;
 
 constexpr double seconds_of_samples = 2;
 
 // Bytes a second each way, with both directions busy at once.
-double duplex_rate(const Queue& up, const Queue& down, const Words& host, const gabbro_address& device) {
+double duplex_rate(const Queue& up, const Queue& down, const PinnedWords& host, const gabbro_address& device) {
   const Index half = std::min(host.size() / 2, Index{1} << 28);
   const VectorView<std::int32_t> here(host);
   const VectorView<std::int32_t> there(Pointer<std::int32_t>(device), 2 * half);
@@ -64,7 +64,7 @@ void measure_out_of_core(Run& run, const std::string& argument, Record& record) 
   const Index bytes = work.rows * work.cols * work.element_bytes();
   const Queue capped(queue.device().id);
   capped.limit_pool(bytes / 4);
-  const Words words(queue, bytes / 4);
+  const PinnedWords words(queue, bytes / 4);
   gabbro_matrix_view host = arrays.a;
   host.data = Pointer(words.data()).address();
   const double rate = duplex_rate(queue, capped, words, arrays.result.data);

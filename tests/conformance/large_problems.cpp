@@ -35,7 +35,9 @@ class OnHost : public OnFactorizers {
  protected:
   // With room for a part of the matrix, beside what a panel's groups exchange.
   [[nodiscard]] Queue capped(Queue own, Index rows, Index cols, double part = 0.8) const {
-    const Index fixed = own.device().backend == Backend::cuda ? 204 << 10 : 16 << 10;
+    const char* const kernels = std::getenv("GABBRO_KERNELS");
+    const bool portable = kernels != nullptr && std::string(kernels) == "portable";
+    const Index fixed = own.device().backend == Backend::cuda && !portable ? 204 << 10 : 16 << 10;
     own.limit_pool(fixed + static_cast<Index>(part * static_cast<double>(rows * cols * kind.bytes)));
     return own;
   }
@@ -304,7 +306,7 @@ TEST_P(Multi, SplitsBatchesInEveryStorage) {
 
     // The first queue has room for few problems at a time.
     const QueueList queues({fresh_queue(), Queue("cpu"), second_queue(queue)}, {3, 1, 2});
-    queues.queues().front().limit_pool(12000 + 600 * kind.bytes);
+    if (queue.device().backend != Backend::cpu) queues.queues().front().limit_pool(12000 + 600 * kind.bytes);
     const StoredBatch a(cpu, kind, given, storage);
     const StoredBatch x(cpu, kind, b, storage);
     const StoredBatch pivots(cpu, kind_of(GABBRO_INT32), columns, storage);
