@@ -80,6 +80,17 @@ TEST_F(Limits, GmresShortensItsUsualCycleToFitTheLargestBufferButNotOneThatWasAs
                       [&] { return finds_ones(a, {.method = Method::gmres, .restart = 13}); }));
 }
 
+TEST_F(Limits, ADenseMatrixAboveTheLargestBufferIsSolvedOutOfCore) {
+  mock().max_alloc_bytes = 1 << 16;
+  constexpr Index n = 150;
+  Floats a(n * n, 1);
+  for (Index j = 0; j < n; ++j) a[(j + 70) % n + j * n] += n;
+  const auto solution =
+      solve(UserContext().adopted(), MatrixView(Pointer<const float>(a.data()), n, n), Floats(n, 2 * n));
+  EXPECT_NE(solution.message.find("out of core"), std::string::npos) << solution.message;
+  for (const float x : solution.x().to_host()) EXPECT_NEAR(x, 1, 1e-4);
+}
+
 TEST_F(Limits, EveryErrorCodeHasANameOfItsOwnWithTheOperationAndTheDevice) {
   const Queue queue("opencl:0");
   std::set<std::string> names;
