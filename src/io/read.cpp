@@ -1,6 +1,7 @@
 #include "io/read.hpp"
 
 #include "io/generate.hpp"
+#include "io/parallel.hpp"
 #include "io/progress.hpp"
 #include "io/readers.hpp"
 
@@ -34,7 +35,7 @@ HostMatrix read_named(const std::string& name, const ReadOptions& options) {
 
 HostMatrix read_input(const std::string& name, const ReadOptions& options) {
   HostMatrix a;
-  run_watched(options.progress, [&] { a = read_named(name, options); });
+  run_watched(options.progress, [&] { keeping_threads([&] { a = read_named(name, options); }); });
   return a;
 }
 
