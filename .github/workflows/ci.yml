@@ -40,7 +40,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        platform: [linux, windows]
+        platform: [linux, windows, wheels]
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/in-debian
