@@ -80,6 +80,10 @@ def test_fork():
         a, b = gabbro.read("poisson7:30"), np.ones(27000)
         solver = gabbro.Solver(a, device="cpu")
         x = solver.solve(b)
+        solved = threading.Event()
+        def keep_a_queue(): gabbro.solve(a, b, device="cpu"), solved.set(), time.sleep(999)
+        threading.Thread(target=keep_a_queue, daemon=True).start()
+        solved.wait()
         gabbro.devices()
         if os.fork() == 0:
             assert np.array_equal(gabbro.solve(a, b), x)

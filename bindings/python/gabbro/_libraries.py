@@ -232,6 +232,8 @@ def library_of(x: Array, label: str) -> Library:
         return CuPy("cupy", cupy, x.device.id)
     if (jax := sys.modules.get("jax")) and isinstance(x, jax.Array | jax.core.Tracer):
         return _jax_library(x, jax, label)
+    if type(x).__module__.startswith("jax.experimental.sparse"):
+        raise TypeError(f"{label} is a sparse array of JAX. Give a SciPy matrix, which goes with JAX's vectors")
     if hasattr(x, "__dlpack_device__"):
         ordinal = _ordinal_of(x, label)
         if hasattr(x, "__array_namespace__"):

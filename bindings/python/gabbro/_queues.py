@@ -55,6 +55,7 @@ class _OfThread(threading.local):
 _of_thread = _OfThread()
 _opened_driver = False
 _drivers_lost = False  # They were opened before a fork.
+_exiting = False
 
 
 def _use_drivers(wanted: str) -> None:
@@ -125,7 +126,7 @@ def interruptibly(queue: Queue, work: float, call: Callable[[], Result]) -> Resu
     """
     if work < _LONG_WORK or threading.current_thread() is not threading.main_thread():
         return call()
-    if queue.stream == PER_THREAD_STREAM:
+    if _exiting or queue.stream == PER_THREAD_STREAM:
         return call()
     results: list[Result] = []
     errors: list[BaseException] = []
@@ -143,7 +144,7 @@ def interruptibly(queue: Queue, work: float, call: Callable[[], Result]) -> Resu
     try:
         try:
             threading.Thread(target=run, name="gabbro", daemon=True).start()
-        except RuntimeError:  # No thread can start, as during the exit.
+        except RuntimeError:  # No thread can start.
             return call()
         while not done.wait(0.1):  # Windows interrupts no wait.
             pass
@@ -157,13 +158,14 @@ def interruptibly(queue: Queue, work: float, call: Callable[[], Result]) -> Resu
 
 def _after_fork() -> None:
     global _drivers_lost
-    _native.note_fork()
     _drivers_lost = _opened_driver
     _of_thread.queues.clear()
 
 
 def _before_exit() -> None:
     """Lets the calls of daemon threads end, or cancels them, before the libraries beneath them are torn down."""
+    global _exiting
+    _exiting = True
     _native.note_exit()
     # After an uncaught Ctrl-C Python ends by the signal, and tears nothing down.
     by_signal = isinstance(getattr(sys, "last_value", None), KeyboardInterrupt) and not hasattr(sys, "ps1")

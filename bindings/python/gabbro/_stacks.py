@@ -19,6 +19,7 @@ from ._views import INT32, TYPE_NAMES, Shape, View, real_of
 
 LARGEST_ORDER = 1024  # Of the tuned kernels.
 _FUSED_ORDER = 32  # Up to here one kernel factors and solves, and reads A once.
+_TILED_COLUMNS = 9  # From here CUDA's product works in tiles, which read a matrix by rows as well as by columns.
 _SEED = 7
 
 # The operations of the C API's expressions.
@@ -57,13 +58,13 @@ def _sums(call: Call, slabs: View) -> View:
     return sums
 
 
-def _scores(call: Call, sums: View, k: int, n: int, limits: Limits) -> View:
+def _scores(call: Call, sums: View, of_residuals: View, n: int, limits: Limits) -> View:
     """A row for each right-hand side, and one for the condition. A score above 1, or NaN, casts doubt on its member."""
     numbers = np.finfo(TYPE_NAMES[sums.type])
     eps, least = float(numbers.eps), float(numbers.smallest_subnormal)
-    count = sums.shape[1]
-    y, p, a_p = sums.at(0), sums.at(k + 1), sums.at(2 * k + 2)
-    x, r, b = (sums.part(first, first + k).flat() for first in (1, k + 2, 2 * k + 3))
+    k, count = of_residuals.shape[0] - 1, sums.shape[1]
+    y, x, p, b = sums.at(0), sums.part(1, k + 1).flat(), sums.at(k + 1), sums.part(k + 2, 2 * k + 2).flat()
+    r, a_p = of_residuals.part(0, k).flat(), of_residuals.at(k)
 
     norm = call.own((k, count), sums.type)
     _native.evaluate(call.native, (a_p, p, _DIVIDE), norm.at(0))
@@ -89,8 +90,10 @@ def _doubts(call: Call, a: View, b: View, x: View, limits: Limits) -> list[int]:
     infos = call.infos(count)
     solve = start_solving(call, a, infos)
 
-    # In turn: y = inverse(A) p, X, p, the residuals, -A p, B.
-    slabs = call.scratch((3 * k + 3, count, n))
+    # Columns beyond k + 1 hold anything, and nothing reads what comes of them.
+    width = max(k + 1, _TILED_COLUMNS if call.queue.id.startswith("cuda") and n > _FUSED_ORDER else 0)
+    slabs = call.scratch((max(2 * k + 2, width + 1), count, n))  # In turn: y = inverse(A) p, X, p, B.
+    residuals = call.scratch((width, count, n))  # Of X, and then -A p.
     probe = call.own((n,))
     _native.fill_random(call.native, _SEED, probe)
     probes = probe.repeated(count)
@@ -99,15 +102,15 @@ def _doubts(call: Call, a: View, b: View, x: View, limits: Limits) -> list[int]:
         probes = call.from_host(call.to_host(probe) * inside, call.type)
     call.copy(probes, slabs.at(0))
     call.copy(b, _as_stack(slabs.part(1, k + 1)))
-    for source, target, length in ((0, k + 1, k + 1), (1, 2 * k + 3, k)):
-        call.copy(slabs.part(source, source + length).flat(), slabs.part(target, target + length).flat())
-    _native.fill(call.native, 0.0, slabs.at(2 * k + 2).flat())
+    call.copy(slabs.part(0, k + 1).flat(), slabs.part(k + 1, 2 * k + 2).flat())
+    call.copy(slabs.part(1, k + 1).flat(), residuals.part(0, k).flat())
+    _native.fill(call.native, 0.0, residuals.at(k).flat())
 
     solve(_as_stack(slabs.part(0, k + 1)))
     call.copy(_as_stack(slabs.part(1, k + 1)), x)
-    residuals = _as_stack(slabs.part(k + 2, 2 * k + 3))
-    _native.batched_subtract_product(call.native, a, _as_stack(slabs.part(1, k + 2)), residuals, call.infos(count))
-    scores = _scores(call, _sums(call, slabs), k, n, limits)
+    columns = _as_stack(slabs.part(1, width + 1))
+    _native.batched_subtract_product(call.native, a, columns, _as_stack(residuals), call.infos(count))
+    scores = _scores(call, _sums(call, slabs.part(0, 2 * k + 2)), _sums(call, residuals.part(0, k + 1)), n, limits)
     if _native.largest(call.native, scores.flat()) <= 1 and call.first_failure(infos) is None:
         return []
     passed = (call.to_host(scores) <= 1).all(axis=0) & (call.to_host(infos) == 0)

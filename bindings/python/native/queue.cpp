@@ -9,6 +9,10 @@
 #include <string>
 #include <thread>
 
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
 #include "views.hpp"
 
 namespace gabbro::python {
@@ -104,10 +108,13 @@ nb::tuple allocate(const QueuePointer& queue, gabbro_type type, std::int64_t cou
 }
 
 void bind_lifetime(nb::module_& module) {
-  module.def("note_fork", [] {
+#ifndef _WIN32
+  // Python's own hook comes too late: by then it has destroyed the other threads' queues.
+  pthread_atfork(nullptr, nullptr, [] {
     ++generation;
     calls_in_flight = depth;
   });
+#endif
   module.def("note_exit", [] {
     runs_the_exit = true;
     exiting = true;
