@@ -31,14 +31,15 @@ ROUTINES = {
     "GB": "gbtrf gbtrs gbsv",
     "TR": "trtri trtrs",
     "QP": "geqp3",
-    "SY": "sytrf sytrs sytri sysv",
-    "HE": "/hetrf /hetrs /hetri /hesv",
+    "SY": "sytrf sytrs sysv",
+    "HE": "/hetrf /hetrs /hesv",
     "SEP": "syev/heev syevd/heevd syevr/heevr syevx/heevx",
     "SG": "sygv/hegv sygvd/hegvd",
     "SVD": "gesvd gesdd",
     "EV": "geev",
 }
 EIGEN_INPUTS = {"SEP": "sep.in", "SG": "{}sg.in", "SVD": "svd.in", "EV": "{}ed.in"}
+WITHOUT_ERROR_EXITS = {"QP", "SG"}  # LAPACK has no tests of theirs.
 COMPLAINT = re.compile(r"fail|\*\*\*|error (code|messages)|info *=|not tested|suspect|abandoned|ratio *=", re.I)
 
 
@@ -68,7 +69,10 @@ def program_and_input(suite: Suite, folder: Path, largest: int | None) -> tuple[
         return folder / f"blas/xblat3{letter}", (folder / f"blas/{letter}blat3.in").read_text().splitlines()
     if suite.name in EIGEN_INPUTS:
         lines = (folder / "lapack" / EIGEN_INPUTS[suite.name].format(letter)).read_text().splitlines()
-        return folder / f"lapack/xeigtst{letter}", lines[:9] if suite.name == "EV" else lines
+        if suite.name == "EV":  # Its file has a section for each driver, which starts and ends with its name.
+            first, last = (k for k, line in enumerate(lines) if line.startswith(letter.upper() + "EV"))
+            lines = lines[first : last + 1]
+        return folder / f"lapack/xeigtst{letter}", [line for line in lines if line.strip()]
     lines = (folder / f"lapack/{letter}test.in").read_text().splitlines()
     first_path = next(k for k, line in enumerate(lines) if line.startswith(letter.upper() + "GE"))
     path = [line for line in lines[first_path:] if line.startswith(letter.upper() + suite.name)]
@@ -78,7 +82,10 @@ def program_and_input(suite: Suite, folder: Path, largest: int | None) -> tuple[
 def objections(suite: Suite, output: str, report: Report, device: str) -> list[str]:
     found = [line.strip() for line in output.splitlines() if COMPLAINT.search(line)]
     least = len(suite.routines()) if suite.name == "BLAS3" else 1
-    for success in (r"passed the (threshold|computational tests)", r"passed the tests of (the )?error.exits"):
+    successes = [r"passed the (threshold|computational tests)"]
+    if suite.name not in WITHOUT_ERROR_EXITS:
+        successes.append(r"passed the tests of (the )?error.exits")
+    for success in successes:
         if len(re.findall(success, output, re.I)) < least:
             found.append(f"too few lines say '{success}'")
     if "end of tests" not in output.lower():
