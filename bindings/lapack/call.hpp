@@ -30,7 +30,7 @@ struct Workspace {
   void* array;
   Index given;
   Index least;
-  Index documented = 0;  // The answer to a query, where LAPACK accepts less than its manual asks for.
+  Index documented = 0;  // The answer to a query, where callers expect more than LAPACK accepts.
 };
 
 // Answers a query, in the first element of a work array.

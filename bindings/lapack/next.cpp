@@ -57,11 +57,11 @@ int find_holder(const void* code, Object& object) {
 
 bool is_this_library(const Object& object) { return object.holds(reinterpret_cast<const void*>(&find_holder)); }
 
-// From the object or from what it depends on. A library that has the symbol stays loaded for good.
+// From the object or from what it depends on. If it is the object's own, that stays loaded for good.
 void* symbol_seen_from(const Object& object, const char* symbol) {
   void* const handle = dlopen(object.path.data(), RTLD_LAZY | RTLD_NOLOAD);
   void* const address = handle != nullptr ? dlsym(handle, symbol) : nullptr;
-  if (handle != nullptr && address == nullptr) dlclose(handle);
+  if (handle != nullptr && !object.holds(address)) dlclose(handle);
   if (address == nullptr) dlerror();
   return address;
 }

@@ -16,7 +16,10 @@ foreach(library IN ITEMS gabbro-lapack gabbro-lapack-static gabbro-lapack-shared
     string(REPLACE _library "" kind ${kind})
     add_executable(gabbro-lapack-${kind}-program $<TARGET_OBJECTS:gabbro-lapack-scenes>)
     target_link_libraries(gabbro-lapack-${kind}-program PRIVATE ${library} Threads::Threads ${CMAKE_DL_LIBS})
-    list(APPEND environment ${type}=$<TARGET_FILE:${library}> ${type}_PROGRAM=$<TARGET_FILE:gabbro-lapack-${kind}-program>)
+    # As the linker would have done, had it seen the libraries that the tests put behind ours.
+    set_target_properties(gabbro-lapack-${kind}-program PROPERTIES ENABLE_EXPORTS ON)
+    list(APPEND environment ${type}=$<TARGET_FILE:${library}>
+                            ${type}_PROGRAM=$<TARGET_FILE:gabbro-lapack-${kind}-program>)
   endif()
 endforeach()
 

@@ -114,7 +114,10 @@ void invert_indefinite(int n) {
     std::vector<int> pivots(n);
     std::vector<double> work(n);
     int info = -99;
-    dsytrf_(uplo, &n, x.data(), &x.leading, pivots.data(), work.data(), &n, &info);
+    with_workspace([&](double* room, const int* size) {
+      expect(*size == -1 || *size >= n, "a query asks for the n elements that SciPy insists on");
+      dsytrf_(uplo, &n, x.data(), &x.leading, pivots.data(), room, size, &info);
+    });
     dsytri_(uplo, &n, x.data(), &x.leading, pivots.data(), work.data(), &info);
     expect(info == 0, "dsytri succeeds");
     for (int k = 0; k < n * n; ++k) {
@@ -174,22 +177,27 @@ void find_eigenvalues(int n) {
   });
 }
 
-void fit_with_a_zero_column(int n) {
+void fit_with_singular_matrices(int n) {
   Square a(n, 10);
   for (int i = 0; i < n; ++i) a(i, 0) = 0;
   std::vector<double> x(&a(0, 1), &a(n, 1));
-  x[0] += 1e-9;
   std::vector<double> values(n);
   std::vector<int> indices(std::size_t{100} * n);
   const int one = 1;
   const double rcond = 1e-200;
   int rank = 0;
   int info = -99;
-  with_workspace([&](double* work, const int* size) {
+  const auto fit = [&](double* work, const int* size) {
     dgelsd_(&n, &n, &one, a.data(), &a.leading, x.data(), &n, values.data(), &rcond, &rank, work, size, indices.data(),
             &info);
-  });
+  };
+  with_workspace(fit);
   expect(info == 0 && rank == n - 1 && near(x[0], 0), "a column of zeros lowers the rank, and gets no weight");
+
+  // Here the rank is a matter of rounding.
+  for (int k = 0; k < n * n; ++k) a(k % n, k / n) = 1;
+  with_workspace(fit);
+  expect(info == 0 && near(values[0], n), "dgelsd takes a matrix of ones");
 }
 
 int eigenvalues_of_nan(int n) {

@@ -21,7 +21,7 @@ void solve(int n);
 void invert_indefinite(int n);
 void pivot_columns(int n);
 void find_eigenvalues(int n);
-void fit_with_a_zero_column(int n);
+void fit_with_singular_matrices(int n);
 
 // Returns the info of dsyev.
 int eigenvalues_of_nan(int n);

@@ -132,7 +132,7 @@ void play(std::string_view scene) {
   if (scene == "multiply") return multiply(order);
   if (scene == "solve") return solve(order);
   if (scene == "pivot") return pivot_columns(order);
-  if (scene == "zero-column") return fit_with_a_zero_column(order);
+  if (scene == "singular") return fit_with_singular_matrices(order);
   if (scene == "threads") return in_threads();
   if (scene == "fork") return in_a_child();
   if (scene == "faults") return with_faults();

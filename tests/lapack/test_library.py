@@ -45,8 +45,8 @@ class Case(unittest.TestCase):
 class Alone(Case):
     def test_the_cpu_computes_everything(self):
         for kind in ("SHARED", "STATIC"):
-            report = self.play("tour large-queries bad-arguments", kind=kind)
-            self.assertEqual(self.routines(report, "computed"), TOUR)
+            report = self.play("tour singular large-queries bad-arguments", kind=kind)
+            self.assertEqual(self.routines(report, "computed"), TOUR | {"dgelsd"})
             self.assertEqual(set(report.devices), {"cpu"})
 
     def test_a_nan_is_reported(self):
@@ -57,7 +57,8 @@ class Alone(Case):
         self.assertEqual(self.play("750 multiply").total("computed"), 2)
 
     def test_threads_a_child_and_an_exit_handler(self):
-        self.assertEqual(self.play("at-exit 200 solve fork 20 threads").total("computed"), 43)
+        # The child inherits the handler.
+        self.assertEqual(self.play("at-exit 200 solve fork 20 threads").total("computed"), 1 + 2 + 40 + 1)
 
     def test_nothing_is_printed_unasked(self):
         self.assertEqual(run("tour", GABBRO_LAPACK_REPORT="").stderr, "")
@@ -116,7 +117,7 @@ class WithOpenBlas(Case):
         self.assertEqual(self.play("200 multiply tour").total("forwarded"), 0)
 
     def test_it_judges_a_nan_and_a_doubtful_rank(self):
-        report = self.play("nan zero-column", behind=OPENBLAS, GABBRO_LAPACK_FORCE="cpu")
+        report = self.play("nan 30 singular", behind=OPENBLAS, GABBRO_LAPACK_FORCE="cpu")
         self.assertEqual(self.routines(report, "declined"), {"dsyev", "dgelsd"})
 
 
@@ -148,4 +149,5 @@ class OnTheEmulatedCard(Case):
 
     def test_a_child_and_an_exit_handler_leave_the_card_alone(self):
         report = self.play("at-exit fork solve fork", GABBRO_LAPACK_FORCE="cuda", **ON_THE_CARD)
-        self.assertEqual(report.devices, {"cuda:0": 3, "cpu": 3})
+        # The card has the parent's solve and the first child's. Each of the three processes runs the handler.
+        self.assertEqual(report.devices, {"cuda:0": 2, "cpu": 1 + 3})

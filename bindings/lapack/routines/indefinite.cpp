@@ -120,7 +120,7 @@ void factor_and_solve(Call& call, const Family& family, char uplo, const Matrix&
 void sytrf(Call& call, const Family* family, char uplo, Index n, void* a, Index lda, Int* ipiv, void* work, Index lwork,
            Int* info) {
   if (!call.proceeds(info, {{1, is_in(uplo, "UL")}, {2, n >= 0}, {4, fits(lda, n)}},
-                     {{7, call.type(), work, lwork, 1}})) {
+                     {{7, call.type(), work, lwork, 1, n}})) {
     return;
   }
   if (n > 0) factor_and_solve(call, *family, uplo, call.matrix(a, n, n, lda), ipiv, Matrix{}, info);
@@ -129,7 +129,7 @@ void sytrf(Call& call, const Family* family, char uplo, Index n, void* a, Index 
 void sysv(Call& call, const Family* family, char uplo, Index n, Index nrhs, void* a, Index lda, Int* ipiv, void* b,
           Index ldb, void* work, Index lwork, Int* info) {
   if (!call.proceeds(info, {{1, is_in(uplo, "UL")}, {2, n >= 0}, {3, nrhs >= 0}, {5, fits(lda, n)}, {8, fits(ldb, n)}},
-                     {{10, call.type(), work, lwork, 1}})) {
+                     {{10, call.type(), work, lwork, 1, n}})) {
     return;
   }
   if (n > 0) factor_and_solve(call, *family, uplo, call.matrix(a, n, n, lda), ipiv, call.matrix(b, n, nrhs, ldb), info);

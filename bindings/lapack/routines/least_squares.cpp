@@ -124,8 +124,8 @@ Matrix square_or_wide(Job& job, const Matrix& a, const Matrix& b) {
   return r;
 }
 
-// Gabbro's SVD leaves rounding noise where LAPACK's may find an exact zero, as for a column of zeros. So a value that
-// counts but may be noise is the next library's to judge.
+// A value that counts but may be rounding noise decides the solution, and LAPACK's noise may lie below the threshold.
+// So that case is the next library's.
 Index count_values(const Job& job, const Matrix& values, double threshold) {
   const auto value = [&](Index k) { return read(values.type, element(values, k)); };
   const double floor = std::max(threshold * value(0), least_normal_of(values.type));
