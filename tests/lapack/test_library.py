@@ -9,13 +9,13 @@ from pathlib import Path
 
 from report import read_report
 
-OPENBLAS = ctypes.util.find_library("openblas")
+OPENBLAS = None if os.environ.get("GABBRO_BLAS") == "builtin" else ctypes.util.find_library("openblas")
 EMULATOR = os.environ.get("EMULATOR")
 MOCK = os.environ["MOCK_LAPACK_32"]
 TOUR = {"dgemm", "dgesv", "dsytrf", "dsytri", "dgeqp3", "dorgqr", "dgeev"}
 ON_THE_CARD = {"GABBRO_DEVICE": "cuda", "GABBRO_CUDA_DRIVER": EMULATOR}
 
-needs_openblas = unittest.skipUnless(OPENBLAS, "there is no OpenBLAS")
+needs_openblas = unittest.skipUnless(OPENBLAS, "there is no OpenBLAS, or GABBRO_BLAS rules it out")
 needs_emulator = unittest.skipUnless(EMULATOR, "this build has no emulated card")
 
 
@@ -24,7 +24,10 @@ def run(scenes, kind="SHARED", behind=None, **variables):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GABBRO_")}
     environment |= {"GABBRO_DEVICE": "cpu", "GABBRO_THREADS": "2", "GABBRO_LAPACK_REPORT": "stderr"}
     environment |= {"OPENBLAS_NUM_THREADS": "2"} | variables
-    environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    # The sanitizers object to preloading, and to a child that starts threads and abandons its parent's queues.
+    leaks = ":detect_leaks=0" if "fork" in scenes else ""
+    environment["ASAN_OPTIONS"] = environment.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0" + leaks
+    environment["TSAN_OPTIONS"] = environment.get("TSAN_OPTIONS", "") + ":die_after_fork=0"
     if behind:
         environment["LD_PRELOAD"] = f"{os.environ['SHARED_LIBRARY']} {behind}" if kind == "SHARED" else behind
     command = [os.environ[f"{kind}_LIBRARY_PROGRAM"], *scenes.split()]
@@ -83,7 +86,9 @@ class WithAMock(Case):
             self.assertEqual((self.printed, report.routines["dgetrf"]["forwarded"]), (["9"], 1))
         report = self.play("mock-directly mock", LOCAL_LIBRARY=MOCK, GABBRO_LAPACK_FORCE="cpu")
         self.assertEqual(self.printed, ["9", "3"])
-        self.assertEqual((self.routines(report, "returned"), self.routines(report, "computed")), ({"dgemm"}, {"dgetrf"}))
+        self.assertEqual(
+            (self.routines(report, "returned"), self.routines(report, "computed")), ({"dgemm"}, {"dgetrf"})
+        )
 
     def test_a_library_with_wide_integers_gets_every_call(self):
         report = self.play("mock", behind=os.environ["MOCK_LAPACK_64"], GABBRO_LAPACK_FORCE="cpu")
