@@ -42,7 +42,7 @@ class Device {
  private:
   enum class State : unsigned char { closed, opening, open, absent };
 
-  Lane* create_lane() const;
+  [[nodiscard]] Lane* create_lane() const;
   void trim_idle();
   static void after_fork();
   static void at_exit();

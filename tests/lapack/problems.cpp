@@ -29,7 +29,8 @@ struct Square {
   int leading;
   std::vector<double> values;
 
-  Square(int order, unsigned seed) : n(order), leading(order + 3), values(std::size_t(leading) * n, untouched) {
+  Square(int order, unsigned seed)
+      : n(order), leading(order + 3), values(static_cast<std::size_t>(leading) * n, untouched) {
     for (int k = 0; k < n * n; ++k) {
       seed = seed * 1664525 + 1013904223;
       (*this)(k % n, k / n) = (seed >> 8) / 0x1p23 - 1;
@@ -201,7 +202,7 @@ void fit_with_singular_matrices(int n) {
 }
 
 int eigenvalues_of_nan(int n) {
-  std::vector<double> a(std::size_t(n) * n, NAN);
+  std::vector<double> a(static_cast<std::size_t>(n) * n, NAN);
   std::vector<double> values(n);
   int info = -99;
   with_workspace(

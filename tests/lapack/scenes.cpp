@@ -35,6 +35,7 @@ void tour() {
 
 void in_threads() {
   std::vector<std::thread> threads;
+  threads.reserve(8);
   for (int k = 0; k < 8; ++k) {
     threads.emplace_back([k] {
       for (int round = 0; round < 5; ++round) solve(order + k);

@@ -129,9 +129,10 @@ def run(suite: Suite, options: argparse.Namespace) -> bool:
         found.insert(0, f"it ended with status {done.returncode}: {done.stderr.strip()[-300:]}")
     tests = sum(map(int, re.findall(r"\( *(\d+) (?:tests run|calls)\)", output, re.I)))
     own = sum(report.routines[name]["computed"] for name in suite.routines())
+    seconds = time.monotonic() - start
     summary = (
         f"{suite.precision.upper()}{suite.name:6} {'FAILED' if found else 'passed'} {tests:7} tests; Gabbro computed "
-        f"{own:6} calls of its routines and {report.total('computed') - own:6} others, in {time.monotonic() - start:.1f} s"
+        f"{own:6} calls of its routines and {report.total('computed') - own:6} others, in {seconds:.1f} s"
     )
     print("\n    ".join([summary, *found[:6]]), flush=True)
     return not found

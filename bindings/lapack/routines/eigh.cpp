@@ -83,7 +83,7 @@ void by_iteration(Call& call, const Problem& p, bool generalized, void* work, In
 }
 
 void by_division(Call& call, const Problem& p, bool generalized, void* work, Index lwork, void* rwork, Index lrwork,
-                 Int* iwork, Index liwork) {
+                 void* iwork, Index liwork) {
   const int first = generalized ? 11 : 8;
   const Index n = p.n > 1 ? p.n : 0;
   const bool vectors = p.wants_vectors() && n > 0;
@@ -109,11 +109,11 @@ void heev(Call& call, char jobz, char uplo, Index n, void* a, Index lda, void* w
 }
 
 void heevd(Call& call, char jobz, char uplo, Index n, void* a, Index lda, void* w, void* work, Index lwork, void* rwork,
-           Index lrwork, Int* iwork, Index liwork, Int* info) {
+           Index lrwork, void* iwork, Index liwork, Int* info) {
   by_division(call, {jobz, uplo, n, a, lda, w, info}, false, work, lwork, rwork, lrwork, iwork, liwork);
 }
 
-void syevd(Call& call, char jobz, char uplo, Index n, void* a, Index lda, void* w, void* work, Index lwork, Int* iwork,
+void syevd(Call& call, char jobz, char uplo, Index n, void* a, Index lda, void* w, void* work, Index lwork, void* iwork,
            Index liwork, Int* info) {
   heevd(call, jobz, uplo, n, a, lda, w, work, lwork, nullptr, 0, iwork, liwork, info);
 }
@@ -129,12 +129,12 @@ void hegv(Call& call, Index itype, char jobz, char uplo, Index n, void* a, Index
 }
 
 void hegvd(Call& call, Index itype, char jobz, char uplo, Index n, void* a, Index lda, void* b, Index ldb, void* w,
-           void* work, Index lwork, void* rwork, Index lrwork, Int* iwork, Index liwork, Int* info) {
+           void* work, Index lwork, void* rwork, Index lrwork, void* iwork, Index liwork, Int* info) {
   by_division(call, {jobz, uplo, n, a, lda, w, info, itype, b, ldb}, true, work, lwork, rwork, lrwork, iwork, liwork);
 }
 
 void sygvd(Call& call, Index itype, char jobz, char uplo, Index n, void* a, Index lda, void* b, Index ldb, void* w,
-           void* work, Index lwork, Int* iwork, Index liwork, Int* info) {
+           void* work, Index lwork, void* iwork, Index liwork, Int* info) {
   hegvd(call, itype, jobz, uplo, n, a, lda, b, ldb, w, work, lwork, nullptr, 0, iwork, liwork, info);
 }
 
@@ -190,14 +190,14 @@ void some_values(Call& call, const Problem& p, const Selection& s, std::initiali
 
 void syevr(Call& call, char jobz, char range, char uplo, Index n, void* a, Index lda, const void* vl, const void* vu,
            const Int* il, const Int* iu, const void* /*abstol*/, Int* m, void* w, void* z, Index ldz, Int* isuppz,
-           void* work, Index lwork, Int* iwork, Index liwork, Int* info) {
+           void* work, Index lwork, void* iwork, Index liwork, Int* info) {
   some_values(call, {jobz, uplo, n, a, lda, w, info}, {range, vl, vu, il, iu, m, z, ldz, isuppz, nullptr},
               {{18, call.type(), work, lwork, 26 * n}, {20, GABBRO_INT32, iwork, liwork, 10 * n}});
 }
 
 void heevr(Call& call, char jobz, char range, char uplo, Index n, void* a, Index lda, const void* vl, const void* vu,
            const Int* il, const Int* iu, const void* /*abstol*/, Int* m, void* w, void* z, Index ldz, Int* isuppz,
-           void* work, Index lwork, void* rwork, Index lrwork, Int* iwork, Index liwork, Int* info) {
+           void* work, Index lwork, void* rwork, Index lrwork, void* iwork, Index liwork, Int* info) {
   some_values(call, {jobz, uplo, n, a, lda, w, info}, {range, vl, vu, il, iu, m, z, ldz, isuppz, nullptr},
               {{18, call.type(), work, lwork, 2 * n},
                {20, real_of(call.type()), rwork, lrwork, 24 * n},
@@ -206,14 +206,14 @@ void heevr(Call& call, char jobz, char range, char uplo, Index n, void* a, Index
 
 void syevx(Call& call, char jobz, char range, char uplo, Index n, void* a, Index lda, const void* vl, const void* vu,
            const Int* il, const Int* iu, const void* /*abstol*/, Int* m, void* w, void* z, Index ldz, void* work,
-           Index lwork, Int* /*iwork*/, Int* ifail, Int* info) {
+           Index lwork, void* /*iwork*/, Int* ifail, Int* info) {
   some_values(call, {jobz, uplo, n, a, lda, w, info}, {range, vl, vu, il, iu, m, z, ldz, nullptr, ifail},
               {{17, call.type(), work, lwork, n > 1 ? (call.is_complex() ? 2 : 8) * n : 1}});
 }
 
 void heevx(Call& call, char jobz, char range, char uplo, Index n, void* a, Index lda, const void* vl, const void* vu,
            const Int* il, const Int* iu, const void* abstol, Int* m, void* w, void* z, Index ldz, void* work,
-           Index lwork, void* /*rwork*/, Int* iwork, Int* ifail, Int* info) {
+           Index lwork, void* /*rwork*/, void* iwork, Int* ifail, Int* info) {
   syevx(call, jobz, range, uplo, n, a, lda, vl, vu, il, iu, abstol, m, w, z, ldz, work, lwork, iwork, ifail, info);
 }
 
