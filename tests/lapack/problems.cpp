@@ -42,7 +42,7 @@ struct Square {
     for (int j = 0; j < n; ++j) expect((*this)(n, j) == untouched, "the gaps between columns stay");
   }
 
-  double& operator()(int i, int j) { return values[i + std::size_t(j) * leading]; }
+  double& operator()(int i, int j) { return values[i + static_cast<std::size_t>(j) * leading]; }
   double* data() { return values.data(); }
 };
 

@@ -137,7 +137,7 @@ class OnTheEmulatedCard(Case):
         report = self.play("100 tour driver 700 multiply driver", behind=OPENBLAS, GABBRO_THREADS="1", **ON_THE_CARD)
         self.assertEqual(self.printed, ["idle", "started"])
         # This card is slower than a processor in double precision.
-        self.assertEqual(report.total("computed"), 0)
+        self.assertEqual((report.total("computed"), report.failure), (0, ""))
 
     @needs_openblas
     def test_the_threshold_divides_the_calls(self):
