@@ -5,60 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "examples.hpp"
 #include "flags.hpp"
+#include "text.hpp"
 
 namespace gabbro::cli {
 namespace {
 
-constexpr const char* main_examples = R"(Examples:
-  gabbro info
-  gabbro doctor
-  gabbro solve poisson7:64
-  gabbro solve stiffness.mtx --rhs load.mtx --out x.mtx
-  gabbro eig poisson7:64 --count 10
-  gabbro svd design.mtx --out values.mtx
-
-'gabbro solve --help' lists that command's options.)";
-
-constexpr const char* solve_examples = R"(Examples:
-  gabbro solve stiffness.mtx --rhs load.mtx --out x.mtx
-  gabbro solve poisson7:64 --device cpu --threads 4 --json
-  gabbro solve flow.mtx.gz --method gmres --restart 100 --tol 1e-10
-  gabbro solve beam.mtx --precond amg --block-size 3 --near-null-space modes.mtx
-  gabbro solve pressure.mtx --rhs div.mtx --null-space constant --options my.json
-  gabbro solve kernel.mtx --rhs loads.mtx --method lu --mixed-precision
-  gabbro solve design.mtx --rhs measured.mtx --out fit.mtx
-  assemble | gabbro solve - --precision single
-
-A rectangular matrix gets the least-squares solution of least norm.
-
-Generated problems, on a grid of G x G x G points: poisson7:G, poisson27:G,
-diffusion7:G, diffusion27:G, mesh27:G, neumann7:G, elasticity:G,
-anisotropic7:G[:ratio], jumps7:G[:ratio] and convection7:G[:peclet];
-and powerlaw:N with N rows.
-
-Exit codes: 0 the tolerance is met, 1 it is not, 2 bad usage or bad input,
-3 the device, the memory or the output file failed.)";
-
-constexpr const char* eig_examples = R"(Examples:
-  gabbro eig covariance.mtx --out values.mtx --vectors vectors.mtx
-  gabbro eig poisson7:64 --count 10 --json
-  gabbro eig stiffness.mtx --count 4 --which largest
-
-Any square matrix will do. With --count a large sparse one stays sparse, and must be
-symmetric or Hermitian. The values ascend, complex ones by their real parts.
-)";
-
-constexpr const char* svd_examples = R"(Examples:
-  gabbro svd design.mtx --out values.mtx --left-vectors u.mtx --right-vectors v.mtx
-  gabbro svd ratings.mtx.gz --count 20 --json
-
-A = U S V^H, and the values descend. With --count a large sparse matrix stays sparse.
-)";
-
-constexpr const char* spectrum_exits = R"(
-Exit codes: 0 the values pass their check, 1 a numerical failure, 2 bad usage or
-bad input, 3 the device, the memory or an output file failed.)";
+const std::string formats = ".mtx, .csv or .tsv, each also with .gz; .npy or .npz";
 
 void add_json_flag(CLI::App& command) {
   command.add_flag("--json")->description("Print one JSON object, also on failure")->disable_flag_override();
@@ -106,17 +60,25 @@ void declare_preconditioner(Options options, SolveCommand& solve) {
   options.count("--sweeps", most_counted, "Apply triangular factors by Jacobi sweeps, not exactly", precond.sweeps);
 }
 
+void add_matrix(CLI::App& command, const char* name, std::string& value) {
+  command.add_option(name, value, "A matrix file, - for standard input, or a generated problem")
+      ->required()
+      ->type_name("");
+}
+
+void add_threads(CLI::App& command, int& threads) {
+  constexpr Index most_threads = 1024;
+  Options(command).count("--threads", most_threads, "CPU threads; by default GABBRO_THREADS, or all", threads);
+}
+
 // A command with the matrix, and the options that say where it runs.
 template <class Request>
 CLI::App* declare_on_matrix(CLI::App& app, const char* name, const char* summary, Request& request) {
-  constexpr Index most_threads = 1024;
   CLI::App* command = app.add_subcommand(name, summary);
-  command->add_option("MATRIX", request.matrix, "A matrix file, - for standard input, or a generated problem")
-      ->required()
-      ->type_name("");
-  Options options(*command);
-  options.text("--device", "D", "auto, cpu, cuda[:N] or opencl[:N]; by default GABBRO_DEVICE, or auto", request.device);
-  options.count("--threads", most_threads, "CPU threads; by default GABBRO_THREADS, or all", request.threads);
+  add_matrix(*command, "MATRIX", request.matrix);
+  Options(*command).text("--device", "D", "auto, cpu, cuda[:N] or opencl[:N]; by default GABBRO_DEVICE, or auto",
+                         request.device);
+  add_threads(*command, request.threads);
   add_json_flag(*command);
   return command;
 }
@@ -125,8 +87,10 @@ CLI::App* declare_solve(CLI::App& app, SolveCommand& solve) {
   CLI::App* command = declare_on_matrix(app, "solve", "Solve A x = b, and check the true residual", solve);
   command->footer(solve_examples);
   Options options(*command);
-  options.text("--rhs", "FILE", "b, with one column or several; by default b = A*1", solve.rhs);
-  options.text("--out", "FILE", "Where x goes: .mtx or .mtx.gz", solve.out);
+  options.text("--rhs", "FILE|none", "b, with one column or several; by default that in MATRIX's file, or else A*1",
+               solve.rhs);
+  options.text("--out", "FILE", "Where x goes: " + formats, solve.out);
+  options.text("--plot", "FILE.svg", "Where a picture of the convergence goes", solve.plot);
   options.text("--guess", "FILE", "The starting x; by default zero", solve.guess);
   options.op("--transpose", "Solve A^T x = b", Op::transpose, solve.op);
   options.op("--adjoint", "Solve A^H x = b", Op::adjoint, solve.op);
@@ -153,7 +117,7 @@ CLI::App* declare_spectrum(CLI::App& app, SpectrumCommand& request) {
   Options options(*command);
   options.count("--count", most_counted, svd ? "Only so many of the largest values" : "Only so many values",
                 request.count);
-  options.text("--out", "FILE", "Where the values go: .mtx or .mtx.gz", request.out);
+  options.text("--out", "FILE", "Where the values go: " + formats, request.out);
   Names methods = names_from(gabbro_eigen_method_name);
   if (svd) {
     methods.at(GABBRO_EIGEN_METHOD_LOBPCG).clear();
@@ -178,35 +142,57 @@ CLI::App* declare_spectrum(CLI::App& app, SpectrumCommand& request) {
   return command;
 }
 
+CLI::App* declare_inspect(CLI::App& app, InspectCommand& inspect) {
+  CLI::App* command = declare_on_matrix(app, "inspect", "Describe a matrix, draw it, and name its solver", inspect);
+  command->footer(inspect_examples);
+  Options(*command).text("--plot", "FILE.svg", "Where a picture of the entries goes", inspect.plot);
+  return command;
+}
+
+CLI::App* declare_convert(CLI::App& app, ConvertCommand& convert) {
+  CLI::App* command = app.add_subcommand("convert", "Write a matrix in another format");
+  command->footer(convert_examples);
+  add_matrix(*command, "IN", convert.in);
+  command->add_option("OUT", convert.out, "The new file: " + formats)->required()->type_name("");
+  Options options(*command);
+  options.text("--rhs-out", "FILE", "Where the right-hand sides go that IN holds", convert.rhs_out);
+  options.flag("--sparse", "List only the nonzeros of a dense IN", convert.sparse);
+  options.flag("--dense", "List every element of a sparse IN", convert.dense);
+  add_threads(*command, convert.threads);
+  add_json_flag(*command);
+  return command;
+}
+
+CLI::App* declare_info(CLI::App& app) {
+  CLI::App* command = app.add_subcommand("info", "List the devices, and say why a back end has none");
+  command->footer("Examples:\n  gabbro info\n  gabbro info --json");
+  add_json_flag(*command);
+  return command;
+}
+
 CLI::App* declare_doctor(CLI::App& app, DoctorCommand& doctor) {
   constexpr Index seconds_in_a_day = 86'400;
   CLI::App* command = app.add_subcommand("doctor", "Check each device with a small solve, and say how to mend faults");
-  command->footer("Example:\n  gabbro doctor --json\n\nExit codes: 0 every usable device works, 3 one does not.");
+  command->footer(
+      "Examples:\n  gabbro doctor\n  gabbro doctor --timeout 600 --json\n\n"
+      "Exit codes: 0 every usable device works, 3 one does not.");
   Options(*command).count("--timeout", seconds_in_a_day, "Seconds to wait for each driver or device; by default 120",
                           doctor.timeout_seconds);
   add_json_flag(*command);
   return command;
 }
 
-void refuse_dashes(const std::vector<Output>& outputs) {
-  for (const Output& output : outputs) {
-    if (output.path != "-") continue;
-    refuse(std::string(output.flag) + " needs a file's name; for standard output use /dev/stdout");
-  }
-}
-
 SpectrumCommand completed(SpectrumCommand request) {
-  if (request.tolerance == 0) request.tolerance = request.single_precision ? 1e-5 : 1e-8;
+  if (request.tolerance == 0) request.tolerance = default_tolerance(request.single_precision);
   const bool iterates = request.method != EigenMethod::automatic && request.method != EigenMethod::dense;
   if (iterates && request.count == 0) refuse(std::string("--method ") + name(request.method) + " needs --count");
   if (request.values_only && (request.left || request.right)) refuse("--values-only leaves no vectors to write");
-  refuse_dashes(request.outputs());
   return request;
 }
 
 SolveCommand completed(SolveCommand solve) {
   if (solve.solver.tolerance == 0 && solve.solver.absolute_tolerance == 0) {
-    solve.solver.tolerance = solve.single_precision() ? 1e-5 : 1e-8;
+    solve.solver.tolerance = default_tolerance(solve.single_precision());
   }
   if (solve.left_null_space && solve.null_space.value_or("none") == "none") {
     refuse("--left-null-space needs --null-space as well");
@@ -214,72 +200,105 @@ SolveCommand completed(SolveCommand solve) {
   const std::initializer_list<std::optional<std::string>> inputs{
       solve.matrix, solve.rhs, solve.guess, solve.null_space, solve.left_null_space, solve.near_null_space};
   if (std::count(inputs.begin(), inputs.end(), "-") > 1) refuse("standard input ('-') can be only one of the inputs");
-  refuse_dashes(solve.outputs());
   return solve;
 }
 
+ConvertCommand completed(ConvertCommand convert) {
+  if (convert.sparse && convert.dense) refuse("give either --sparse or --dense, not both");
+  return convert;
+}
+
+Names flags_of(const CLI::App& command) {
+  Names flags;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+  }
+  return flags;
+}
+
+// `unknown` is empty if no word at all was given.
+[[noreturn]] void refuse_command(const CLI::App& app, const std::string& unknown) {
+  Names commands;
+  std::string list;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    commands.push_back(command->get_name());
+    list += (list.empty() ? "" : ", ") + command->get_name();
+  }
+  const std::string fault = unknown.empty() ? "no command was given" : "'" + unknown + "' is not a command";
+  const std::string flag = nearest(unknown, flags_of(app));
+  refuse(with_suggestion(fault + "; the commands are " + list + ". See '" + app.get_name() + " --help'",
+                         flag.empty() ? nearest(unknown, commands) : flag));
+}
+
+[[noreturn]] void refuse_usage(const CLI::App& app, const CLI::ParseError& error) {
+  if (!app.remaining().empty()) refuse_command(app, app.remaining().front());
+  if (app.get_subcommands().empty()) refuse("bad usage: " + std::string(error.what()));
+  const CLI::App& command = *app.get_subcommands().front();
+  const std::string help = ". See '" + app.get_name() + ' ' + command.get_name() + " --help'";
+  for (const std::string& word : command.remaining()) {
+    if (!word.starts_with('-') || word.find_first_not_of('-') == std::string::npos) continue;
+    const std::string flag = word.substr(0, word.find('='));
+    refuse(with_suggestion(text(command.get_name(), " has no option '", flag, '\'', help),
+                           nearest(flag, flags_of(command))));
+  }
+  refuse("bad usage: " + std::string(error.what()) + help);
+}
+
+// The examples are written for gabbro.
+void rename_examples(CLI::App& command, const std::string& program) {
+  std::string footer = command.get_footer();
+  for (std::size_t at = footer.find("gabbro "); at != std::string::npos;
+       at = footer.find("gabbro ", at + program.size())) {
+    footer.replace(at, std::string_view("gabbro").size(), program);
+  }
+  command.footer(footer);
+}
+
 // The flags of a solve change `solver`.
-Command parse_over(std::span<char* const> words, const SolverOptions& solver) {
-  CLI::App app("Gabbro solves linear systems, least-squares problems and eigenproblems on CUDA, OpenCL and the CPU.",
-               "gabbro");
-  app.footer(main_examples);
+Command parse_over(const Program& program, std::span<char* const> words, const SolverOptions& solver) {
+  CLI::App app(program.summary, program.name);
   app.allow_windows_style_options(false);  // There CLI11 would take the path /data/a.mtx for an option.
-  app.set_version_flag("--version", std::string("gabbro ") + version(), "Print the version and exit");
+  app.set_version_flag("--version", program.name + ' ' + version(), "Print the version and exit");
   app.require_subcommand(0, 1);
   add_json_flag(app);
+
+  std::optional<Command> parsed;
   SolveCommand solve;
   solve.solver = solver;
-  const CLI::App* solve_command = declare_solve(app, solve);
   SpectrumCommand eig;
-  const CLI::App* eig_command = declare_spectrum(app, eig);
   SpectrumCommand svd;
   svd.singular = true;
-  const CLI::App* svd_command = declare_spectrum(app, svd);
-  CLI::App* info_command = app.add_subcommand("info", "List the devices, and say why a back end has none");
-  info_command->footer("Example:\n  gabbro info --json");
-  add_json_flag(*info_command);
+  InspectCommand inspect;
+  ConvertCommand convert;
   DoctorCommand doctor;
-  const CLI::App* doctor_command = declare_doctor(app, doctor);
-
-  const std::string commands = "the commands are solve, eig, svd, info and doctor. See 'gabbro --help'";
+  rename_examples(*declare_solve(app, solve)->callback([&] { parsed = completed(solve); }), program.name);
+  if (!program.only_solve) {
+    declare_spectrum(app, eig)->callback([&] { parsed = completed(eig); });
+    declare_spectrum(app, svd)->callback([&] { parsed = completed(svd); });
+    declare_inspect(app, inspect)->callback([&] { parsed = inspect; });
+    declare_convert(app, convert)->callback([&] { parsed = completed(convert); });
+    declare_info(app)->callback([&] { parsed = InfoCommand{}; });
+    declare_doctor(app, doctor)->callback([&] { parsed = doctor; });
+    app.footer(main_examples);
+  }
   try {
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::CallForHelp&) {
+    if (!app.remaining().empty()) refuse_command(app, app.remaining().front());
     return TextCommand{app.help()};
   } catch (const CLI::CallForVersion& request) {
     return TextCommand{std::string(request.what()) + '\n'};
   } catch (const CLI::ParseError& error) {
-    if (!app.get_subcommands().empty()) {
-      refuse("bad usage: " + std::string(error.what()) + ". See 'gabbro " + app.get_subcommands().front()->get_name() +
-             " --help'");
-    }
-    const auto unknown = app.remaining();
-    refuse((unknown.empty() ? error.what() : "'" + unknown.front() + "' is not a command") + "; " + commands);
+    refuse_usage(app, error);
   }
-  if (solve_command->parsed()) return completed(solve);
-  if (eig_command->parsed()) return completed(eig);
-  if (svd_command->parsed()) return completed(svd);
-  if (doctor_command->parsed()) return doctor;
-  if (!info_command->parsed()) refuse("no command was given; " + commands);
-  return InfoCommand{};
+  if (!parsed) refuse_command(app, "");
+  for (const Output& output : outputs_of(*parsed)) {
+    if (output.path == "-") refuse(text(output.flag, " needs a file's name; for standard output use /dev/stdout"));
+  }
+  return *parsed;
 }
 
 }  // namespace
-
-std::vector<Output> SolveCommand::outputs() const {
-  if (!out) return {};
-  return {{"--out", "out", *out}};
-}
-
-std::vector<Output> SpectrumCommand::outputs() const {
-  std::vector<Output> all;
-  if (out) all.push_back({"--out", "out", *out});
-  if (left) all.push_back({"--left-vectors", "left_vectors", *left});
-  if (right)
-    all.push_back(singular ? Output{"--right-vectors", "right_vectors", *right}
-                           : Output{"--vectors", "vectors", *right});
-  return all;
-}
 
 bool asks_for_json(std::span<char* const> words) {
   for (const std::string_view word : words) {
@@ -289,11 +308,11 @@ bool asks_for_json(std::span<char* const> words) {
   return false;
 }
 
-Command parse_arguments(std::span<char* const> words) {
-  Command command = parse_over(words, {});
+Command parse_arguments(const Program& program, std::span<char* const> words) {
+  Command command = parse_over(program, words, {});
   const auto* solve = std::get_if<SolveCommand>(&command);
   if (solve == nullptr || !solve->options) return command;
-  return parse_over(words, read_solver_options(*solve->options));
+  return parse_over(program, words, read_solver_options(*solve->options));
 }
 
 }  // namespace gabbro::cli

@@ -16,13 +16,17 @@ struct Output {
   const char* flag;
   const char* key;  // In the JSON.
   std::string path;
+  bool picture = false;
 };
+
+inline double default_tolerance(bool single_precision) { return single_precision ? 1e-5 : 1e-8; }
 
 struct SolveCommand {
   std::string matrix;
-  std::optional<std::string> rhs;
+  std::optional<std::string> rhs;  // A file, or "none" for b = A*1 whatever the matrix's file holds.
   std::optional<std::string> guess;
   std::optional<std::string> out;
+  std::optional<std::string> plot;
   std::optional<std::string> options;
   // Each is a file or "none", and the first may be "constant". Without them a generated problem brings its own.
   std::optional<std::string> null_space;
@@ -61,6 +65,26 @@ struct SpectrumCommand {
   [[nodiscard]] std::vector<Output> outputs() const;
 };
 
+struct InspectCommand {
+  std::string matrix;
+  std::optional<std::string> plot;
+  std::string device;
+  int threads = 0;
+
+  [[nodiscard]] std::vector<Output> outputs() const;
+};
+
+struct ConvertCommand {
+  std::string in;
+  std::string out;
+  std::optional<std::string> rhs_out;
+  bool sparse = false;  // At most one of the two.
+  bool dense = false;
+  int threads = 0;
+
+  [[nodiscard]] std::vector<Output> outputs() const;
+};
+
 struct InfoCommand {};
 
 struct DoctorCommand {
@@ -72,12 +96,23 @@ struct TextCommand {
   std::string text;
 };
 
-using Command = std::variant<SolveCommand, SpectrumCommand, InfoCommand, DoctorCommand, TextCommand>;
+using Command = std::variant<SolveCommand, SpectrumCommand, InspectCommand, ConvertCommand, InfoCommand, DoctorCommand,
+                             TextCommand>;
+
+std::vector<Output> outputs_of(const Command& command);
+
+// What --help says of the program, and which commands it has.
+struct Program {
+  std::string name = "gabbro";
+  std::string summary =
+      "Gabbro solves linear systems, least-squares problems and eigenproblems on CUDA, OpenCL and the CPU.";
+  bool only_solve = false;
+};
 
 // It is known before parsing, so that a usage error can be JSON too.
 bool asks_for_json(std::span<char* const> words);
 
 // Bad usage is an Error with Status::invalid_argument.
-Command parse_arguments(std::span<char* const> words);
+Command parse_arguments(const Program& program, std::span<char* const> words);
 
 }  // namespace gabbro::cli

@@ -2,25 +2,20 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <cstdlib>
-#include <iostream>
-#include <utility>
 
 #include "text.hpp"
 
 #ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
 #include <io.h>
-#include <windows.h>
+
+#include "windows.hpp"
 // This one needs windows.h first.
 #include <shellapi.h>
 
 #include <vector>
 #else
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
@@ -28,27 +23,15 @@
 namespace gabbro::cli {
 namespace {
 
-constexpr int standard_output = 1;
-constexpr int standard_error = 2;
+// The terminal echoes each Ctrl-C as ^C after the line.
+constexpr std::size_t room_for_echo = 4;
 
-struct Farewell {
-  std::string words;
-  int descriptor = standard_error;
-  int exit_code = 1;
-};
-
-Farewell farewell;
-std::atomic<bool> deferring = false;
-std::atomic<bool> pending = false;
+std::atomic<std::size_t> drawn_width = 0;
+std::atomic<bool> left = false;
 
 #ifdef _WIN32
-bool is_terminal(int descriptor) { return _isatty(descriptor) != 0; }
-int write_raw(int descriptor, const std::string& bytes) {
-  return _write(descriptor, bytes.data(), static_cast<unsigned>(bytes.size()));
-}
-
 const UINT first_code_page = GetConsoleOutputCP();
-void restore_console() { SetConsoleOutputCP(first_code_page); }
+void restore_code_page() { SetConsoleOutputCP(first_code_page); }
 
 std::string to_utf8(const wchar_t* wide) {
   const int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, nullptr, 0, nullptr, nullptr);
@@ -56,27 +39,32 @@ std::string to_utf8(const wchar_t* wide) {
   WideCharToMultiByte(CP_UTF8, 0, wide, -1, narrow.data(), size, nullptr, nullptr);
   return narrow;
 }
-#else
-void restore_console() {}
-bool is_terminal(int descriptor) { return isatty(descriptor) != 0; }
-ssize_t write_raw(int descriptor, const std::string& bytes) { return write(descriptor, bytes.data(), bytes.size()); }
-#endif
 
-void on_interrupt(int signal) {
-  if (deferring && !pending.exchange(true)) {
-    std::signal(signal, on_interrupt);  // Some systems reset it.
-    return;
-  }
-  write_raw(farewell.descriptor, farewell.words);
-  restore_console();
-  std::_Exit(farewell.exit_code);
+bool in_background() { return false; }
+
+std::size_t terminal_columns() {
+  CONSOLE_SCREEN_BUFFER_INFO screen{};
+  return GetConsoleScreenBufferInfo(GetStdHandle(STD_ERROR_HANDLE), &screen) != 0 ? screen.dwSize.X : 0;
 }
+#else
+void restore_code_page() {}
+
+bool in_background() {
+  const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  return foreground > 0 && foreground != getpgrp();
+}
+
+std::size_t terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+#endif
 
 }  // namespace
 
 std::span<char* const> use_utf8(int argc, char** argv) {
 #ifdef _WIN32
-  if (SetConsoleOutputCP(CP_UTF8) != 0) std::atexit(restore_console);
+  if (SetConsoleOutputCP(CP_UTF8) != 0) std::atexit(restore_code_page);
   int count = 0;
   if (wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count)) {
     static std::vector<std::string> words;
@@ -90,23 +78,13 @@ std::span<char* const> use_utf8(int argc, char** argv) {
   return {argv, static_cast<std::size_t>(argc)};
 }
 
-void exit_on_interrupt(std::string last_words, bool to_standard_output, int exit_code) {
-  farewell = {std::move(last_words), to_standard_output ? standard_output : standard_error, exit_code};
-  for (const int signal : {SIGINT, SIGTERM}) {
-    // A job that a script started in the background is meant to ignore Ctrl-C.
-    if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
-#ifdef SIGXFSZ
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes then fails the write, which cleans up after itself.
+bool is_terminal(Stream stream) {
+#ifdef _WIN32
+  DWORD mode = 0;
+  return GetConsoleMode(reinterpret_cast<HANDLE>(_get_osfhandle(static_cast<int>(stream))), &mode) != 0;
+#else
+  return isatty(static_cast<int>(stream)) != 0;
 #endif
-}
-
-void defer_interrupt() { deferring = true; }
-
-bool interrupted() { return pending; }
-
-void ignore_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_IGN);
 }
 
 bool is_standard_output(const std::string& path) {
@@ -115,26 +93,48 @@ bool is_standard_output(const std::string& path) {
 #else
   struct stat named{};
   struct stat output{};
-  return path != "/dev/null" && stat(path.c_str(), &named) == 0 && fstat(standard_output, &output) == 0 &&
+  return path != "/dev/null" && stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
          named.st_dev == output.st_dev && named.st_ino == output.st_ino;
 #endif
 }
 
-ProgressLine::ProgressLine() : enabled_(is_terminal(standard_error)) {}
-
-ProgressLine::~ProgressLine() {
-  if (width_ > 0) std::cerr << '\r' << std::string(width_, ' ') << '\r';
+void write_unbuffered(Stream stream, std::string_view bytes) {
+#ifdef _WIN32
+  _write(static_cast<int>(stream), bytes.data(), static_cast<unsigned>(bytes.size()));
+#else
+  [[maybe_unused]] const ssize_t written = write(static_cast<int>(stream), bytes.data(), bytes.size());
+#endif
 }
 
-void ProgressLine::show(std::int64_t iteration, double residual) {
-  show(text("iteration ", iteration, ", residual ", std::scientific, residual));
+std::size_t status_width() {
+  const std::size_t columns = terminal_columns();
+  return std::max(columns == 0 ? 80 : columns, room_for_echo + 2) - room_for_echo - 1;
 }
 
-void ProgressLine::show(std::string line) {
-  width_ = std::max(width_, line.size());
-  line.resize(width_, ' ');
-  std::cerr << '\r' + line;
-  next_ = Clock::now() + interval;
+void draw_status(std::string line) {
+  if (!is_terminal(Stream::error) || in_background() || left) return;
+  const std::size_t most = status_width();
+  line.resize(start_of_character(line, std::min(line.size(), most)));
+  line.resize(std::clamp(drawn_width.load(), line.size(), most), ' ');
+  drawn_width = line.size();
+  write_unbuffered(Stream::error, '\r' + line);
+}
+
+void erase_status() {
+  const std::size_t width = drawn_width.exchange(0);
+  if (width == 0) return;
+  constexpr std::string_view blanks = "                                ";
+  write_unbuffered(Stream::error, "\r");
+  for (std::size_t done = 0; done < width + room_for_echo; done += blanks.size()) {
+    write_unbuffered(Stream::error, blanks.substr(0, width + room_for_echo - done));
+  }
+  write_unbuffered(Stream::error, "\r");
+}
+
+void leave_console() {
+  left = true;
+  erase_status();
+  restore_code_page();
 }
 
 }  // namespace gabbro::cli

@@ -8,7 +8,7 @@
 #include <gabbro/sparse_eigen.hpp>
 #include <gabbro/svd.hpp>
 
-#include "console.hpp"
+#include "progress.hpp"
 #include "text.hpp"
 
 namespace gabbro::cli {
@@ -132,12 +132,7 @@ class Decomposer {
     Vector<R> values(queue_, job_.count);
     Matrix<T> u = room(a.rows(), command_.singular ? job_.count : 0);
     Matrix<T> v = room(a.cols(), job_.count);
-    defer_interrupt();
-    ProgressLine progress;
-    const auto monitor = [&](const Progress& now) {
-      if (progress.due()) progress.show(now.iteration, now.residual);
-      return interrupted() ? Verdict::cancel : Verdict::proceed;
-    };
+    const auto monitor = activity_.monitor(command_.tolerance);
     const SparseEigenReport report = timed([&] {
       if (command_.singular) {
         return sparse_svd(
@@ -168,6 +163,7 @@ class Decomposer {
   const SpectrumCommand& command_;
   Queue queue_;
   SpectrumResult& result_;
+  Activity activity_{"Decomposing"};
 };
 
 }  // namespace

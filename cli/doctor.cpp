@@ -43,8 +43,9 @@ struct Step {
   std::string remedy;
 };
 
-Findings take(const Step& step, const DoctorCommand& command, ProgressLine& progress) {
-  if (progress.due()) progress.show("Examining " + step.subject);
+Findings take(const Step& step, const DoctorCommand& command) {
+  // Not an Activity, whose thread would be there at the fork.
+  draw_status("Examining " + step.subject);
   Finding failure{.topic = step.options.topics.front(), .health = Health::failed, .subject = step.subject};
   const auto work = [&] {
     try {
@@ -95,15 +96,14 @@ Diagnosis run_doctor(const DoctorCommand& command) {
   const auto add = [&all = diagnosis.findings](const Findings& more) {
     all.insert(all.end(), more.begin(), more.end());
   };
-  ProgressLine progress;
   for (const Step& step : listings) {
-    for (const Finding& finding : take(step, command, progress)) {
+    for (const Finding& finding : take(step, command)) {
       add({finding});
       const bool usable_device = finding.topic == Topic::device && finding.health == Health::ok;
-      if (usable_device) add(take(checking(finding.subject), command, progress));
+      if (usable_device) add(take(checking(finding.subject), command));
     }
   }
-  add(take(choosing, command, progress));
+  add(take(choosing, command));
   return diagnosis;
 }
 

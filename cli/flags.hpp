@@ -10,11 +10,11 @@
 #include <string>
 #include <vector>
 
+#include "suggest.hpp"
+
 namespace gabbro::cli {
 
 [[noreturn]] inline void refuse(const std::string& message) { throw Error(Status::invalid_argument, message); }
-
-using Names = std::vector<std::string>;
 
 // The library numbers its choices from 0 without gaps.
 inline Names names_from(const char* (*name_of)(std::int32_t)) {
@@ -63,7 +63,9 @@ class Options {
   void choice(const std::string& flag, const Names& names, const std::string& help, Choice& value) {
     add(flag, joined(names), help, [flag, names, &value](const std::string& word) {
       const auto found = std::ranges::find(names, word);
-      if (found == names.end()) refuse(flag + " '" + word + "' is unknown; use one of " + joined(names));
+      if (found == names.end()) {
+        refuse(with_suggestion(flag + " '" + word + "' is unknown; use one of " + joined(names), nearest(word, names)));
+      }
       value = static_cast<Choice>(found - names.begin());
     });
   }

@@ -32,7 +32,7 @@ constexpr std::string_view end_mark =
   const rlimit no_core_file{};
   setrlimit(RLIMIT_CORE, &no_core_file);
   // Only the parent answers Ctrl-C, and only its report goes to standard output.
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_IGN);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_IGN);
   dup2(STDERR_FILENO, STDOUT_FILENO);
 
   const std::string result = work().append(end_mark);

@@ -1,42 +1,14 @@
 // What gabbro solve prints.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "layout.hpp"
 #include "present.hpp"
-#include "worsen.hpp"
+#include "solve_words.hpp"
 
 namespace gabbro::cli {
 namespace {
-
-bool factors(Method method) { return (method >= Method::lu && method <= Method::qr) || method == Method::sparse_lu; }
-
-// All columns as one: the first failure, the worst residual, and the total work.
-Report overall(const std::vector<Report>& columns) {
-  const auto failed = std::ranges::find_if_not(columns, &Report::converged);
-  Report all = failed == columns.end() ? columns.front() : *failed;
-  if (columns.size() == 1) return all;
-  all.message = failed == columns.end() ? text("All ", columns.size(), " columns converged.")
-                                        : text("Column ", failed - columns.begin() + 1, ": ", all.message);
-  all.setup_seconds = columns.front().setup_seconds;
-  all.iterations = 0;
-  all.solve_seconds = 0;
-  for (const Report& column : columns) {
-    all.iterations += column.iterations;
-    all.solve_seconds += column.solve_seconds;
-    worsen(all.residual, column.residual);
-    worsen(all.normal_residual, column.normal_residual);
-    worsen(all.backward_error, column.backward_error);
-    worsen(all.removed, column.removed);
-    if (column.mixed == Mixed::fell_back) all.mixed = column.mixed;
-    if (all.mixed != Mixed::fell_back) all.mixed = std::max(all.mixed, column.mixed);
-    if (failed != columns.end()) continue;
-    // A later column may have needed a sturdier method.
-    all.method = column.method;
-    all.precond = column.precond;
-  }
-  return all;
-}
 
 Json outcome_json(const SolveResult& result, const Report& report) {
   Json object{{"status", name(report.outcome)},       {"message", report.message},
@@ -64,6 +36,12 @@ std::string operator_name(Op op) {
   return op == Op::transpose ? "A^T" : "A^H";
 }
 
+std::string rhs_words(const SolveCommand& command, const SolveResult& result) {
+  if (result.sides == Sides::ones) return "b = " + operator_name(command.op) + "*1";
+  if (result.sides == Sides::named) return *command.rhs;
+  return text("from ", command.matrix == "-" ? "standard input" : command.matrix, " itself");
+}
+
 std::string solve_json(const SolveCommand& command, const SolveResult& result, const Report& all) {
   Json object = outcome_json(result, all);
   if (factors(all.method)) {
@@ -81,32 +59,19 @@ std::string solve_json(const SolveCommand& command, const SolveResult& result, c
                      {"rows", result.rows},
                      {"cols", result.cols},
                      {"nnz", result.nnz},
-                     {"rhs", command.rhs.value_or("b = " + operator_name(command.op) + "*1")}});
+                     {"rhs", rhs_words(command, result)},
+                     {"rhs_source", std::array{"ones", "file", "matrix"}.at(static_cast<std::size_t>(result.sides))}});
   if (command.solver.absolute_tolerance > 0) object["absolute_tolerance"] = command.solver.absolute_tolerance;
   if (command.op != Op::none) object["op"] = command.op == Op::transpose ? "transpose" : "adjoint";
   if (!result.null_space.empty()) object["null_space"] = result.null_space;
   if (!result.near_null_space.empty()) object["near_null_space"] = result.near_null_space;
-  if (command.out) object["out"] = *command.out;
+  for (const Output& output : command.outputs()) object[output.key] = output.path;
   if (!result.note.empty()) object["note"] = result.note;
   if (!result.warning.empty()) object["warning"] = result.warning;
   object["attempts"] = Json::array();
   for (const Attempt& attempt : result.attempts) object["attempts"].push_back(attempt_json(attempt));
   for (const Report& column : result.columns) object["columns"].push_back(outcome_json(result, column));
   return dump(object);
-}
-
-// Of a Report or an Attempt. After several attempts, the count is also that of the earlier methods.
-template <class Run>
-std::string outcome_words(const Run& run, std::size_t attempts = 1) {
-  const bool refines = factors(run.method) && attempts <= 1;
-  if (factors(run.method) && run.iterations == 0) return name(run.outcome);
-  return text(name(run.outcome), " after ", run.iterations, refines ? " refinement" : " iteration",
-              run.iterations == 1 ? "" : "s");
-}
-
-template <class Run>
-std::string method_words(const Run& run) {
-  return factors(run.method) ? name(run.method) : text(name(run.method), ", preconditioner ", name(run.precond));
 }
 
 bool host_refines(const SolveCommand& command, const SolveResult& result) {
@@ -130,7 +95,7 @@ std::string system_summary(const SolveCommand& command, const SolveResult& resul
   const std::string a = operator_name(command.op);
   std::string summary = line("matrix", text(result.matrix, ": ", result.rows, " x ", result.cols, ", ", result.nnz,
                                             " entries", command.op == Op::none ? "" : "; solving " + a + " x = b")) +
-                        line("rhs", command.rhs.value_or("b = " + a + "*1, as no --rhs was given") +
+                        line("rhs", rhs_words(command, result) + (command.rhs ? "" : ", as no --rhs was given") +
                                         (columns > 1 ? text(": ", columns, " columns") : ""));
   if (!result.null_space.empty()) {
     summary += line("null space", text(result.null_space, "; ", all.removed, " of |b| was removed"));
@@ -179,6 +144,7 @@ std::string solve_summary(const SolveCommand& command, const SolveResult& result
              quality_summary(result, all) +
              line("time", text(all.setup_seconds, " s to set up, ", all.solve_seconds, " s to solve"));
   if (command.out) summary += line("x", *command.out + (all.converged() ? "" : " (the best iterate, not a solution)"));
+  if (command.plot) summary += line("plot", *command.plot);
   return summary;
 }
 

@@ -40,6 +40,7 @@ std::string spectrum_json(const SpectrumCommand& command, const SpectrumResult& 
     if (result.written) object[output.key] = output.path;
   }
   if (!result.note.empty()) object["note"] = result.note;
+  if (!result.warning.empty()) object["warning"] = result.warning;
   return dump(object);
 }
 
@@ -95,7 +96,7 @@ std::string spectrum_summary(const SpectrumCommand& command, const SpectrumResul
 Reply present_spectrum(const SpectrumCommand& command, const SpectrumResult& result, Style style) {
   const Exit exit = result.converged() ? Exit::success : Exit::numerical_failure;
   if (style == Style::json) return {spectrum_json(command, result), "", exit};
-  std::string errors = prefixed("gabbro: note: ", result.note);
+  std::string errors = prefixed("gabbro: note: ", result.note) + prefixed("gabbro: warning: ", result.warning);
   if (!result.converged()) errors += "gabbro: " + result.message + '\n';
   return {spectrum_summary(command, result), errors, exit};
 }

@@ -4,13 +4,14 @@
 #include <gabbro/io.hpp>
 #include <optional>
 
-#include "arguments.hpp"
+#include "solve.hpp"
 
 namespace gabbro::cli {
 
 struct Problem {
   Input matrix;
   std::optional<Input> rhs{};
+  Sides sides = Sides::ones;
   std::optional<Input> guess{};
   std::optional<Input> null_space{};
   std::optional<Input> left_null_space{};
@@ -19,18 +20,17 @@ struct Problem {
   bool own_modes = false;  // The near null space is the generated problem's.
   Index columns = 1;       // Of b and x. A file with one row stands for a column.
   bool complex = false;
-  bool dense = false;  // Whether the solver gets a dense matrix.
+  bool dense = false;     // Whether the solver gets a dense matrix.
+  std::string warning{};  // A line for each doubt about the files.
 
   [[nodiscard]] bool has_null_space() const { return constant_null_space || null_space; }
 };
 
-// Whether both names lead to one regular file; for same_place it need not exist yet.
-bool same_file(const std::string& a, const std::string& b);
-bool same_place(const std::string& a, const std::string& b);
-
 // Finds what would keep the result from being written, before any work is done.
 void check_output(const SolveCommand& command);
 
+// With the other inputs that the command names.
+Problem read_problem(const SolveCommand& command, const Input& matrix);
 Problem read_problem(const SolveCommand& command);
 
 }  // namespace gabbro::cli

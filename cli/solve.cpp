@@ -6,8 +6,12 @@
 #include <gabbro/sparse_arithmetic.hpp>
 #include <utility>
 
-#include "console.hpp"
+#include "inputs.hpp"
+#include "interrupt.hpp"
+#include "outputs.hpp"
+#include "plot_convergence.hpp"
 #include "problem.hpp"
+#include "progress.hpp"
 #include "text.hpp"
 
 namespace gabbro::cli {
@@ -34,50 +38,59 @@ Matrix<T> columns_from(const Input& input, Index rows, const Queue& queue) {
   return {queue, matrix.view().transposed()};
 }
 
-// The system in double precision: on its device, or on the CPU if the device is to work in single.
+// The system on its device, or on the CPU if the device is to work in single precision.
 template <class T>
 class System {
  public:
-  System(const SolveCommand& command, const Problem& problem, const Queue& home, const Queue& cpu)
+  System(const SolveCommand& command, const Problem& problem, const Queue& home)
       : command_(command),
         options_(command.solver),
         has_guess_(problem.guess),
         has_null_space_(problem.has_null_space()) {
-    const Input& a = problem.matrix;
-    const Index b_rows = command.op == Op::none ? a.rows() : a.cols();
-    const Index x_rows = command.op == Op::none ? a.cols() : a.rows();
     if (problem.dense) {
-      dense_ = a.to_matrix<T>(home);
+      dense_ = problem.matrix.to_matrix<T>(home);
     } else {
-      sparse_ = a.to_sparse<T>(home);
+      sparse_ = problem.matrix.to_sparse<T>(home);
     }
+    take_spaces(problem, home);
+  }
+
+  void take_sides(const Problem& problem, const Queue& home, const Queue& cpu) {
+    const Input& a = problem.matrix;
+    const Index b_rows = command_.op == Op::none ? a.rows() : a.cols();
+    const Index x_rows = command_.op == Op::none ? a.cols() : a.rows();
     if (problem.rhs) {
       b_ = columns_from<T>(*problem.rhs, b_rows, home);
     } else {
-      const std::vector<T> sums = row_sums(sparse_ ? *sparse_ : a.to_sparse<T>(cpu), command.op);
+      const std::vector<T> sums = row_sums(sparse_ ? *sparse_ : a.to_sparse<T>(cpu), command_.op);
       rows_sum_to_zero_ = a.rows() > 0 && a.cols() > 0 && std::ranges::count(sums, T{}) == b_rows;
       b_.emplace(home, MatrixView(Pointer(sums.data()), b_rows, 1));
     }
     x_ = has_guess_ ? columns_from<T>(*problem.guess, x_rows, home) : Matrix<T>(home, x_rows, problem.columns);
-    take_spaces(problem, home);
   }
 
   [[nodiscard]] bool rows_sum_to_zero() const { return rows_sum_to_zero_; }
   [[nodiscard]] const Matrix<T>& x() const { return *x_; }
 
+  [[nodiscard]] SolverChoice choice() const {
+    return dense_ ? choose_solver(*dense_, options_) : choose_solver(with_spaces(Operator<T>(*sparse_)), options_);
+  }
+
   void solve_in_place(SolveResult& result) {
+    Activity activity("Solving");
     Solver<T> solver = dense_ ? Solver<T>(*dense_, options_) : Solver<T>(with_spaces(Operator<T>(*sparse_)), options_);
-    run(solver, result);
+    run(solver, activity, result);
   }
 
   void solve_from_host(const Queue& device, SolveResult& result) {
+    Activity activity("Solving");
     HostSolver<T> solver(device, dense_ ? HostOperator<T>(dense_->view()) : with_spaces(arrays()), options_,
                          {.device_precision = command_.precision,
                           .threads = command_.threads,
                           .stay_on_device = command_.stay_on_device});
     dense_.reset();
     sparse_.reset();
-    run(solver, result);
+    run(solver, activity, result);
   }
 
  private:
@@ -112,17 +125,13 @@ class System {
   }
 
   template <class AnySolver>
-  void run(AnySolver& solver, SolveResult& result) {
-    defer_interrupt();
-    ProgressLine progress;
-    SolveOptions<T> options{.op = command_.op};
-    options.monitor = [&](const Progress& now) {
-      if (progress.due()) progress.show(now.iteration, now.residual);
-      return interrupted() ? Verdict::cancel : Verdict::proceed;
-    };
+  void run(AnySolver& solver, Activity& activity, SolveResult& result) {
+    SolveOptions<T> options{.monitor = activity.monitor(options_.tolerance), .op = command_.op};
     const Index columns = b_->cols();
     if (columns > 1 && !has_guess_) {
-      result.attempts = solver.solve(b_->view(), x_->view(), options).attempts;
+      Report all = solver.solve(b_->view(), x_->view(), options);
+      result.attempts = std::move(all.attempts);
+      result.history = std::move(all.history);
       for (Index j = 0; j < columns; ++j) result.columns.push_back(solver.column(j));
       return;
     }
@@ -131,6 +140,8 @@ class System {
       const bool skipped = j > 0 && interrupted();
       Report report = skipped ? not_begun(result.columns.front()) : solver.solve(b_->col(j), x_->col(j), options);
       result.attempts.insert(result.attempts.end(), report.attempts.begin(), report.attempts.end());
+      const Index repeated = result.history.empty() || report.history.empty() ? 0 : 1;
+      result.history.insert(result.history.end(), report.history.begin() + repeated, report.history.end());
       report.history = std::vector<double>();
       result.columns.push_back(std::move(report));
     }
@@ -176,6 +187,8 @@ SolveResult described(const SolveCommand& command, const Problem& problem, const
   result.cols = problem.matrix.cols();
   result.nnz = problem.matrix.nnz();
   result.complex = problem.complex;
+  result.sides = problem.sides;
+  result.warning = problem.warning;
   if (problem.has_null_space()) result.null_space = command.null_space.value_or("constant, as the problem has it");
   if (problem.near_null_space) result.near_null_space = *command.near_null_space;
   if (problem.own_modes) result.near_null_space = "the problem's own rigid motions";
@@ -195,12 +208,24 @@ void reword(const SolveCommand& command, SolveResult& result) {
   }
 }
 
+// NumPy expects one column as an array with one index.
+template <class T>
+void write_solution(const SolveCommand& command, const Matrix<T>& x) {
+  const Activity activity(writing(*command.out));
+  const WriteOptions options{.threads = command.threads};
+  x.cols() == 1 ? write(x.queue(), *command.out, x.view().col(0), options) : write(*command.out, x, options);
+}
+
 template <class T>
 SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& problem, const Queue& queue) {
   SolveResult result = described(command, *problem, queue);
   const Queue cpu = result.device.backend == Backend::cpu ? queue : Queue("cpu", {.threads = command.threads});
   const bool from_host = command.precision != DevicePrecision::automatic || !result.device.fp64;
-  System<T> system(command, *problem, from_host ? cpu : queue, cpu);
+  const Queue& home = from_host ? cpu : queue;
+  std::optional<Activity> loading(std::in_place, "Loading");
+  System<T> system(command, *problem, home);
+  system.take_sides(*problem, home, cpu);
+  loading.reset();
   problem.reset();  // The plan and the workspace can use its memory.
   if (from_host) {
     system.solve_from_host(queue, result);
@@ -210,15 +235,23 @@ SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& proble
 
   reword(command, result);
   if (system.rows_sum_to_zero()) {
-    result.warning =
-        text("Every ", command.op == Op::none ? "row" : "column", " sums to zero, so ",
-             result.rows == result.cols ? "the matrix is singular, " : "", "b = A*1 is zero, and so is x. Give --rhs.");
+    add_line(result.warning, text("Every ", command.op == Op::none ? "row" : "column", " sums to zero, so ",
+                                  result.rows == result.cols ? "the matrix is singular, " : "",
+                                  "b = A*1 is zero, and so is x. Give --rhs."));
   } else if (const auto found = std::ranges::find_if(result.columns, &Report::singular);
              found != result.columns.end() && result.null_space.empty()) {
-    result.warning = singular_words(result, *found);
+    add_line(result.warning, singular_words(result, *found));
   }
-  if (command.out) write(*command.out, system.x(), {.threads = command.threads});
+  if (command.plot) write_picture(*command.plot, convergence_picture(command, result));
+  if (command.out) write_solution(command, system.x());
   return result;
+}
+
+// The host's refinement hands a device without double precision the same matrix in single.
+template <class T, class Single>
+SolverChoice foresee_in(const SolveCommand& command, const Problem& problem, const Queue& queue) {
+  if (queue.device().fp64) return System<T>(command, problem, queue).choice();
+  return System<Single>(command, problem, queue).choice();
 }
 
 }  // namespace
@@ -226,10 +259,20 @@ SolveResult solve_in(const SolveCommand& command, std::optional<Problem>& proble
 SolveResult run_solve(const SolveCommand& command) {
   check_output(command);
   const bool needs_no_fp64 = command.precision != DevicePrecision::automatic;
-  const Queue queue(command.device, {.single_precision = needs_no_fp64, .threads = command.threads});
+  const Queue queue = open_queue(command.device, {.single_precision = needs_no_fp64, .threads = command.threads});
   std::optional<Problem> problem = read_problem(command);
   return problem->complex ? solve_in<std::complex<double>>(command, problem, queue)
                           : solve_in<double>(command, problem, queue);
+}
+
+SolverChoice foresee_solver(const Input& matrix, const Queue& queue, int threads) {
+  SolveCommand command;
+  command.rhs = "none";
+  command.threads = threads;
+  command.solver.tolerance = default_tolerance(false);
+  const Problem problem = read_problem(command, matrix);
+  return problem.complex ? foresee_in<std::complex<double>, std::complex<float>>(command, problem, queue)
+                         : foresee_in<double, float>(command, problem, queue);
 }
 
 }  // namespace gabbro::cli

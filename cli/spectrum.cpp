@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "problem.hpp"
+#include "inputs.hpp"
+#include "interrupt.hpp"
+#include "outputs.hpp"
+#include "progress.hpp"
 #include "text.hpp"
 #include "verify.hpp"
 
@@ -12,22 +15,6 @@ namespace {
 
 // Up to here the dense routines take seconds, and need no luck with the spectrum.
 constexpr double most_small_elements = 2000.0 * 2000;
-
-void check_outputs(const SpectrumCommand& command) {
-  std::vector<Output> earlier;
-  for (const Output& output : command.outputs()) {
-    check_writable(output.path);
-    if (same_file(output.path, command.matrix)) {
-      throw Error(Status::invalid_argument,
-                  text(output.flag, ' ', output.path, " would overwrite the matrix; name another file"));
-    }
-    for (const Output& other : earlier) {
-      if (!same_place(output.path, other.path)) continue;
-      throw Error(Status::invalid_argument, text(other.flag, " and ", output.flag, " name the same file"));
-    }
-    earlier.push_back(output);
-  }
-}
 
 double elements(const Input& input) { return static_cast<double>(input.rows()) * static_cast<double>(input.cols()); }
 
@@ -125,6 +112,7 @@ Vectors solve(Job& job, SpectrumResult& result) {
   const SpectrumCommand& command = job.command;
   const auto attempt = [&] {
     Vectors found = decompose(job, result);
+    const Activity checking("Checking");
     verify(job, found, result);
     return found;
   };
@@ -151,12 +139,17 @@ Vectors solve(Job& job, SpectrumResult& result) {
 template <class T>
 void write_bases(const SpectrumCommand& command, const Bases<T>* bases) {
   if (bases == nullptr) return;
-  if (command.right) write(*command.right, bases->right, {.threads = command.threads});
-  if (command.left && bases->left) write(*command.left, *bases->left, {.threads = command.threads});
+  const auto write_basis = [&](const std::string& path, const Matrix<T>& basis) {
+    const Activity activity(writing(path));
+    write(path, basis, {.threads = command.threads});
+  };
+  if (command.right) write_basis(*command.right, bases->right);
+  if (command.left && bases->left) write_basis(*command.left, *bases->left);
 }
 
 void write_results(const Job& job, const Vectors& vectors, const SpectrumResult& result) {
   const SpectrumCommand& command = job.command;
+  defer_interrupt();  // The files belong together.
   write_bases(command, std::get_if<Bases<double>>(&vectors));
   write_bases(command, std::get_if<Bases<Complex>>(&vectors));
   if (!command.out) return;
@@ -169,8 +162,9 @@ void write_results(const Job& job, const Vectors& vectors, const SpectrumResult&
 }  // namespace
 
 SpectrumResult run_spectrum(const SpectrumCommand& command) {
-  check_outputs(command);
-  const Queue queue(command.device, {.single_precision = command.single_precision, .threads = command.threads});
+  check_outputs(command.outputs(), {command.matrix});
+  const Queue queue =
+      open_queue(command.device, {.single_precision = command.single_precision, .threads = command.threads});
   SpectrumResult result;
   result.device = queue.device();
   result.note = queue.note();
@@ -182,6 +176,7 @@ SpectrumResult run_spectrum(const SpectrumCommand& command) {
   const Subject subject(command, cpu);
   const Input& input = subject.input();
   result.matrix = input.name();
+  result.warning = input.warning();
   result.rows = input.rows();
   result.cols = input.cols();
   result.nnz = input.nnz();

@@ -17,6 +17,7 @@ struct SpectrumResult {
 
   DeviceInfo device;
   std::string note;  // The queue's.
+  std::string warning;
   std::string matrix;
   Index rows = 0;
   Index cols = 0;

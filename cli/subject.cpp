@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "inputs.hpp"
 #include "text.hpp"
 
 namespace gabbro::cli {
@@ -54,7 +55,7 @@ class SparseEntries {
 }  // namespace
 
 Subject::Subject(const SpectrumCommand& command, Queue cpu)
-    : input_(command.matrix, {.threads = command.threads, .finite_only = true}),
+    : input_(read_input(command.matrix, {.threads = command.threads, .finite_only = true})),
       cpu_(std::move(cpu)),
       hermitian_part_(command.hermitian_part) {
   const bool eigen = !command.singular;

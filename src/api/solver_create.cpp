@@ -1,12 +1,14 @@
 // Checks a solver's options, and makes its engine.
 #include "api/operands.hpp"
 #include "api/precond_handle.hpp"
+#include "api/solver_choice.hpp"
 #include "api/solver_handle.hpp"
 #include "krylov/methods.hpp"
 #include "solve/choice/costs.hpp"
 #include "solve/columns.hpp"
 #include "solve/direct/engine.hpp"
 #include "solve/direct/source.hpp"
+#include "solve/inspect.hpp"
 #include "solve/report.hpp"
 #include "solve/typed_runner.hpp"
 #include "solve/wording.hpp"
@@ -55,25 +57,32 @@ void check_options(const gabbro_solver_options& options, const solve::Shape& a, 
           " takes no null space. Use sparse_lu or an iterative method, or qr on the operator without it");
 }
 
-template <class MakeSource>
-std::unique_ptr<solve::Engine> dense_engine(Queue& queue, const solve::Shape& a, const MakeSource& source,
-                                            const gabbro_solver_options& options, const char* if_automatic) {
+// A checked problem goes up the ladder if it has a runner, and else to the direct solver.
+struct Route {
+  solve::Shape shape;
+  gabbro_solver_options options;
+  std::unique_ptr<solve::Runner> runner{};
+  std::function<std::unique_ptr<direct::Source>()> source{};
+  const View* view = nullptr;  // If the matrix is one, which may be factored out of core.
+};
+
+Route dense_route(const solve::Shape& a, const gabbro_solver_options& options,
+                  std::function<std::unique_ptr<direct::Source>()> source, const View* view = nullptr) {
   require(a.rows <= INT32_MAX && a.cols <= INT32_MAX, "the matrix is ", a.rows, " x ", a.cols,
           "; for a direct method both must be below 2^31");
-  return direct::engine(queue, source(), options,
-                        options.method == GABBRO_METHOD_AUTO ? if_automatic : "It was asked for.");
+  return {.shape = a, .options = options, .source = std::move(source), .view = view};
 }
 
 template <class T>
-std::unique_ptr<solve::Engine> ladder_engine(Queue& queue, const std::shared_ptr<const Operator<T>>& a,
-                                             const solve::NullSpaces& spaces, const gabbro_solver_options& options) {
+Route ladder_route(Queue& queue, const std::shared_ptr<const Operator<T>>& a, const solve::NullSpaces& spaces,
+                   const gabbro_solver_options& options) {
   solve::Preconditioning<T> m{.given = given_preconditioner<T>(queue, options.preconditioner, a->cols()),
                               .owned = read_precond_options<T>(queue, options.precond_options, a->cols())};
   // Now, and not in the middle of a solve that has come as far as multigrid.
   const Index block_size = std::max<Index>(m.owned.options.block_size, 1);
   require(options.precond != GABBRO_PRECOND_AUTO || a->cols() % block_size == 0, "block_size is ", block_size,
           ", which does not divide the order ", a->cols());
-  return solve::column_engine(queue, solve::make_runner<T>(queue, a, spaces, std::move(m), options));
+  return {solve::shape_of(*a), options, solve::make_runner<T>(queue, a, spaces, std::move(m), options)};
 }
 
 // Whether a sparse matrix is factored as a dense one. It turns `lu` into `sparse_lu` where that would be out of reach.
@@ -92,26 +101,21 @@ solve::Shape shape_of(const gabbro_operator& a) {
   return std::visit([](const auto& linear) { return solve::shape_of(*linear); }, a.linear);
 }
 
-}  // namespace
-
-std::unique_ptr<solve::Engine> make_engine(Queue& queue, const gabbro_operator& a,
-                                           const gabbro_solver_options& options) {
+Route route_of(Queue& queue, const gabbro_operator& a, const gabbro_solver_options& options) {
   std::visit([&](const auto& linear) { check_same_device(queue, &linear->device(), "the operator"); }, a.linear);
   const solve::Shape shape = shape_of(a);
   check_options(options, shape, static_cast<bool>(a.null_spaces));
   require(!queue.stream().capturing(), "the set-up waits for the device, and so cannot be captured in a graph");
   gabbro_solver_options chosen = options;
   if (!is_made_dense(queue.traits(), shape, chosen)) {
-    return std::visit([&](const auto& linear) { return ladder_engine(queue, linear, a.null_spaces, chosen); },
-                      a.linear);
+    return std::visit([&](const auto& linear) { return ladder_route(queue, linear, a.null_spaces, chosen); }, a.linear);
   }
-  const auto source = [&] {
+  return dense_route(shape, chosen, [&queue, &a] {
     return std::visit([&](const auto& linear) { return direct::operator_source(queue, linear); }, a.linear);
-  };
-  return dense_engine(queue, shape, source, chosen, "The matrix is rectangular, and can be made dense.");
+  });
 }
 
-std::unique_ptr<solve::Engine> make_engine(Queue& queue, const View& a, const gabbro_solver_options& options) {
+Route route_of(Queue& queue, const View& a, const gabbro_solver_options& options) {
   return with_scalar_type(a.type, "a", [&]<class T>(T) {
     check_matrix(queue, a, a.type, false, Place::device_or_host, "a");
     const solve::Shape shape{.type = a.type, .rows = a.rows, .cols = a.cols};
@@ -120,9 +124,43 @@ std::unique_ptr<solve::Engine> make_engine(Queue& queue, const View& a, const ga
     const bool free_to_factor =
         options.method == GABBRO_METHOD_AUTO && options.forbid_direct == 0 && !is_preconditioned(options);
     if (!free_to_factor && !is_direct(options.method))
-      return ladder_engine<T>(queue, direct::dense_operator<T>(queue, a), {}, options);
-    return dense_engine(queue, shape, [&] { return a; }, options, "The matrix is dense.");
+      return ladder_route<T>(queue, direct::dense_operator<T>(queue, a), {}, options);
+    return dense_route(shape, options, [&a] { return direct::dense_source(a); }, &a);
   });
+}
+
+std::unique_ptr<solve::Engine> engine_for(Queue& queue, Route route) {
+  if (route.runner) return solve::column_engine(queue, std::move(route.runner));
+  const auto reason = [&](const char* if_automatic) {
+    return route.options.method == GABBRO_METHOD_AUTO ? if_automatic : "It was asked for.";
+  };
+  if (route.view != nullptr) return direct::engine(queue, *route.view, route.options, reason("The matrix is dense."));
+  return direct::engine(queue, route.source(), route.options,
+                        reason("The matrix is rectangular, and can be made dense."));
+}
+
+solve::Rung first_on(Queue& queue, const Route& route) {
+  if (route.runner) return solve::first_rung(queue, *route.runner);
+  return solve::first_factorization(queue, route.shape, route.source, route.options.method);
+}
+
+}  // namespace
+
+std::unique_ptr<solve::Engine> make_engine(Queue& queue, const gabbro_operator& a,
+                                           const gabbro_solver_options& options) {
+  return engine_for(queue, route_of(queue, a, options));
+}
+
+std::unique_ptr<solve::Engine> make_engine(Queue& queue, const View& a, const gabbro_solver_options& options) {
+  return engine_for(queue, route_of(queue, a, options));
+}
+
+solve::Rung first_choice(Queue& queue, const gabbro_operator& a, const gabbro_solver_options& options) {
+  return first_on(queue, route_of(queue, a, options));
+}
+
+solve::Rung first_choice(Queue& queue, const View& a, const gabbro_solver_options& options) {
+  return first_on(queue, route_of(queue, a, options));
 }
 
 }  // namespace gabbro::impl

@@ -13,7 +13,8 @@ function(gabbro_cli_test name modules)
                                               SKIP_RETURN_CODE 77)
 endfunction()
 
-gabbro_cli_test(usage "test_usage;test_files" GABBRO_DEVICE=cpu)
+gabbro_cli_test(usage "test_usage;test_files;test_suggestions;test_terminal;test_limits" GABBRO_DEVICE=cpu)
+gabbro_cli_test(files "test_inspect;test_convert;test_formats;test_plots" GABBRO_DEVICE=cpu)
 
 set(stand_ins)
 if(TARGET gabbro-emulator)

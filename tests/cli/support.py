@@ -14,6 +14,19 @@ POSIX = os.name == "posix"
 FAILURES = {"not_converged", "stagnated", "breakdown", "not_positive_definite", "zero_diagonal", "not_finite"}
 FAILURES |= {"singular", "precision_limit", "not_symmetric"}
 
+# The matrix [[2, 0], [1, 4]], with the right-hand side [6, 11].
+BOEING = """A title
+             4             1             1             1             1
+RUA                        2             2             3             0
+(3I2)           (3I2)           (3E9.2)             (2E9.2)
+F                          1             0
+ 1 3 4
+ 1 2 2
+ 2.00E+00 1.00E+00 4.00E+00
+ 6.00E+00 1.10E+01
+"""
+FORMATS = [".mtx", ".mtx.gz", ".npy", ".npz", ".csv", ".csv.gz", ".tsv", ".tsv.gz"]
+
 Json = dict[str, Any]
 
 
@@ -37,6 +50,10 @@ def run_json(*words: object, **options: Any) -> tuple[int, Json]:
     done = run(*words, "--json", **options)
     assert done.returncode in range(4), done
     return done.returncode, strict_json(done.stdout)
+
+
+def market(kind: str, *lines: str) -> str:
+    return "\n".join([f"%%MatrixMarket matrix {kind}", *lines, ""])
 
 
 def number(value: complex, as_complex: bool) -> str:
@@ -80,6 +97,11 @@ class Case(unittest.TestCase):
 
     def dense_matrix(self, *rows: Sequence[complex]) -> Path:
         return self.columns("a.mtx", *zip(*rows, strict=True))
+
+    def succeeds(self, *words: object, **options: Any) -> Json:
+        code, reply = run_json(*words, **options)
+        self.assertEqual(code, 0, reply)
+        return reply
 
     def refused(self, code: int, words: Sequence[object], *phrases: str, **options: Any) -> None:
         """Both styles of output give the exit code and a message with the phrases."""

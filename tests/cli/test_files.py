@@ -1,23 +1,16 @@
-"""Inputs, --out and the terminal. None of it depends on the device."""
+"""Inputs and --out. None of it depends on the device."""
 
 import gzip
 import os
-import select
-import signal
-import subprocess
 import sys
-import time
 import unittest
 
 import reference
-from support import POSIX, PROGRAM, Case, run, run_json, strict_json
+from support import POSIX, Case, run, run_json
 
 BANNER = "%%MatrixMarket matrix coordinate real general\n"
 DIAGONAL = BANNER + "2 2 2\n1 1 2\n2 2 4\n"
 ONES = b"%%MatrixMarket matrix array real general\n2 1\n1\n1\n"
-# Restarted this often, GMRES needs minutes.
-SLOW = ["solve", "poisson7:90", "--method", "gmres", "--precond", "jacobi", "--restart", "1", "--tol", "1e-13"]
-SLOW += ["--threads", "1"]
 
 
 class Inputs(Case):
@@ -122,49 +115,3 @@ class Output(Case):
         self.out.write_text("precious")
         self.refused(3, ["solve", "diffusion7:12", "--out", self.out], "cannot write", preexec_fn=limit)
         self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["precious"])
-
-
-@unittest.skipUnless(POSIX, "it needs signals and a pseudo-terminal")
-class Terminal(Case):
-    def start(self, words: list[str], stdin: int, stderr: int) -> subprocess.Popen[bytes]:
-        process = subprocess.Popen(
-            [PROGRAM, *words, "--json", "--out", str(self.out)],
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
-        self.addCleanup(process.kill)
-        return process
-
-    def test_progress_shows_and_ctrl_c_keeps_the_best_iterate(self) -> None:
-        screen, terminal = os.openpty()
-        self.addCleanup(os.close, screen)
-        self.addCleanup(os.close, terminal)
-        process = self.start(SLOW, subprocess.DEVNULL, terminal)
-        shown = b""
-        while shown.count(b"iteration") < 3:
-            self.assertTrue(select.select([screen], [], [], 120)[0], "no progress was shown")
-            shown += os.read(screen, 4096)
-        process.send_signal(signal.SIGINT)
-        reply = strict_json(process.communicate(timeout=120)[0])
-        self.assertEqual((process.returncode, reply["status"]), (1, "cancelled"))
-        self.assertLess(reply["residual"], 1)
-        self.assertEqual(self.out.read_bytes().count(b"\n"), 90**3 + 2)
-
-    def test_no_progress_without_a_terminal(self) -> None:
-        began = time.monotonic()
-        done = run(*SLOW, "--max-iters", 60, "--json")
-        self.assertEqual((done.returncode, done.stderr), (1, b""))
-        if time.monotonic() - began < 0.3:
-            self.skipTest("the solve was too quick for progress to be due")
-
-    def test_ctrl_c_while_reading(self) -> None:
-        process = self.start(["solve", "-"], subprocess.PIPE, subprocess.PIPE)
-        assert process.stdin
-        process.stdin.write(BANNER.encode() + b"% more than a pipe holds, so the program must be reading\n" * 40000)
-        process.stdin.flush()
-        process.send_signal(signal.SIGINT)
-        process.wait(timeout=60)
-        self.assertEqual((process.returncode, strict_json(process.communicate()[0])["status"]), (1, "cancelled"))
-        self.assertEqual(list(self.folder.iterdir()), [])

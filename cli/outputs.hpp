@@ -1,0 +1,24 @@
+// The files that a command writes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "arguments.hpp"
+
+namespace gabbro::cli {
+
+// Whether both names lead to one regular file.
+bool same_file(const std::string& a, const std::string& b);
+
+// Finds what would keep the outputs from being written, or would overwrite an input, before any work is done.
+void check_outputs(const std::vector<Output>& outputs, const std::vector<std::optional<std::string>>& inputs);
+
+// An Activity's label. It is empty where the output itself may go to the terminal.
+std::string writing(const std::string& path);
+
+// The file appears whole or not at all.
+void write_picture(const std::string& path, const std::string& svg);
+
+}  // namespace gabbro::cli

@@ -1,0 +1,20 @@
+// What surrounds the work of any program that offers the commands: flags, Ctrl-C, errors, printing and the exit code.
+#pragma once
+
+#include <functional>
+
+#include "arguments.hpp"
+#include "present.hpp"
+
+namespace gabbro::cli {
+
+// It gets any command but a TextCommand. What it throws becomes the reply.
+using Work = std::function<Reply(const Command&, Style)>;
+
+// Parses main's arguments and does the work. From then on Ctrl-C is handled.
+Reply answer(const Program& program, int argc, char** argv, const Work& work);
+
+// Returns the exit code.
+int print(const Reply& reply);
+
+}  // namespace gabbro::cli
