@@ -27,6 +27,13 @@ bool is_dense(Method method) { return method >= Method::lu && method <= Method::
 
 bool names_a_file(const std::optional<std::string>& word) { return word && word != "none"; }
 
+// Any number of columns would do, so nothing later could show that the wrong reading of a table was taken.
+Input read_columns(const std::string& name, const ReadOptions& options) {
+  Input columns = read_input(name, options);
+  if (!columns.warning().empty()) throw Error(Status::bad_input, "this file is ambiguous: " + columns.warning());
+  return columns;
+}
+
 void read_spaces(const SolveCommand& command, const ReadOptions& options, Problem& problem) {
   const Input& matrix = problem.matrix;
   auto own = detail::sized<gabbro_near_null_space_info>();
@@ -35,15 +42,15 @@ void read_spaces(const SolveCommand& command, const ReadOptions& options, Proble
       command.null_space ? command.null_space == "constant" : own.exact != 0 && !is_dense(command.solver.method);
   problem.own_modes = !command.near_null_space && own.cols > 1;
   if (names_a_file(command.null_space) && !problem.constant_null_space) {
-    columns_of(problem.null_space.emplace(read_input(*command.null_space, options)), "null space", matrix.cols(),
+    columns_of(problem.null_space.emplace(read_columns(*command.null_space, options)), "null space", matrix.cols(),
                matrix);
   }
   if (command.left_null_space) {
-    problem.left_null_space.emplace(read_input(*command.left_null_space, options));
+    problem.left_null_space.emplace(read_columns(*command.left_null_space, options));
     columns_of(*problem.left_null_space, "left null space", matrix.rows(), matrix);
   }
   if (names_a_file(command.near_null_space)) {
-    problem.near_null_space.emplace(read_input(*command.near_null_space, options));
+    problem.near_null_space.emplace(read_columns(*command.near_null_space, options));
     columns_of(*problem.near_null_space, "near null space", matrix.cols(), matrix);
   }
 }
@@ -71,7 +78,7 @@ bool stays_dense(const SolverOptions& options, const Problem& problem) {
 void read_sides(const SolveCommand& command, const ReadOptions& options, Index length, Problem& problem) {
   const Input& matrix = problem.matrix;
   if (names_a_file(command.rhs)) {
-    problem.rhs = read_input(*command.rhs, options);
+    problem.rhs = read_columns(*command.rhs, options);
     problem.sides = Sides::named;
   } else if (const std::optional<Input> own = matrix.right_hand_sides(); own && !command.rhs) {
     if (columns_of(*own, length) == 0) {

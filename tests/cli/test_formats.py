@@ -72,8 +72,9 @@ class Formats(Case):
 
     def test_a_column_with_decimal_commas_is_one_right_hand_side(self) -> None:
         a = self.matrix([1, 0, 0], [0, 1, 0], [0, 0, 1])
-        reply = self.succeeds("solve", a, "--rhs", self.file("b.csv", "1,5\n2,25\n-3,5\n"), "--out", self.out)
-        self.holds(self.out, [1.5, 2.25, -3.5])
-        self.assertIn("decimal", reply["warning"])
+        reply = self.succeeds("solve", a, "--rhs", self.file("b.csv", "1,5\n2,05\n-3\n"), "--out", self.out)
+        self.holds(self.out, [1.5, 2.05, -3])
+        self.assertNotIn("warning", reply)
+        self.refused(2, ["solve", a, "--rhs", self.file("b.csv", "1,4\n2,5\n3,7\n")], "ambiguous", "b.csv", "sep=")
         for command in ("solve", "svd", "inspect"):
             self.assertIn("sep=", self.succeeds(command, self.folder / "b.csv")["warning"])

@@ -49,7 +49,10 @@ class Inspect(Case):
         draw = random.Random(1)
         for m, n, extra in ((40, 40, 0), (40, 40, 3 - 4j), (70, 9, 0), (5, 60, 4j)):
             choices: list[complex] = [1.0, -2.0, 8.0, -0.25, extra]
-            rows = [[draw.choice(choices) if draw.random() < (0.7 if i == j else 0.05) else 0 for j in range(n)] for i in range(m)]
+            rows = [
+                [draw.choice(choices) if draw.random() < (0.7 if i == j else 0.05) else 0 for j in range(n)]
+                for i in range(m)
+            ]
             norm = math.sqrt(sum(abs(v) ** 2 for row in rows for v in row))
             for text in (coordinate_text(rows), array_text(list(zip(*rows, strict=True)))):
                 with self.subTest(m=m, n=n, kind=text[:40]):
@@ -85,12 +88,16 @@ class Inspect(Case):
 
     def test_matrices_with_nothing_in_them(self) -> None:
         for m, n in ((0, 0), (0, 3), (3, 0), (3, 3)):
-            self.has(market("coordinate real general", f"{m} {n} 0"), nnz=0, frobenius_norm=0, empty_rows=m, empty_cols=n)
+            self.has(
+                market("coordinate real general", f"{m} {n} 0"), nnz=0, frobenius_norm=0, empty_rows=m, empty_cols=n
+            )
         self.has(market("array real general", "0 0"), rows=0, largest_entry=None)
 
     def test_values_that_are_not_finite_are_counted(self) -> None:
         text = market("coordinate real symmetric", "3 3 3", "2 1 nan", "2 2 -inf", "3 3 2")
-        self.has(text, nan_entries=2, infinite_entries=1, frobenius_norm=None, least_nonzero=2, symmetry_found="symmetric")
+        self.has(
+            text, nan_entries=2, infinite_entries=1, frobenius_norm=None, least_nonzero=2, symmetry_found="symmetric"
+        )
         solver = self.succeeds("inspect", self.folder / "a.mtx")["solver"]
         self.assertIsNone(solver["method"])
         self.assertIn("NaN", solver["reason"])

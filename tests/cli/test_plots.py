@@ -36,7 +36,9 @@ class Plots(Case):
             return low + (high - low) * (float(place) - start) / (end - start)
 
         steps = [path.attrib["d"] for path in self.picture.iter(SVG + "path") if "h0" in path.attrib["d"]]
-        return [[(value(ticks, x), value(powers, y)) for x, y in re.findall(r"[ML]([\d.]+) ([\d.]+)", d)] for d in steps]
+        return [
+            [(value(ticks, x), value(powers, y)) for x, y in re.findall(r"[ML]([\d.]+) ([\d.]+)", d)] for d in steps
+        ]
 
     def cells(self) -> set[tuple[int, int]]:
         filled: set[tuple[int, int]] = set()
@@ -103,7 +105,9 @@ class Plots(Case):
         # Each cell has another shade than its neighbours.
         blocks = [(i, j) for i in range(200) for j in range(200)]
         lines = [f"{9 * i + 1 + k} {9 * j + 1}" for i, j in blocks for k in range((1, 2, 3, 4, 8)[(i + j) % 5])]
-        self.draw("inspect", self.file("a.mtx", market("coordinate pattern general", f"1800 1800 {len(lines)}", *lines)))
+        self.draw(
+            "inspect", self.file("a.mtx", market("coordinate pattern general", f"1800 1800 {len(lines)}", *lines))
+        )
         self.assertEqual(self.cells(), set(blocks))
         self.assertLess(self.plot.stat().st_size, 270_000)
 

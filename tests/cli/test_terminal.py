@@ -140,7 +140,9 @@ class Terminal(Case):
         self.assertNotIn("residual", self.cancelled())
 
     def test_no_progress_without_a_terminal(self) -> None:
-        with subprocess.Popen([PROGRAM, "inspect", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as slow:
+        with subprocess.Popen(
+            [PROGRAM, "inspect", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        ) as slow:
             time.sleep(0.8)
             self.assertEqual(slow.communicate(b"1\n")[1], b"")
         self.assertEqual(slow.returncode, 0)

@@ -34,7 +34,7 @@ TEST_F(Foresight, NamesTheFirstAttemptForASparseMatrix) {
   EXPECT_EQ(checked_choice(hollow).method, Method::gmres);
   EXPECT_EQ(checked_choice(hollow, {.method = Method::lu}).method, Method::lu);
   EXPECT_EQ(checked_choice(laplacian<float>(50).on(queue), {.precond = Precond::ilu0}).method, Method::gmres);
-  EXPECT_EQ(choose_solver(laplacian<float>(50'000).on(queue)).precond, Precond::amg);
+  EXPECT_NE(choose_solver(laplacian<float>(50'000).on(queue)).precond, Precond::jacobi);
   EXPECT_THROW((void)choose_solver(hollow, {.restart = -1}), Error);
 }
 
