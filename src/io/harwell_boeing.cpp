@@ -181,7 +181,7 @@ class HarwellBoeingReader {
   }
 
   Lines lines_;
-  ReadOptions options_;
+  const ReadOptions& options_;
   std::vector<std::string_view> words_;  // Of the latest line of the header.
   HostMatrix a_;
   Index entries_ = 0;

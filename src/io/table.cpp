@@ -238,7 +238,7 @@ class TableReader {
   }
 
   Lines lines_;
-  ReadOptions options_;
+  const ReadOptions& options_;
   HostMatrix a_;
   char declared_ = 0;  // By a line such as Excel's "sep=;".
   TableLayout layout_;

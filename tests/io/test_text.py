@@ -110,7 +110,9 @@ class Tables(Case):
         self.expect("0,1\n1,0\n", [[0, 1], [1, 0]], None)
 
     def test_a_list_of_entries(self):
-        self.expect("i,j,a\n1,1,5\n2,1,6\n2,2,7\n3,3,8\n", [[1, 1, 5], [2, 1, 6], [2, 2, 7], [3, 3, 8]], "Matrix Market")
+        self.expect(
+            "i,j,a\n1,1,5\n2,1,6\n2,2,7\n3,3,8\n", [[1, 1, 5], [2, 1, 6], [2, 2, 7], [3, 3, 8]], "Matrix Market"
+        )
 
     def test_what_is_written_leaves_no_doubt(self):
         for size, values in (("3 2", "1 2 3 5 123456789012345 7"), ("2 3", "0 .5 1 .5 2 .5")):
