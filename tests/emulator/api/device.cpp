@@ -149,6 +149,24 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
   return serve(__func__, Needs::init, [&] { *context = current_context(); });
 }
 
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return serve(__func__, Needs::init, [&] {
+    if (current_context() != nullptr) pop_context();
+    if (context != nullptr) push_context(context);
+  });
+}
+
+CUresult cuCtxGetDevice(CUdevice* device) {
+  return serve(__func__, Needs::context, [&] { *device = 0; });
+}
+
+CUresult cuMemGetInfo_v2(std::size_t* available, std::size_t* total) {
+  return serve(__func__, Needs::context, [&] {
+    *total = memory_bytes;
+    *available = memory_bytes - card().allocated_bytes;
+  });
+}
+
 CUresult cuCtxPushCurrent_v2(CUcontext context) {
   return serve(__func__, Needs::init, [&] { push_context(context); });
 }
