@@ -5,7 +5,7 @@
 #include "batched/half/product.cl"
 #include "core/factor.cl"
 
-enum { height = GROUP_SIZE == 1 ? 8 : 4, width = 4 };
+enum { height = 4, width = 4 };
 
 // A block at the edge repeats its last row or column.
 FUNCTION void add_up(float* sums, i32 terms, i32 bfloat, GLOBAL const u16* a, i64 a_down, i64 a_across, i32 rows,
@@ -53,13 +53,8 @@ KERNEL(multiply_halves, VALUE(i64, count) VALUE(i64, slots) VALUE(i32, bfloat) V
       if (terms > 0) {
         GLOBAL const u16* const first_a = FIRST_ELEMENT(const u16, a, in_a) + top * in_a.row_stride;
         GLOBAL const u16* const first_b = FIRST_ELEMENT(const u16, b, in_b) + left * in_b.col_stride;
-        if (GROUP_SIZE == 1 && rows == height && in_a.row_stride == 1) {
-          add_up(sums, terms, bfloat, first_a, 1, in_a.col_stride, height, first_b, in_b.row_stride, in_b.col_stride,
-                 cols);
-        } else {
-          add_up(sums, terms, bfloat, first_a, in_a.row_stride, in_a.col_stride, rows, first_b, in_b.row_stride,
-                 in_b.col_stride, cols);
-        }
+        add_up(sums, terms, bfloat, first_a, in_a.row_stride, in_a.col_stride, rows, first_b, in_b.row_stride,
+               in_b.col_stride, cols);
       }
 
       GLOBAL u16* const result = first_result(c, c_shape.by_pointer, in_c.start, wide);

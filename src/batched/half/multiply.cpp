@@ -162,9 +162,10 @@ bool suits_panels(const Queue& queue, const Product& p) {
 }
 
 void multiply_in_blocks(Queue& queue, const Product& p) {
+  if (queue.tuned_for(Backend::cpu)) return multiply_on_cpu(queue, p);
   const Sizes sizes(p);
   const Index count = p.problems.count;
-  const Index blocks = divide_up(sizes.rows, 4) * divide_up(sizes.cols, Kernels::width);
+  const Index blocks = divide_up(sizes.rows, Kernels::height) * divide_up(sizes.cols, Kernels::width);
   const Index most_slots = queue.traits().backend == Backend::cpu ? 256 / count : 1024;
   const Index slots = std::max<Index>(1, std::min(blocks, most_slots));
   launch_over(queue, count * slots,

@@ -19,4 +19,7 @@ struct Product {
 
 void multiply(Queue& queue, const Product& product);
 
+// For multiply to call, on a CPU's queue.
+void multiply_on_cpu(Queue& queue, const Product& p);
+
 }  // namespace gabbro::impl::half
