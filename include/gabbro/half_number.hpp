@@ -59,8 +59,8 @@ class BasicFloat16 {
     constexpr int fraction_bits = std::numeric_limits<Source>::digits - 1;
     constexpr int source_bias = std::numeric_limits<Source>::max_exponent - 1;
     constexpr std::uint64_t sign_bit = std::uint64_t{1} << (8 * sizeof(Source) - 1);
-    const std::uint64_t bits =
-        std::bit_cast<std::conditional_t<single, std::uint32_t, std::uint64_t>>(static_cast<Source>(value));
+    using Word = std::conditional_t<single, std::uint32_t, std::uint64_t>;
+    const auto bits = std::bit_cast<Word>(static_cast<Source>(value));
     const std::uint64_t sign = bits >= sign_bit ? 0x8000 : 0;
     const std::uint64_t fraction = bits % (std::uint64_t{1} << fraction_bits);
     const auto exponent = static_cast<int>(bits % sign_bit >> fraction_bits);
@@ -112,7 +112,7 @@ class Coefficient<T> : public Coefficient<float> {
 
 }  // namespace gabbro
 
-// NOLINTBEGIN(readability-identifier-naming): the standard's names
+// NOLINTBEGIN(readability-identifier-naming, bugprone-std-namespace-modification): the standard asks for this
 template <int FractionBits>
 class std::numeric_limits<gabbro::BasicFloat16<FractionBits>> : public std::numeric_limits<float> {
   using Number = gabbro::BasicFloat16<FractionBits>;
@@ -139,4 +139,4 @@ class std::numeric_limits<gabbro::BasicFloat16<FractionBits>> : public std::nume
   static constexpr Number signaling_NaN() noexcept { return Number::from_bits(is_half ? 0x7d00 : 0x7fa0); }
   static constexpr Number denorm_min() noexcept { return Number::from_bits(1); }
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming, bugprone-std-namespace-modification)

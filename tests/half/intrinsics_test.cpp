@@ -110,7 +110,7 @@ class Judge {
   void launch(const char* name, Index n, Arguments... arguments) {
     CUfunction kernel = nullptr;
     CU(cuModuleGetFunction, &kernel, module_, name);
-    std::array<void*, 1 + sizeof...(arguments)> places{&n, &arguments...};
+    std::array<void*, 1 + sizeof...(arguments)> places{&n, static_cast<void*>(&arguments)...};
     CU(cuLaunchKernel, kernel, static_cast<unsigned>((n + group_size - 1) / group_size), 1, 1, group_size, 1, 1, 0,
        stream_.get(), places.data(), nullptr);
   }
@@ -153,6 +153,7 @@ template <class T>
 void judge_type(Judge& judge, int major_version) {
   const std::string name = Judge::name_of<T>();
   std::vector<T> patterns;
+  patterns.reserve(0x10000);
   for (int bits = 0; bits < 0x10000; ++bits) patterns.push_back(T::from_bits(static_cast<std::uint16_t>(bits)));
   judge.sample<T, float>("to_float", patterns, 1, "every " + name + " to float");
   judge.all_floats<T>();

@@ -24,6 +24,7 @@ struct HalfNames {
 template <class T>
 std::vector<T> all_patterns() {
   std::vector<T> all;
+  all.reserve(0x10000);
   for (int bits = 0; bits < 0x10000; ++bits) all.push_back(T::from_bits(static_cast<std::uint16_t>(bits)));
   return all;
 }
@@ -74,6 +75,7 @@ class Arranged {
   [[nodiscard]] std::vector<float> values() const {
     const std::vector<float> all = floats_of(all_);
     std::vector<float> values;
+    values.reserve(static_cast<std::size_t>(rows_ * cols_));
     for (Index k = 0; k < rows_ * cols_; ++k) values.push_back(all[position(k)]);
     return values;
   }

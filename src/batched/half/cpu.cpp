@@ -100,9 +100,9 @@ struct Operand {
 
   template <class T>
   [[nodiscard]] Part<T> part(i64 top, i64 left, i32 rows, i32 cols) const {
+    const bool by_pointer = batch.pointers.handle != nullptr;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the table holds addresses
-    T* const first =
-        batch.pointers.handle != nullptr ? reinterpret_cast<T*>(at.start) : Pointer<T>(batch.data).raw() + at.start;
+    T* const first = by_pointer ? reinterpret_cast<T*>(at.start) : Pointer<T>(batch.data).raw() + at.start;
     return {first + (top * at.row_stride + left * at.col_stride), at.row_stride, at.col_stride, rows, cols};
   }
 

@@ -34,11 +34,11 @@ class Panel {
   __device__ __forceinline__ Panel(const RawBatch<const u16>& batch, i64 start, i64 outer_stride, i64 term_stride,
                                    int first, int outers)
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the table holds addresses
-      : data_(batch.shape.by_pointer ? reinterpret_cast<const u16*>(start) : batch.data),
+      : data_(batch.shape.by_pointer != 0 ? reinterpret_cast<const u16*>(start) : batch.data),
         by_terms_(term_stride == 1 || (outer_stride != 1 && llabs(term_stride) < llabs(outer_stride))),
         line_stride_(by_terms_ ? outer_stride : term_stride),
         step_(by_terms_ ? term_stride : outer_stride),
-        at_((batch.shape.by_pointer ? 0 : start) + first * outer_stride + own_line() * line_stride_ +
+        at_((batch.shape.by_pointer != 0 ? 0 : start) + first * outer_stride + own_line() * line_stride_ +
             own_element() * step_),
         outers_(outers - first),
         aligned_(step_ == 1 && line_stride_ % chunk_length == 0 &&
@@ -52,9 +52,9 @@ class Panel {
         slab + (own_line() * line_bytes + ((own_element() / chunk_length) ^ (own_line() % 8)) * chunk_bytes);
     const i64 square_stride = square_side * (by_terms_ ? line_stride_ : step_);
     constexpr int rounds = square_side / lines_at_once;
-    const auto place = [&](int k) { return reinterpret_cast<Chunk*>(to + k * (lines_at_once * line_bytes)); };
+    const auto place = [&](int k) { return reinterpret_cast<Chunk*>(to + i64{k} * lines_at_once * line_bytes); };
     const auto source = [&](int k) {
-      return at_ + k / rounds * square_stride + k % rounds * lines_at_once * line_stride_;
+      return at_ + k / rounds * square_stride + k % rounds * line_stride_ * lines_at_once;
     };
     if (aligned_ && terms >= square_side && outers_ >= Squares * square_side) {
       const u16* from = data_ + at_;
@@ -158,7 +158,7 @@ class TileOfSums {
       GABBRO_UNROLL
       for (int j = 0; j < 2 * steps; ++j) {
         const auto& pair = sums_[i / 2][j].at[i % 2];
-        *reinterpret_cast<Pack<float, 2>*>(own + 8 * (i * pitch + j)) = {{pair[0], pair[1]}};
+        *reinterpret_cast<Pack<float, 2>*>(own + i64{8} * (i * pitch + j)) = {{pair[0], pair[1]}};
       }
     }
   }
@@ -167,7 +167,7 @@ class TileOfSums {
 
  private:
   static constexpr int steps = side / 2 / 16;
-  static constexpr int b_offset = Squares * square_bytes;
+  static constexpr int b_offset = stage_bytes(Squares) / 2;
   static constexpr int pitch = side + 8;
   static_assert(side * pitch * 4 <= tensor_stages * stage_bytes(Squares));
 
@@ -195,7 +195,8 @@ class TileOfSums {
         GABBRO_UNROLL
         for (int j = 0; j < 2 * steps; ++j) {
           const Quarters& pair = right[j / 2];
-          multiply_add_halves<Bfloat, Widen<Bfloat>>(sums_[i][j], left, pair.at[j % 2 * 2], pair.at[j % 2 * 2 + 1]);
+          const int first = j % 2 * 2;
+          multiply_add_halves<Bfloat, Widen<Bfloat>>(sums_[i][j], left, pair.at[first], pair.at[first + 1]);
         }
       }
     }
