@@ -143,6 +143,7 @@ void Batch::gemv(magma_trans_t trans, Extent m, Extent n, Array alpha, Starts a,
   const auto left = matrices(a, m, n, lda);
   const auto from = vectors(x, trans == MagmaNoTrans ? n : m, incx);
   const auto to = vectors(y, trans == MagmaNoTrans ? m : n, incy);
+  if (!m.varies && (m.bound == 0 || n.bound == 0)) return;  // BLAS then leaves y alone.
   const Vector info = y.by_pointers ? on_.temporary(GABBRO_INT32, count_) : Vector{};
   check(gabbro_batched_gemv(on_, op(trans), host_scalar(alpha), &left, &from, host_scalar(beta), &to, info, nullptr));
   on_.queue.watch(on_.routine, info);

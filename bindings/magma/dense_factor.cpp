@@ -1,4 +1,4 @@
-// LU with pivoting, and Cholesky.
+// LU with pivoting, and Cholesky. Gabbro takes a matrix on the host as it is, even if the device has no room for it.
 #include <gabbro/dense_cholesky.h>
 #include <gabbro/dense_lu.h>
 #include <gabbro/elementwise.h>
@@ -14,17 +14,11 @@ bool are_pivots(const Int* pivots, Int n) {
 }
 
 // Returns the pivots on the device.
-Vector factor_lu(Call& on, const Staged& a, Int* pivots) {
+Vector factor_lu(Call& on, const Matrix& a, Int* pivots) {
   const Vector swaps = on.temporary(GABBRO_INT32, std::min(a.rows, a.cols));
   check(gabbro_getrf(on, a, swaps, host_scalar(&on.info)));
   on.copy(swaps, host_vector(pivots, swaps.size));
-  a.store();
   return swaps;
-}
-
-void factor_cholesky(Call& on, magma_uplo_t uplo, const Staged& a) {
-  check(gabbro_potrf(on, triangle(uplo), a, host_scalar(&on.info)));
-  a.store();
 }
 
 }  // namespace
@@ -53,7 +47,7 @@ Int first_zero(const Call& on, const Matrix& a) {
 Int getrf(const char* routine, Int m, Int n, Dense a, Int* pivots) {
   return run(routine, nullptr, [&](Call& on) {
     require({m >= 0, n >= 0, any, leads(a.ld, m)});
-    factor_lu(on, {on, a, m, n}, pivots);
+    factor_lu(on, a.view(on, m, n), pivots);
   });
 }
 
@@ -69,12 +63,10 @@ Int getrs(const char* routine, magma_trans_t trans, Int n, Int nrhs, Dense a, co
 Int gesv(const char* routine, Int n, Int nrhs, Dense a, Int* pivots, Dense b) {
   return run(routine, nullptr, [&](Call& on) {
     require({n >= 0, nrhs >= 0, any, leads(a.ld, n), any, any, leads(b.ld, n)});
-    const Staged lu(on, a, n, n);
+    const Matrix lu = a.view(on, n, n);
     const Vector swaps = factor_lu(on, lu, pivots);
     if (on.info != 0) return;
-    const Staged x(on, b, n, nrhs);
-    check(gabbro_getrs(on, GABBRO_OP_NONE, lu, swaps, x));
-    x.store();
+    check(gabbro_getrs(on, GABBRO_OP_NONE, lu, swaps, b.view(on, n, nrhs)));
   });
 }
 
@@ -90,7 +82,7 @@ Int getri(const char* routine, Int n, Dense a, const Int* pivots) {
 Int potrf(const char* routine, magma_uplo_t uplo, Int n, Dense a) {
   return run(routine, nullptr, [&](Call& on) {
     require({is_triangle(uplo), n >= 0, any, leads(a.ld, n)});
-    factor_cholesky(on, uplo, {on, a, n, n});
+    check(gabbro_potrf(on, triangle(uplo), a.view(on, n, n), host_scalar(&on.info)));
   });
 }
 
@@ -104,12 +96,8 @@ Int potrs(const char* routine, magma_uplo_t uplo, Int n, Int nrhs, Dense a, Dens
 Int posv(const char* routine, magma_uplo_t uplo, Int n, Int nrhs, Dense a, Dense b) {
   return run(routine, nullptr, [&](Call& on) {
     require({is_triangle(uplo), n >= 0, nrhs >= 0, any, leads(a.ld, n), any, leads(b.ld, n)});
-    const Staged factor(on, a, n, n);
-    factor_cholesky(on, uplo, factor);
-    if (on.info != 0) return;
-    const Staged x(on, b, n, nrhs);
-    check(gabbro_potrs(on, triangle(uplo), factor, x));
-    x.store();
+    check(gabbro_potrf(on, triangle(uplo), a.view(on, n, n), host_scalar(&on.info)));
+    if (on.info == 0) check(gabbro_potrs(on, triangle(uplo), a.view(on, n, n), b.view(on, n, nrhs)));
   });
 }
 

@@ -35,11 +35,9 @@ Int geqrf(const char* routine, Int m, Int n, Dense a, Array tau, Work work) {
   return run(routine, nullptr, [&](Call& on) {
     require({m >= 0, n >= 0, any, leads(a.ld, m), any, any, work.valid()});
     if (work.answer(std::max(m, n))) return;
-    const Staged factors(on, a, m, n);
     const Vector scales = on.temporary(tau.type, std::min(m, n));
-    check(gabbro_geqrf(on, factors, scales));
+    check(gabbro_geqrf(on, a.view(on, m, n), scales));
     on.copy(scales, host_vector(tau, scales.size));
-    factors.store();
   });
 }
 

@@ -68,7 +68,7 @@ if(NOT GABBRO_INSTALL OR CMAKE_CROSSCOMPILING)
 endif()
 find_package(Python3 3.10 COMPONENTS Interpreter)
 foreach(check static shared contents choice pkg-config cuda-stream static-executable libc++ debug-containers
-              compile-time)
+              compile-time magma)
   if(Python3_FOUND)
     add_test(NAME consumers.${check} COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/scripts/consumers
                                              --build ${PROJECT_BINARY_DIR} --config $<CONFIG> ${check})

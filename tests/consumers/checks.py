@@ -93,6 +93,27 @@ def skip_unless_plain_linux(build: Build) -> None:
         raise Skip("the library was built with a sanitizer or another standard library")
 
 
+def magma(build: Build, work: Path) -> None:
+    """It stands for all companions."""
+    skip_unless_plain_linux(build)
+    if build.cache.get("GABBRO_BUILD_MAGMA") != "ON":
+        raise Skip("the build has no gabbro::magma")
+    prefix = build.install_and_move(work)
+    source = copy_example(prefix, "magma", work)
+    build.build_project(source, work / "build", build.config, f"-Dgabbro_ROOT={prefix}")
+    run(program(work / "build", "magma-sparse"))
+    for name, kind in (("gabbro-magma", "shared"), ("gabbro-magma-static", "static")):
+        linking = pkg_config_flags(build, prefix, name)
+        run(build.cache.get("CMAKE_C_COMPILER", "cc"), source / "caxpy.c", "-o", work / name, *linking)
+        expect((b"libgabbro_magma" in (work / name).read_bytes()) == (kind == "shared"), f"{name} is not {kind}")
+        run(work / name)
+
+    only(prefix, "**/gabbro-magma-shared.cmake").unlink()
+    for request, answer in (("static;magma", "Got STATIC_LIBRARY"), ("magma", "-DGABBRO_BUILD_MAGMA=ON")):
+        output = ask_for(build, prefix, work, f"COMPONENTS;{request}")
+        expect(answer in output, f"the components {request} should give '{answer}':\n{output}")
+
+
 def cuda_stream(build: Build, work: Path) -> None:
     skip_unless_plain_linux(build)
     nvcc = build.cache.get("GABBRO_NVCC", "")
@@ -196,4 +217,5 @@ CHECKS: dict[str, Callable[[Build, Path], None]] = {
     "libc++": libcxx,
     "debug-containers": debug_containers,
     "compile-time": compile_time,
+    "magma": magma,
 }
