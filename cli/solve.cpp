@@ -38,17 +38,27 @@ Matrix<T> columns_from(const Input& input, Index rows, const Queue& queue) {
   return {queue, matrix.view().transposed()};
 }
 
+// A dense matrix that comes near the device's size stays on the host, where the solver may factor it out of core.
+template <class T>
+Queue home_of_dense(const Input& a, const Queue& queue) {
+  const DeviceInfo device = queue.device();
+  const Index bytes = a.rows() * a.cols() * Index{sizeof(T)};
+  const bool fits = bytes <= std::min(device.memory_bytes / 3, device.max_alloc_bytes / 2);
+  return fits || device.backend == Backend::cpu ? queue : Queue("cpu");
+}
+
 // The system on its device, or on the CPU if the device is to work in single precision.
 template <class T>
 class System {
  public:
   System(const SolveCommand& command, const Problem& problem, const Queue& home)
       : command_(command),
+        home_(home),
         options_(command.solver),
         has_guess_(problem.guess),
         has_null_space_(problem.has_null_space()) {
     if (problem.dense) {
-      dense_ = problem.matrix.to_matrix<T>(home);
+      dense_ = problem.matrix.to_matrix<T>(home_of_dense<T>(problem.matrix, home));
     } else {
       sparse_ = problem.matrix.to_sparse<T>(home);
     }
@@ -73,12 +83,14 @@ class System {
   [[nodiscard]] const Matrix<T>& x() const { return *x_; }
 
   [[nodiscard]] SolverChoice choice() const {
-    return dense_ ? choose_solver(*dense_, options_) : choose_solver(with_spaces(Operator<T>(*sparse_)), options_);
+    return dense_ ? choose_solver(home_, dense(), options_)
+                  : choose_solver(with_spaces(Operator<T>(*sparse_)), options_);
   }
 
   void solve_in_place(SolveResult& result) {
     Activity activity("Solving");
-    Solver<T> solver = dense_ ? Solver<T>(*dense_, options_) : Solver<T>(with_spaces(Operator<T>(*sparse_)), options_);
+    Solver<T> solver =
+        dense_ ? Solver<T>(home_, dense(), options_) : Solver<T>(with_spaces(Operator<T>(*sparse_)), options_);
     run(solver, activity, result);
   }
 
@@ -94,6 +106,13 @@ class System {
   }
 
  private:
+  // As the home queue can take it.
+  [[nodiscard]] MatrixView<const T> dense() const {
+    const MatrixView<const T> a = dense_->view();
+    if (dense_->queue().handle() == home_.handle()) return a;
+    return {Pointer<const T>(a.data().raw()), a.rows(), a.cols(), a.row_stride(), a.col_stride()};
+  }
+
   void take_spaces(const Problem& problem, const Queue& home) {
     const Index order = problem.matrix.cols();
     if (problem.null_space) right_ = columns_from<T>(*problem.null_space, order, home);
@@ -158,6 +177,7 @@ class System {
   }
 
   const SolveCommand& command_;
+  Queue home_;
   SolverOptions options_;
   bool has_guess_;
   bool has_null_space_;

@@ -3,6 +3,7 @@
 #include "api/precond_handle.hpp"
 #include "api/solver_choice.hpp"
 #include "api/solver_handle.hpp"
+#include "dense/large/assisted.hpp"
 #include "krylov/methods.hpp"
 #include "solve/choice/costs.hpp"
 #include "solve/columns.hpp"
@@ -141,7 +142,16 @@ std::unique_ptr<solve::Engine> engine_for(Queue& queue, Route route) {
 
 solve::Rung first_on(Queue& queue, const Route& route) {
   if (route.runner) return solve::first_rung(queue, *route.runner);
-  return solve::first_factorization(queue, route.shape, route.source, route.options.method);
+  solve::Rung first{};
+  const auto choose_on = [&](Queue& on) {
+    first = solve::first_factorization(on, route.shape, route.source, route.options.method);
+  };
+  if (route.view == nullptr) {
+    choose_on(queue);
+  } else if (!dense::large::try_in_core(queue, *route.view, 1, [&] { choose_on(queue); })) {
+    choose_on(*dense::large::make_assisted_queue(queue));
+  }
+  return first;
 }
 
 }  // namespace

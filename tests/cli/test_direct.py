@@ -3,6 +3,7 @@
 import os
 import random
 import unittest
+from array import array
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -43,6 +44,27 @@ class Checked(Case):
         self.assertEqual(code, 0 if all(column["status"] == "converged" for column in reply["columns"]) else 1)
         self.assertEqual(code == 0, reply["status"] == "converged")
         return reply
+
+
+class OutOfCore(Case):
+    def test_an_array_above_the_largest_buffer_stays_on_the_host(self) -> None:
+        if os.environ.get("GABBRO_DEVICE") != "opencl":
+            self.skipTest("only PoCL can be given a small memory")
+        rows, cols, rng = 2_200_000, 16, random.Random(0)  # 269 MiB, where PoCL then allows 256.
+        period = array("d", (rng.uniform(-1, 1) for _ in range(1009)))
+        elements = (period * (rows * cols // len(period) + 1))[: rows * cols]
+
+        def npy(name: str, values: "array[float]") -> Path:
+            head = f"{{'descr': '<f8', 'fortran_order': True, 'shape': ({rows}, {len(values) // rows})}}"
+            return self.file(name, b"\x93NUMPY\x01\x00\x76\x00" + head.ljust(117).encode() + b"\n" + values.tobytes())
+
+        words = npy("a.npy", elements), "--rhs", npy("b.npy", elements[3 * rows : 4 * rows]), "--out", self.out
+        reply = self.succeeds("solve", *words, env={**os.environ, "POCL_MEMORY_LIMIT": "1"})
+        if not reply["device_name"].startswith(("pthread", "cpu")):
+            self.skipTest("the device is not PoCL's")
+        self.assertIn("out of core", reply["message"])
+        for j, value in enumerate(reference.read(self.out).column(0)):
+            self.assertAlmostEqual(value, j == 3, delta=1e-10)
 
 
 class Direct(Checked):

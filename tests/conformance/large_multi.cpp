@@ -125,12 +125,12 @@ TEST_P(Multi, ABadProblemOfABatchGetsItsInfo) {
   if (kind.type != GABBRO_FLOAT) GTEST_SKIP() << "the checks are the same code in every type";
   std::vector<float> elements{3, 4, 3, 4, 3, 4, 3, 4};
   std::vector<float> tau(4, -7);
-  const std::vector<float*> pointers{elements.data(), &elements[2], &elements[4], nullptr};
+  std::vector<float*> pointers{elements.data(), &elements[2], &elements[4], nullptr};
+  const Pointer<float*> table(gabbro_address{nullptr, static_cast<void*>(pointers.data()), 0});
   const std::vector<std::int32_t> rows{2, 3, 2, 2};
   const std::vector<std::int32_t> leading{2, 3, 1, 2};
   std::vector<std::int32_t> info(4, unset);
-  const auto a =
-      BatchView<float>::at_pointers(Pointer(pointers.data()), 4, 2, 1, 2).with_rows(rows).with_leading(leading);
+  const auto a = BatchView<float>::at_pointers(table, 4, 2, 1, 2).with_rows(rows).with_leading(leading);
   multi::batched::geqrf(pair(), a, tau, info);
   EXPECT_EQ(info, (std::vector{0, +GABBRO_INFO_BAD_SIZE, +GABBRO_INFO_SHORT_LEADING, +GABBRO_INFO_NULL_POINTER}));
   EXPECT_NEAR(elements[0], -5, 1e-5);

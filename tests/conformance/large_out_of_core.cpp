@@ -1,5 +1,6 @@
 // A matrix on the host, and one queue without room for it.
 #include <gabbro/host_solve.hpp>
+#include <gabbro/inspect.hpp>
 
 #include "support/on_host.hpp"
 
@@ -175,6 +176,9 @@ TEST_P(OutOfCore, TheResidualStillDecides) {
   const auto solved = solve(own, view, b, {.tolerance = 1e-2});
   EXPECT_EQ(solved.outcome, Outcome::converged);
   EXPECT_NE(solved.message.find("out of core"), std::string::npos) << solved.message;
+  const Queue full = fresh_queue();
+  full.limit_pool(1024);
+  EXPECT_EQ(choose_solver(full, MatrixView<const float>(Pointer<const float>(a.data()), n, n)).method, Method::lu);
   for (Index j = 0; j < n; ++j) a[n - 1 + j * n] = a[j * n];
   EXPECT_EQ(solve(own, view, b).outcome, Outcome::singular);
 }

@@ -99,6 +99,7 @@ class Run {
   void run_in_place(const BatchRoutine& routine) const {
     const Index count = end_ - first_;
     std::vector<gabbro_batch_view> views;
+    views.reserve(batch_.operands.size());
     for (const HostOperand& operand : batch_.operands) views.push_back(slice_of(operand.view, first_, count));
     const auto part = [&](const i32* all) {
       return all == nullptr ? gabbro_vector_view{} : VectorView(Pointer(all + first_), count).c_view();
