@@ -5,12 +5,10 @@
 #include <cstdlib>
 
 #include "text.hpp"
+#include "windows.hpp"
 
 #ifdef _WIN32
 #include <io.h>
-
-#include "windows.hpp"
-// This one needs windows.h first.
 #include <shellapi.h>
 
 #include <vector>

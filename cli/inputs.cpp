@@ -30,9 +30,9 @@ std::string nearest_device(std::string word) {
 std::string nearest_input(const std::string& name) {
   std::error_code absent;
   if (name == "-" || std::filesystem::exists(path_of(name), absent)) return "";
-  const std::string file = nearest_file(name);
+  std::string file = nearest_file(name);
   if (name.find_first_of("/\\") != std::string::npos || name.find('.') < name.find(':')) return file;
-  const std::string problem =
+  std::string problem =
       nearest_with_number(name, {"poisson7", "poisson27", "diffusion7", "diffusion27", "mesh27", "neumann7",
                                  "elasticity", "anisotropic7", "jumps7", "convection7", "powerlaw"});
   if (name.find(':') != std::string::npos) return problem;

@@ -10,10 +10,10 @@
 #include <thread>
 #include <utility>
 
+#include "windows.hpp"
+
 #ifdef _WIN32
 #include <io.h>
-
-#include "windows.hpp"
 #else
 #include <fcntl.h>
 #include <unistd.h>

@@ -109,10 +109,10 @@ std::string diagonal_words(const InspectResult& result) {
   const Inspection& found = result.found;
   const Index length = std::min(result.input.rows(), result.input.cols());
   const Index others = length - found.positive_diagonal - found.negative_diagonal - found.zero_diagonal;
-  const std::string kinds = tally({{found.positive_diagonal, "positive"},
-                                   {found.negative_diagonal, "negative"},
-                                   {found.zero_diagonal, "zero"},
-                                   {others, result.input.field() == Field::complex ? "not real" : "NaN"}});
+  std::string kinds = tally({{found.positive_diagonal, "positive"},
+                             {found.negative_diagonal, "negative"},
+                             {found.zero_diagonal, "zero"},
+                             {others, result.input.field() == Field::complex ? "not real" : "NaN"}});
   if (!(found.largest_diagonal > 0)) return kinds;
   return text(kinds, "; ", range(found.least_diagonal, found.largest_diagonal), "; dominant in ",
               counted(found.dominant_rows, "row", "rows"));

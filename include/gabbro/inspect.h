@@ -58,7 +58,8 @@ typedef struct gabbro_solver_choice {
 } gabbro_solver_choice;
 
 /* The choice that gabbro_solver_create, or gabbro_solver_create_dense, would make with these arguments. Nothing is
- * factored and no preconditioner is made: it costs a few passes over the matrix, and waits for them. */
+ * factored and no preconditioner is made: it costs a few passes over the matrix, and waits for them. A square
+ * dense matrix on the host is copied to the device for that. */
 GABBRO_API gabbro_status gabbro_choose_solver(gabbro_queue* queue, gabbro_operator* a,
                                               const gabbro_solver_options* options, gabbro_solver_choice* choice);
 GABBRO_API gabbro_status gabbro_choose_solver_dense(gabbro_queue* queue, gabbro_matrix_view a,
