@@ -51,9 +51,18 @@ template <class T>
 class Operator {
  public:
   using value_type = T;
+  using Handle = detail::Handle<gabbro_operator, gabbro_operator_retain, gabbro_operator_release>;
+  using Updater = std::function<void(const Queue&, VectorView<const T>)>;
+
+  // Wraps a square operator of type T that the C API made. One that has values brings the way to update them.
+  Operator(Queue queue, Index order, Handle handle, Updater update = {})
+      : queue_(std::move(queue)), rows_(order), cols_(order), update_(std::move(update)), handle_(std::move(handle)) {}
 
   Operator(const SparseMatrix<T>& matrix)
-      : queue_(matrix.queue()), rows_(matrix.rows()), cols_(matrix.cols()), matrix_(matrix) {
+      : queue_(matrix.queue()),
+        rows_(matrix.rows()),
+        cols_(matrix.cols()),
+        update_([a = matrix](const Queue& queue, VectorView<const T> values) mutable { a.update(queue, values); }) {
     detail::check(gabbro_operator_from_sparse(matrix.handle(), handle_.out()));
   }
 
@@ -94,13 +103,11 @@ class Operator {
 
   // As SparseMatrix::update, for an operator that is a matrix.
   void update(const Queue& queue, VectorView<const T> values) {
-    if (!matrix_) throw Error(Status::invalid_argument, "update: a matrix-free operator has no values");
-    matrix_->update(queue, values);
+    if (!update_) throw Error(Status::invalid_argument, "update: a matrix-free operator has no values");
+    update_(queue, values);
   }
 
  private:
-  using Handle = detail::Handle<gabbro_operator, gabbro_operator_retain, gabbro_operator_release>;
-
   template <class Apply>
   struct Functions {
     Apply apply;
@@ -126,7 +133,7 @@ class Operator {
   Queue queue_;
   Index rows_;
   Index cols_;
-  std::optional<SparseMatrix<T>> matrix_;
+  Updater update_;
   Handle handle_;
 };
 

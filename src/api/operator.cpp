@@ -65,22 +65,28 @@ class MatrixFree final : public Operator<T> {
 };
 
 std::shared_ptr<const solve::Subspace> read_subspace(Queue& queue, const gabbro_matrix_view& basis, gabbro_type type,
-                                                     Index order, const char* name) {
+                                                     Index rows, const SharedPartition& partition, const char* name) {
   check_matrix(queue, basis, type, false, Place::device_or_host, name);
-  require(basis.rows == order, name, " has ", basis.rows, " rows, but must have ", order);
+  require(basis.rows == rows, name, " has ", basis.rows, " rows, but must have ", rows);
+  const Index order = partition ? partition->order() : rows;
   require(basis.cols <= order, name, " has ", basis.cols, " columns, which cannot be independent in ", order, " rows");
-  return std::make_shared<const solve::Subspace>(queue, basis, name);
+  return std::make_shared<const solve::Subspace>(queue, basis, name, partition);
 }
 
-solve::NullSpaces read_null_spaces(Queue& queue, const solve::Shape& a, const gabbro_matrix_view& right,
-                                   const gabbro_matrix_view& left) {
+solve::NullSpaces read_null_spaces(Queue& queue, const solve::Shape& a, const SharedPartition& partition,
+                                   const gabbro_matrix_view& right, const gabbro_matrix_view& left) {
   require(a.square(), "the operator is ", a.rows, " x ", a.cols,
           ", but only a square one takes a null space. Least squares needs none");
   require(!queue.stream().capturing(), "it waits for the device, and so cannot be captured in a graph");
+  if (partition) {
+    const auto columns = [](const gabbro_matrix_view& basis) { return basis.type == 0 ? -1 : basis.cols; };
+    partition->ranks().require_same(
+        {{"the number of right's columns", columns(right)}, {"the number of left's columns", columns(left)}});
+  }
   solve::NullSpaces spaces;
-  spaces.right = right.type == 0 ? std::make_shared<const solve::Subspace>(queue, a.type, a.rows)
-                                 : read_subspace(queue, right, a.type, a.rows, "right");
-  spaces.left = left.type == 0 ? spaces.right : read_subspace(queue, left, a.type, a.rows, "left");
+  spaces.right = right.type == 0 ? std::make_shared<const solve::Subspace>(queue, a.type, a.rows, partition)
+                                 : read_subspace(queue, right, a.type, a.rows, partition, "right");
+  spaces.left = left.type == 0 ? spaces.right : read_subspace(queue, left, a.type, a.rows, partition, "left");
   require(spaces.left->dimension() == spaces.right->dimension(), "left has ", spaces.left->dimension(),
           " columns and right has ", spaces.right->dimension(),
           ", but a square operator's two null spaces have one dimension");
@@ -123,14 +129,19 @@ gabbro_status gabbro_operator_from_function(gabbro_queue* queue, const gabbro_ma
 gabbro_status gabbro_operator_with_null_space(gabbro_queue* queue, gabbro_operator* a, gabbro_matrix_view right,
                                               gabbro_matrix_view left, gabbro_operator** result) {
   return guarded("with_null_space", [&] {
-    auto& made = not_null(result, "result");
-    Queue& on = not_null(queue, "queue");
-    const auto checked_shape = [&](const auto& linear) {
-      check_same_device(on, &linear->device(), "the operator");
-      return solve::shape_of(*linear);
-    };
-    const solve::Shape shape = std::visit(checked_shape, not_null(a, "a").linear);
-    made = new gabbro_operator(a->linear, read_null_spaces(on, shape, right, left));
+    const SharedPartition partition = not_null(a, "a").partition();
+    std::unique_ptr<gabbro_operator> made;
+    together(partition, [&] {
+      not_null(result, "result");
+      Queue& on = not_null(queue, "queue");
+      const auto checked_shape = [&](const auto& linear) {
+        check_same_device(on, &linear->device(), "the operator");
+        return solve::shape_of(*linear);
+      };
+      const solve::Shape shape = std::visit(checked_shape, a->linear);
+      made = std::make_unique<gabbro_operator>(a->linear, read_null_spaces(on, shape, partition, right, left));
+    });
+    *result = made.release();
   });
 }
 

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "api/boundary.hpp"
-#include "core/operator.hpp"
+#include "core/partition.hpp"
 #include "solve/null_space.hpp"
 
 struct gabbro_operator : gabbro::impl::Counted {
@@ -15,6 +15,11 @@ struct gabbro_operator : gabbro::impl::Counted {
 
   explicit gabbro_operator(gabbro::impl::OfAnyScalar<Of> made, gabbro::impl::solve::NullSpaces spaces = {})
       : linear(std::move(made)), null_spaces(std::move(spaces)) {}
+
+  // Null unless its rows are dealt to ranks.
+  [[nodiscard]] gabbro::impl::SharedPartition partition() const {
+    return std::visit([](const auto& a) { return gabbro::impl::partition_of(*a); }, linear);
+  }
 
   gabbro::impl::OfAnyScalar<Of> linear;
   gabbro::impl::solve::NullSpaces null_spaces;  // Only solvers read them.

@@ -47,10 +47,12 @@ gabbro_preconditioner* from_factors(Queue& queue, const gabbro_sparse::Of<T>& lo
 // Calls body(queue, tracked) with the typed preconditioner, once it is known to be on the queue's device.
 template <class Body>
 void with_tracked(gabbro_queue* queue, const gabbro_preconditioner* handle, Body body) {
-  Queue& on = not_null(queue, "queue");
   const auto call = [&](const auto& tracked) {
-    check_same_device(on, &tracked->source().device(), "the preconditioner");
-    body(on, *tracked);
+    together(partition_of(tracked->source()), [&] {
+      Queue& on = not_null(queue, "queue");
+      check_same_device(on, &tracked->source().device(), "the preconditioner");
+      body(on, *tracked);
+    });
   };
   std::visit(call, not_null(handle, "m").tracked);
 }
@@ -62,6 +64,7 @@ void check_usable(const gabbro_preconditioner_info& info) {
 
 template <class T>
 void copy_conjugate(Queue& queue, VectorView<const T> from, VectorView<T> to) {
+  if (to.size() == 0) return;
   copy_part<T>(queue, Part::all, {MatrixView<const T>(from.data(), from.size(), 1, from.stride(), 0), true},
                MatrixView<T>(to.data(), to.size(), 1, to.stride(), 0));
 }
@@ -94,16 +97,23 @@ const char* gabbro_precond_name(gabbro_precond precond) { return precond_name(pr
 gabbro_status gabbro_preconditioner_create(gabbro_queue* queue, gabbro_operator* a, gabbro_precond kind,
                                            const gabbro_precond_options* options, gabbro_preconditioner** result) {
   return guarded("Preconditioner", [&] {
-    auto& made = not_null(result, "result");
-    Queue& on = not_null(queue, "queue");
-    check_kind(kind);
+    const SharedPartition partition = not_null(a, "a").partition();
     const auto create = [&]<class T>(const gabbro_operator::Of<T>& linear) {
+      not_null(result, "result");
+      Queue& on = not_null(queue, "queue");
+      check_kind(kind);
       check_same_device(on, &linear->device(), "the operator");
       check_square(linear->rows(), linear->cols(), "the operator");
-      return new gabbro_preconditioner(
-          std::make_shared<Tracked<T>>(on, linear, kind, read_precond_options<T>(on, options, linear->rows())));
+      const OwnedOptions<T> owned = read_precond_options<T>(on, options, linear->rows());
+      if (partition) {
+        partition->ranks().require_same({{"kind", kind}});
+        require_same_options(partition->ranks(), owned.options);
+      }
+      return std::make_unique<gabbro_preconditioner>(std::make_shared<Tracked<T>>(on, linear, kind, owned));
     };
-    made = std::visit(create, not_null(a, "a").linear);
+    std::unique_ptr<gabbro_preconditioner> made;
+    together(partition, [&] { made = std::visit(create, a->linear); });
+    *result = made.release();
   });
 }
 
@@ -146,24 +156,34 @@ gabbro_status gabbro_preconditioner_apply(gabbro_queue* queue, gabbro_op op, gab
       const auto input = vector_operand<const T>(on, r, "r", tracked.source().rows());
       const auto output = vector_operand<T>(on, z, "z", tracked.source().rows());
       require(!overlap(r, z), "r and z overlap");
+      const SharedPartition partition = partition_of(tracked.source());
+      if (partition) partition->ranks().require_same({{"op", op}});
       const auto present = tracked.current(on);
       check_usable(present->info());
-      if (output.size() > 0) apply(on, checked, *present, input, output);
+      if (output.size() > 0 || partition) apply(on, checked, *present, input, output);
     });
   });
 }
 
 gabbro_status gabbro_preconditioner_update(gabbro_queue* queue, gabbro_preconditioner* m, gabbro_on_update how) {
   return guarded("Preconditioner::update", [&] {
-    check_on_update(how, "how");
-    with_tracked(queue, m, [&](Queue& on, auto& tracked) { tracked.update(on, how); });
+    with_tracked(queue, m, [&](Queue& on, auto& tracked) {
+      check_on_update(how, "how");
+      if (const SharedPartition partition = partition_of(tracked.source()))
+        partition->ranks().require_same({{"how", how}});
+      tracked.update(on, how);
+    });
   });
 }
 
 gabbro_status gabbro_preconditioner_describe(gabbro_queue* queue, gabbro_preconditioner* m,
                                              gabbro_preconditioner_info* info) {
   return guarded("Preconditioner::info", [&] {
-    auto& destination = output_struct(info, "info");
-    with_tracked(queue, m, [&](Queue& on, auto& tracked) { write_struct(tracked.info(on), destination); });
+    gabbro_preconditioner_info found{};
+    with_tracked(queue, m, [&](Queue& on, auto& tracked) {
+      output_struct(info, "info");
+      found = tracked.info(on);
+    });
+    write_struct(found, *info);
   });
 }

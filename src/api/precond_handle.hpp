@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/boundary.hpp"
+#include "core/partition.hpp"
 #include "precond/tracked.hpp"
 
 struct gabbro_preconditioner : gabbro::impl::Counted {
@@ -20,9 +21,13 @@ void check_on_update(gabbro_on_update how, const char* name);
 // Options name a kind, or bring a preconditioner that is already made.
 void check_precond_choice(gabbro_precond precond, const gabbro_preconditioner* given);
 
-// Checks its type, device and order. A null handle gives null.
+// Checks its type, device and ranks, and that it has the order of A's columns. A null handle gives null.
 template <class T>
-std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbro_preconditioner* handle, Index order);
+std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbro_preconditioner* handle,
+                                                 const Operator<T>& a);
+
+// Collective.
+void require_same_options(Ranks& ranks, const gabbro_precond_options& options);
 
 // Checks the caller's options, which may be null, for a matrix of this order.
 template <class T>

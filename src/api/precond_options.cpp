@@ -44,6 +44,20 @@ void check_on_update(gabbro_on_update how, const char* name) {
           " is not one of gabbro_on_update");
 }
 
+void require_same_options(Ranks& ranks, const gabbro_precond_options& options) {
+  ranks.require_same({{"on_update", options.on_update},
+                      {"full_precision", options.full_precision},
+                      {"block_size", options.block_size},
+                      {"degree", options.degree},
+                      {"fill_level", options.fill_level},
+                      {"sweeps", options.sweeps},
+                      {"drop_tolerance", options.drop_tolerance},
+                      {"fill_factor", options.fill_factor},
+                      {"relaxation", options.relaxation},
+                      {"strength", options.strength},
+                      {"coarse_size", options.coarse_size}});
+}
+
 void check_precond_choice(gabbro_precond precond, const gabbro_preconditioner* given) {
   require(precond_name(precond) != nullptr, "precond ", precond, " is not one of gabbro_precond");
   require(precond != GABBRO_PRECOND_CUSTOM,
@@ -53,8 +67,10 @@ void check_precond_choice(gabbro_precond precond, const gabbro_preconditioner* g
 }
 
 template <class T>
-std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbro_preconditioner* handle, Index order) {
+std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbro_preconditioner* handle,
+                                                 const Operator<T>& a) {
   if (handle == nullptr) return nullptr;
+  const Index order = a.cols();
   const auto type_of = []<class U>(const gabbro_preconditioner::Of<U>&) { return type_tag<U>; };
   const gabbro_type type = std::visit(type_of, handle->tracked);
   require(type == type_tag<T>, "the preconditioner holds ", type_name(type), ", but the matrix holds ",
@@ -63,6 +79,10 @@ std::shared_ptr<Tracked<T>> given_preconditioner(const Queue& queue, const gabbr
   check_same_device(queue, &tracked->source().device(), "the preconditioner");
   require(tracked->source().rows() == order, "the preconditioner has order ", tracked->source().rows(),
           ", but must have ", order);
+  const SharedPartition own = partition_of(tracked->source());
+  const SharedPartition of_a = partition_of(a);
+  require(!own || (of_a && &of_a->ranks() == &own->ranks()),
+          "the preconditioner works across ranks that the matrix is not dealt to");
   return tracked;
 }
 
@@ -86,9 +106,10 @@ OwnedOptions<T> read_precond_options(Queue& queue, const gabbro_precond_options*
   return owned;
 }
 
-#define INSTANTIATE(T)                                                                         \
-  template OwnedOptions<T> read_precond_options(Queue&, const gabbro_precond_options*, Index); \
-  template std::shared_ptr<Tracked<T>> given_preconditioner(const Queue&, const gabbro_preconditioner*, Index);
+#define INSTANTIATE(T)                                                                                  \
+  template OwnedOptions<T> read_precond_options(Queue&, const gabbro_precond_options*, Index);          \
+  template std::shared_ptr<Tracked<T>> given_preconditioner(const Queue&, const gabbro_preconditioner*, \
+                                                            const Operator<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 
 }  // namespace gabbro::impl

@@ -49,6 +49,25 @@ std::string message_on(const gabbro_solver& handle, const gabbro_report& report)
       latest.remark.empty() ? "" : " ", latest.remark);
 }
 
+// Makes all ranks take the same steps. One that has no monitor still hears of another's verdict.
+void align_ranks(gabbro_solver& handle, solve::Request& request) {
+  Ranks& ranks = handle.partition->ranks();
+  const gabbro_solve_options& options = request.options;
+  ranks.require_same({{"tolerance", options.tolerance},
+                      {"absolute_tolerance", options.absolute_tolerance},
+                      {"max_iterations", options.max_iterations},
+                      {"check_interval", options.check_interval},
+                      {"last_iterate", options.last_iterate != 0},
+                      {"op", options.op},
+                      {"whether there is a guess", options.guess.type != 0},
+                      {"the number of b's columns", request.b.cols}});
+  if (std::exchange(handle.failures, ranks.failures()) != ranks.failures()) handle.engine->refresh();
+  if (!ranks.any(options.monitor != nullptr)) return;
+  request.cancels = [&ranks, own = std::move(request.cancels)](Index iteration, double residual) {
+    return ranks.any(own && own(iteration, residual));
+  };
+}
+
 gabbro_report run(gabbro_solver& handle, const View& b, const View& x, const gabbro_solve_options& options) {
   check_limits(options);
   require(options.check_interval >= 0, "check_interval is negative: ", options.check_interval);
@@ -62,6 +81,7 @@ gabbro_report run(gabbro_solver& handle, const View& b, const View& x, const gab
       return options.monitor(options.user, iteration, residual) != 0;
     };
   }
+  if (handle.partition) align_ranks(handle, request);
 
   solve::Result& latest = handle.latest;
   latest = {};
@@ -95,11 +115,15 @@ gabbro_status solve_alone(gabbro_solver* solver, const View& b, const View& x, c
                           bool may_guess, gabbro_report* report) {
   return guarded("solve", [&] {
     gabbro_solver& handle = not_null(solver, "solver");
-    gabbro_report& destination = output_struct(report, "report");
-    const OneSolveAtATime alone(handle.solving);
-    const auto options = read_struct(given, "options");
-    require(may_guess || options.guess.type == 0, "only a solve with one vector takes a guess");
-    write_struct(run(handle, b, x, options), destination);
+    gabbro_report found{};
+    together(handle.partition, [&] {
+      output_struct(report, "report");
+      const OneSolveAtATime alone(handle.solving);
+      const auto options = read_struct(given, "options");
+      require(may_guess || options.guess.type == 0, "only a solve with one vector takes a guess");
+      found = run(handle, b, x, options);
+    });
+    write_struct(found, *report);
   });
 }
 
@@ -117,8 +141,10 @@ const char* gabbro_mixed_name(gabbro_mixed mixed) { return mixed_name(mixed); }
 gabbro_status gabbro_solver_refresh(gabbro_solver* solver) {
   return guarded("refresh", [&] {
     gabbro_solver& handle = not_null(solver, "solver");
-    const OneSolveAtATime alone(handle.solving);
-    handle.engine->refresh();
+    together(handle.partition, [&] {
+      const OneSolveAtATime alone(handle.solving);
+      handle.engine->refresh();
+    });
   });
 }
 

@@ -74,15 +74,31 @@ Route dense_route(const solve::Shape& a, const gabbro_solver_options& options,
   return {.shape = a, .options = options, .source = std::move(source), .view = view};
 }
 
+void require_same_choices(Ranks& ranks, const gabbro_solver_options& options, bool preconditioner_is_across) {
+  ranks.require_same({{"method", options.method},
+                      {"precond", options.precond},
+                      {"tolerance", options.tolerance},
+                      {"absolute_tolerance", options.absolute_tolerance},
+                      {"max_iterations", options.max_iterations},
+                      {"restart", options.restart},
+                      {"shadow_vectors", options.shadow_vectors},
+                      {"whether a preconditioner is given", options.preconditioner != nullptr},
+                      {"whether the preconditioner works across ranks", preconditioner_is_across}});
+}
+
 template <class T>
 Route ladder_route(Queue& queue, const std::shared_ptr<const Operator<T>>& a, const solve::NullSpaces& spaces,
                    const gabbro_solver_options& options) {
-  solve::Preconditioning<T> m{.given = given_preconditioner<T>(queue, options.preconditioner, a->cols()),
+  solve::Preconditioning<T> m{.given = given_preconditioner<T>(queue, options.preconditioner, *a),
                               .owned = read_precond_options<T>(queue, options.precond_options, a->cols())};
   // Now, and not in the middle of a solve that has come as far as multigrid.
   const Index block_size = std::max<Index>(m.owned.options.block_size, 1);
   require(options.precond != GABBRO_PRECOND_AUTO || a->cols() % block_size == 0, "block_size is ", block_size,
           ", which does not divide the order ", a->cols());
+  if (const SharedPartition partition = partition_of(*a)) {
+    require_same_choices(partition->ranks(), options, m.given && partition_of(m.given->source()));
+    require_same_options(partition->ranks(), m.owned.options);
+  }
   return {solve::shape_of(*a), options, solve::make_runner<T>(queue, a, spaces, std::move(m), options)};
 }
 
@@ -105,6 +121,10 @@ solve::Shape shape_of(const gabbro_operator& a) {
 Route route_of(Queue& queue, const gabbro_operator& a, const gabbro_solver_options& options) {
   std::visit([&](const auto& linear) { check_same_device(queue, &linear->device(), "the operator"); }, a.linear);
   const solve::Shape shape = shape_of(a);
+  if (a.partition() && (is_direct(options.method) || options.method == GABBRO_METHOD_SPARSE_LU)) {
+    fail(Status::unsupported, method_name(options.method),
+         " is a direct method, and does not work across ranks. Use auto, cg, gmres or another iterative one");
+  }
   check_options(options, shape, static_cast<bool>(a.null_spaces));
   require(!queue.stream().capturing(), "the set-up waits for the device, and so cannot be captured in a graph");
   gabbro_solver_options chosen = options;
@@ -180,12 +200,19 @@ using namespace gabbro::impl;
 gabbro_status gabbro_solver_create(gabbro_queue* queue, gabbro_operator* a, const gabbro_solver_options* options,
                                    gabbro_solver** solver) {
   return guarded("Solver", [&] {
-    auto& made = not_null(solver, "solver");
-    gabbro_queue& on = not_null(queue, "queue");
-    const solve::Shape shape = shape_of(not_null(a, "a"));
-    const auto given = read_struct(options, "options");
-    made =
-        new gabbro_solver(on, {shape.type, {}, shape.rows, shape.cols, 0, 0}, given.method, make_engine(on, *a, given));
+    const SharedPartition partition = not_null(a, "a").partition();
+    std::unique_ptr<gabbro_solver> made;
+    together(partition, [&] {
+      not_null(solver, "solver");
+      gabbro_queue& on = not_null(queue, "queue");
+      const solve::Shape shape = shape_of(*a);
+      const auto given = read_struct(options, "options");
+      made = std::make_unique<gabbro_solver>(on, View{shape.type, {}, shape.rows, shape.cols, 0, 0}, given.method,
+                                             make_engine(on, *a, given));
+    });
+    made->partition = partition;
+    if (partition) made->failures = partition->ranks().failures();
+    *solver = made.release();
   });
 }
 

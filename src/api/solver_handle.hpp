@@ -15,6 +15,8 @@ struct gabbro_solver : gabbro::impl::Counted {
   gabbro_method method;
   std::unique_ptr<gabbro::impl::solve::Engine> engine;
   std::atomic<bool> solving = false;
+  gabbro::impl::SharedPartition partition;  // Null unless the rows are dealt to ranks.
+  std::uint64_t failures = 0;               // Of those ranks, when the engine last set up.
 
   gabbro::impl::solve::Result latest;
   std::string message;

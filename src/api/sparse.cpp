@@ -1,7 +1,6 @@
 #include <gabbro/sparse.h>
 
-#include "api/sparse_operands.hpp"
-#include "core/copy.hpp"
+#include "api/sparse_products.hpp"
 #include "sparse/assemble.hpp"
 
 namespace gabbro::impl {
@@ -125,21 +124,7 @@ gabbro_status gabbro_sparse_multiply(gabbro_queue* queue, gabbro_op op, gabbro_s
                                      gabbro_vector_view y) {
   return guarded("multiply", [&] {
     with_matrix(queue, matrix, [&]<class T>(Queue& on, const SparseMatrix<T>& a) {
-      const bool plain = op_operand(op) == gabbro::Op::none;
-      const auto input = vector_operand<const T>(on, x, "x", plain ? a.cols() : a.rows());
-      const auto output = vector_operand<T>(on, y, "y", plain ? a.rows() : a.cols());
-      const auto alpha_factor = Factor<T>::at(scalar_operand<const T>(on, alpha, "alpha"));
-      const auto beta_factor = Factor<T>::at(scalar_operand<const T>(on, beta, "beta"));
-      require(!overlap(x, y), "x and y overlap");
-      for (const auto& factor : {alpha_factor, beta_factor}) {
-        require(!factor.on_device || !overlap(gabbro::VectorView<const T>(factor.on_device, 1).c_view(), y),
-                "alpha or beta lies within y");
-      }
-      const Packed<T> packed_x(on, input);
-      const PackedOutput<T> packed_y(on, output);
-      a.multiply(on, op_operand(op),
-                 {.x = packed_x.data(), .y = packed_y.data(), .alpha = alpha_factor, .beta = beta_factor});
-      packed_y.write_back(on);
+      multiply_checked<T>(on, op, alpha, a, x, beta, y);
     });
   });
 }
@@ -147,13 +132,7 @@ gabbro_status gabbro_sparse_multiply(gabbro_queue* queue, gabbro_op op, gabbro_s
 gabbro_status gabbro_sparse_residual(gabbro_queue* queue, const gabbro_sparse* matrix, gabbro_vector_view x,
                                      gabbro_vector_view b, gabbro_vector_view r) {
   return guarded("residual", [&] {
-    with_matrix(queue, matrix, [&]<class T>(Queue& on, const SparseMatrix<T>& a) {
-      const Packed<T> packed_x(on, vector_operand<const T>(on, x, "x", a.cols()));
-      const Packed<T> packed_b(on, vector_operand<const T>(on, b, "b", a.rows()));
-      const PackedOutput<T> packed_r(on, vector_operand<T>(on, r, "r", a.rows()));
-      require(!overlap(x, r) && !overlap(b, r), "r overlaps x or b");
-      a.nearest_residual(on, packed_x.data(), packed_b.data(), packed_r.data());
-      packed_r.write_back(on);
-    });
+    with_matrix(queue, matrix,
+                [&]<class T>(Queue& on, const SparseMatrix<T>& a) { residual_checked<T>(on, a, x, b, r); });
   });
 }

@@ -52,7 +52,7 @@ eigen::Subject subject_of(Queue& queue, const gabbro_operator::Of<T>& a, const g
   subject.make = [&queue, a, owned](gabbro_precond kind) {
     return made_of(queue, std::make_shared<Tracked<T>>(queue, a, kind, owned));
   };
-  if (const auto given = given_preconditioner<T>(queue, options.preconditioner, a->cols()))
+  if (const auto given = given_preconditioner<T>(queue, options.preconditioner, *a))
     subject.given = [&queue, given] { return made_of(queue, given); };
   return subject;
 }
@@ -81,6 +81,8 @@ void check_vectors(const Queue& queue, const AnyView* vectors, const AnyView& sh
 // `names` has one for each side.
 gabbro_sparse_eigen_report run(Queue& queue, const gabbro_operator& a, const eigen::Results& results,
                                std::span<const char* const> names, gabbro_sparse_eigh_options options) {
+  if (a.partition())
+    fail(Status::unsupported, "the eigensolvers do not work across ranks. Give one rank the whole matrix");
   check_choices(options);
   check_limits(options);
   require(options.extra_vectors >= 0, "extra_vectors is negative: ", options.extra_vectors);

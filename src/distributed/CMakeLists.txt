@@ -1,0 +1,37 @@
+# gabbro::mpi: ranks from an MPI communicator. The matrices and solvers that use them are in the library itself.
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED GABBRO_BUILD_MPI AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  # Debian has the compiler's wrapper in another package than the headers, and FindMPI stops the run if it meets only one.
+  set(wrapper_status 0)
+  find_program(wrapper NAMES ${MPI_CXX_COMPILER} mpicxx NO_CACHE)
+  if(wrapper)
+    file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/probe.cpp "#include <mpi.h>\n")
+    execute_process(COMMAND ${wrapper} -E ${CMAKE_CURRENT_BINARY_DIR}/probe.cpp RESULT_VARIABLE wrapper_status
+                    OUTPUT_QUIET ERROR_QUIET)
+  endif()
+  if(wrapper_status EQUAL 0)
+    find_package(MPI 3.0 QUIET COMPONENTS CXX GLOBAL)
+    set(mpi_is_there ${MPI_CXX_FOUND})
+  endif()
+endif()
+option(GABBRO_BUILD_MPI "Build gabbro::mpi. The default is to, if MPI is found" ${mpi_is_there})
+if(NOT GABBRO_BUILD_MPI)
+  return()
+endif()
+find_package(MPI 3.0 REQUIRED COMPONENTS CXX GLOBAL)
+
+add_library(gabbro_mpi_objects OBJECT channel.cpp mpi.cpp)
+gabbro_configure_target(gabbro_mpi_objects)
+target_include_directories(gabbro_mpi_objects PRIVATE include ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(gabbro_mpi_objects PRIVATE MPI::MPI_CXX)
+
+gabbro_add_companion(mpi gabbro_mpi_objects)
+foreach(library IN LISTS mpi_libraries)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PUBLIC $<BUILD_INTERFACE:MPI::MPI_CXX> $<INSTALL_INTERFACE:gabbro::mpi_c_interface>)
+endforeach()
+
+if(GABBRO_INSTALL)
+  install(DIRECTORY include/gabbro TYPE INCLUDE)
+  install(FILES gabbro-mpi-needs.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/gabbro)
+endif()

@@ -1,6 +1,7 @@
 #include "krylov/judge.hpp"
 
 #include "blas/level1.hpp"
+#include "core/partition.hpp"
 #include "krylov/margins.hpp"
 
 namespace gabbro::impl {
@@ -9,7 +10,7 @@ template <class T>
 double Judge<T>::norm(VectorView<const T> vector) {
   RealOf<T> result = 0;
   nrm2<T>(queue_, vector, Pointer(&result));
-  return result;
+  return whole_norm(partition_, result);
 }
 
 // Scales a vector to a norm near 1, and returns that norm.
@@ -89,7 +90,8 @@ Measures Judge<T>::measure(Pointer<const T> iterate, Pointer<T> r) {
     const Measures second = second_opinion(iterate, r);
     if (!(second.norm <= first.norm)) first.norm = second.norm;
     if (!(second.normal <= first.normal)) first.normal = second.normal;
-    add_underflow(b_norm_, a_.rows(), std::numeric_limits<RealOf<T>>::denorm_min(), first.norm, first.normal);
+    add_underflow(b_norm_, partition_ ? partition_->order() : a_.rows(), std::numeric_limits<RealOf<T>>::denorm_min(),
+                  first.norm, first.normal);
   }
   return first;
 }

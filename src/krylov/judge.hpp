@@ -16,6 +16,8 @@ R scale_for(double norm) {
   return std::ldexp(R{1}, -std::clamp(std::ilogb(norm), -limit, limit));
 }
 
+class Partition;
+
 struct Measures {
   double norm = 0;
   double normal = std::numeric_limits<double>::quiet_NaN();  // |A^H r| / (|A| |r|), for a rectangular A.
@@ -25,7 +27,7 @@ struct Measures {
 template <class T>
 class Judge {
  public:
-  Judge(Queue& queue, const Operator<T>& a) : queue_(queue), a_(a) {}
+  Judge(Queue& queue, const Operator<T>& a, const Partition* partition) : queue_(queue), a_(a), partition_(partition) {}
 
   // With an `a_norm` of 0, a rectangular A gets an underestimate of its Frobenius norm.
   void begin(Pointer<const T> b, double tolerance, double absolute_tolerance, double a_norm);
@@ -53,6 +55,7 @@ class Judge {
 
   Queue& queue_;
   const Operator<T>& a_;
+  const Partition* partition_;
   Pointer<const T> b_;
   double b_norm_ = 0;
   double a_norm_ = 0;

@@ -10,6 +10,8 @@
 
 namespace gabbro::impl {
 
+class Partition;
+
 template <class T>
 struct Round {
   Pointer<const T> residual;
@@ -56,6 +58,7 @@ struct MethodSetup {
   bool preconditioned = false;           // By Jacobi, whose inverse diagonal each round brings.
   const Operator<T>* precond = nullptr;  // Any other preconditioner. It outlives the method.
   bool may_persist = true;
+  const Partition* partition = nullptr;  // If the rows are dealt to ranks. Each inner product then waits for them all.
 };
 
 template <class T>

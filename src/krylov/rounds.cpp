@@ -34,13 +34,14 @@ double growth_of(std::span<const double> history) {
 }  // namespace
 
 template <class T>
-Rounds<T>::Rounds(Queue& queue, const Operator<T>& a)
+Rounds<T>::Rounds(Queue& queue, const Operator<T>& a, const Partition* partition)
     : queue_(queue),
       a_(a),
       n_(a.cols()),
-      judge_(queue, a),
+      across_ranks_(partition != nullptr),
+      judge_(queue, a, partition),
       r_(queue, a.rows()),
-      correction_(queue, n_),
+      correction_(queue, room_for_x()),
       record_(queue, 1) {}
 
 template <class T>
@@ -51,6 +52,7 @@ auto Rounds<T>::start_at(Pointer<const T> iterate) -> Start {
 template <class T>
 std::optional<Outcome> Rounds<T>::begin(Task<T> task) {
   task_ = std::move(task);
+  if (room_for_x() > n_) task_.x = correction_.data();
   judge_.begin(task_.b, task_.tolerance, task_.absolute_tolerance, task_.a_norm);
   bool finite = std::isfinite(judge_.b_norm()) && (!task_.x_is_guess || std::isfinite(judge_.norm({task_.x, n_})));
   best_is_zero_ = !task_.x_is_guess || !finite || judge_.b_norm() == 0;
@@ -77,6 +79,8 @@ Index Rounds<T>::chunk(const Krylov<T>& method, const Round<T>& round, const Run
   Index size = LOG_LENGTH;
   if (queue_.traits().backend == Backend::cpu) {
     size = 1;  // A look is free.
+  } else if (across_ranks_) {
+    size = method.dear() ? 1 : 4;  // Each iteration waits in any case, and those past the end would communicate too.
   } else if (!method.persistent()) {
     // Keeps a look, and so a cancellation, within some tens of milliseconds.
     ChunkSizes sizes{.first = 32, .least = 8, .most = std::clamp<Index>((Index{1} << 27) / a_.rows(), 32, 256)};
@@ -164,7 +168,7 @@ auto Rounds<T>::try_correction(Pointer<const T> from, RealOf<T> scale) -> Start 
     best_ = next.measures;
     next.iterate = task_.x;
   } else {
-    if (detour_.size() == 0) detour_ = {queue_, n_};
+    if (detour_.size() == 0) detour_ = {queue_, room_for_x()};
     queue_.copy(candidate, detour_.data(), n_);
     next.iterate = detour_.data();
   }

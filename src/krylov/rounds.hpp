@@ -40,8 +40,9 @@ struct Stint {
 template <class T>
 class Rounds {
  public:
-  // A may have any shape.
-  Rounds(Queue& queue, const Operator<T>& a);
+  // A may have any shape. With a partition every decision follows from numbers that are the same on all ranks, given
+  // that the task's are.
+  Rounds(Queue& queue, const Operator<T>& a, const Partition* partition = nullptr);
 
   // Checks the starting point. Returns the outcome, if that settles it.
   std::optional<Outcome> begin(Task<T> task);
@@ -89,6 +90,8 @@ class Rounds {
 
   [[nodiscard]] Index chunk(const Krylov<T>& method, const Round<T>& round, const Run& run, Index done) const;
   [[nodiscard]] Pointer<const T> best() const { return best_is_zero_ ? Pointer<const T>() : task_.x; }
+  // A rank without rows must tell an iterate from none, as the others do.
+  [[nodiscard]] Index room_for_x() const { return across_ranks_ ? std::max<Index>(n_, 1) : n_; }
   Start start_at(Pointer<const T> iterate);
   [[nodiscard]] Round<T> round_from(const Start& start, double aim, Index max_iterations) const;
   bool gives_up(Run& run) const;
@@ -99,6 +102,7 @@ class Rounds {
   Queue& queue_;
   const Operator<T>& a_;
   Index n_;  // The length of x.
+  bool across_ranks_;
   Judge<T> judge_;
   Array<T> r_;
   Array<T> correction_;

@@ -1,9 +1,11 @@
 #include "precond/spectrum.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
+#include "core/partition.hpp"
 #include "runtime/launch.hpp"
 #include "sparse/narrow.hpp"
 
@@ -42,7 +44,8 @@ double top_of_tridiagonal(const std::vector<double>& diagonal, const std::vector
 template <class T>
 double largest_eigenvalue(Queue& queue, const Operator<T>& a, Pointer<const T> inverse_diagonal, int steps) {
   const Index n = a.rows();
-  const Index count = std::min<Index>(steps, n);
+  const SharedPartition partition = partition_of(a);
+  const Index count = std::min<Index>(steps, partition ? partition->order() : n);
   if (count == 0) return 0;
   Array<T> current(queue, n);
   Array<T> previous(queue, n);
@@ -63,12 +66,17 @@ double largest_eigenvalue(Queue& queue, const Operator<T>& a, Pointer<const T> i
     step.current = current.data();
     step.u = previous.data();
     step.old_squares = std::exchange(step.partials, partials.data() + step.step % 2 * max_groups);
-    if (step.step == count) step.n = 1;  // It only records.
+    if (step.step == count) step.n = std::min<Index>(n, 1);  // It only records.
     step.square_count = static_cast<i32>(launch_over(queue, step.n, step));
     if (step.step == count) break;
     std::swap(current, previous);
     step.dot_count =
         static_cast<i32>(a.apply_and_dot(queue, v.data(), product.data(), {v.data(), dots, dots + max_groups}, {}));
+    if (!partition) continue;
+    const std::array sums{Partials{step.partials.address(), step.square_count},
+                          Partials{dots.address(), step.dot_count}};
+    partition->total(queue, type_tag<T>, sums);
+    step.square_count = step.dot_count = 1;
   }
 
   // The steps after a breakdown mean nothing.

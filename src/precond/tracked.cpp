@@ -3,13 +3,14 @@
 #include <array>
 #include <chrono>
 
+#include "precond/across/across.hpp"
 #include "sparse/matrix.hpp"
 
 namespace gabbro::impl {
-namespace {
 
 template <class T>
 Made<T> make_preconditioner(const Recipe<T>& recipe) {
+  if (partition_of(recipe.a)) return make_across_ranks(recipe);
   switch (recipe.kind) {
     case GABBRO_PRECOND_AMG:
       return make_multigrid(recipe);
@@ -23,8 +24,6 @@ Made<T> make_preconditioner(const Recipe<T>& recipe) {
       return make_simple(recipe);
   }
 }
-
-}  // namespace
 
 const char* precond_name(gabbro_precond precond) {
   constexpr std::array names{"auto",      "none",         "jacobi", "ilu0", "ic0",  "amg",  "block_jacobi",
@@ -73,6 +72,12 @@ std::uint64_t Tracked<T>::version() const {
   return sum;
 }
 
+template <class T>
+std::uint64_t Tracked<T>::failures() const {
+  const SharedPartition partition = partition_of(source());
+  return partition ? partition->ranks().failures() : 0;
+}
+
 // It waits, so that other queues can apply the result too.
 template <class T>
 void Tracked<T>::set_up(Queue& queue, gabbro_on_update how) {
@@ -84,7 +89,7 @@ void Tracked<T>::set_up(Queue& queue, gabbro_on_update how) {
   std::shared_ptr<Preconditioner<T>> made = std::exchange(made_, nullptr);
   // That orders the queue after whichever wrote the values.
   for (const auto& source : sources_) source->prepare(queue);
-  if (how == GABBRO_ON_UPDATE_REFRESH && made && made->ok()) {
+  if (how == GABBRO_ON_UPDATE_REFRESH && made && made->ok() && failures_ == failures()) {
     made->refresh(queue);
   } else {
     if (made) queue.finish();  // Its memory may go back to another queue's pool.
@@ -94,13 +99,14 @@ void Tracked<T>::set_up(Queue& queue, gabbro_on_update how) {
   queue.finish();
   made_ = std::move(made);
   version_ = present;
+  failures_ = failures();
   setup_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 template <class T>
 void Tracked<T>::follow(Queue& queue) {
   const bool kept = made_ && made_->ok() && on_update_ == GABBRO_ON_UPDATE_KEEP;
-  if (!made_ || (!kept && version_ != version())) set_up(queue, on_update_);
+  if (!made_ || failures_ != failures() || (!kept && version_ != version())) set_up(queue, on_update_);
 }
 
 template <class T>
@@ -126,8 +132,9 @@ void Tracked<T>::update(Queue& queue, gabbro_on_update how) {
   if (how != GABBRO_ON_UPDATE_KEEP) set_up(queue, how);
 }
 
-#define INSTANTIATE(T)       \
-  template struct Recipe<T>; \
+#define INSTANTIATE(T)                                    \
+  template struct Recipe<T>;                              \
+  template Made<T> make_preconditioner(const Recipe<T>&); \
   template class Tracked<T>;
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 

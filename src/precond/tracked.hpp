@@ -13,6 +13,9 @@ namespace gabbro::impl {
 // Null for a number that is none.
 const char* precond_name(gabbro_precond precond);
 
+template <class T>
+Made<T> make_preconditioner(const Recipe<T>& recipe);
+
 // Checked options, which own their near null space.
 template <class T>
 struct OwnedOptions {
@@ -44,6 +47,7 @@ class Tracked {
 
  private:
   [[nodiscard]] std::uint64_t version() const;
+  [[nodiscard]] std::uint64_t failures() const;
   void follow(Queue& queue);
   void set_up(Queue& queue, gabbro_on_update how);
 
@@ -54,6 +58,7 @@ class Tracked {
   std::mutex mutex_;
   std::shared_ptr<Preconditioner<T>> made_;  // Null before the first set-up, and after one that threw.
   std::uint64_t version_ = 0;
+  std::uint64_t failures_ = 0;  // Of its ranks, at the latest set-up.
   double setup_seconds_ = 0;
   std::shared_ptr<Stream> home_;  // Of the first set-up.
   bool set_up_elsewhere_ = false;

@@ -1,6 +1,7 @@
 #include "solve/climber.hpp"
 
 #include "core/copy.hpp"
+#include "core/partition.hpp"
 #include "runtime/log.hpp"
 #include "solve/direct/passes.hpp"
 #include "solve/report.hpp"
@@ -41,6 +42,7 @@ void Climber::set_up(const Cancelled& cancelled) {
   try {
     readiness_ = runner_->set_up(chooser_->rung(), cancelled);
   } catch (const Error& error) {
+    if (problem().partition) throw;  // The other ranks may lack nothing, and would not move on.
     const bool first_of_its_kind =
         chooser_->rung().precond <= Precond::jacobi || problem().options.precond != GABBRO_PRECOND_AUTO;
     if (!is_lack(error) || !chooser_->has_choices() || (first_of_its_kind && !chooser_->rung().direct() && !version_))
@@ -62,7 +64,7 @@ void Climber::get_ready() {
     const bool chooses = options.method == GABBRO_METHOD_AUTO || options.precond == GABBRO_PRECOND_AUTO;
     const Survey survey = chooses && finite_ && problem().shape.square() ? runner_->survey() : Survey{};
     if (!chooser_ || !chooser_->follow(survey))
-      chooser_.emplace(queue_.traits(), problem(), survey, [this] { return analyse(); });
+      chooser_.emplace(problem().device, problem(), survey, [this] { return analyse(); });
   }
   const bool was_ready = readiness_ && readiness_->ok();
   set_up();
@@ -198,9 +200,11 @@ void Climber::conclude(Climb& climb) const {
 
 Climb Climber::solve(Job job, bool cap_is_shared, Index columns, std::optional<HeadStart> head_start) {
   const Limits limits = job.limits;
-  const double by_absolute = limits.absolute_tolerance > 0 && chooser_->has_choices()
-                                 ? limits.absolute_tolerance / direct::column_norms(queue_, job.b).front()
-                                 : 0;
+  const auto b_norm = [&] {
+    return whole_norm(problem().partition.get(), direct::column_norms(queue_, job.b).front());
+  };
+  const double by_absolute =
+      limits.absolute_tolerance > 0 && chooser_->has_choices() ? limits.absolute_tolerance / b_norm() : 0;
   chooser_->begin(std::max(limits.tolerance, by_absolute), columns);
 
   Climb climb;

@@ -5,16 +5,21 @@
 
 #include "dense/objects/any_matrix.hpp"
 
+namespace gabbro::impl {
+class Partition;
+}
+
 namespace gabbro::impl::solve {
 
-// An orthonormal basis on the device.
+// An orthonormal basis on the device. With a partition, columns are this rank's share, and each call is collective and
+// waits.
 class Subspace {
  public:
   // The columns are checked, and lie on the host or the device. Dependent ones are refused, under this name.
-  Subspace(Queue& queue, const dense::AnyView& columns, const char* name);
+  Subspace(Queue& queue, const dense::AnyView& columns, const char* name, std::shared_ptr<const Partition> partition);
 
   // The span of the constant vector.
-  Subspace(Queue& queue, gabbro_type type, Index order);
+  Subspace(Queue& queue, gabbro_type type, Index rows, std::shared_ptr<const Partition> partition);
 
   [[nodiscard]] Index dimension() const { return basis_.cols; }
 
@@ -26,6 +31,10 @@ class Subspace {
   double purge(Queue& queue, const dense::AnyView& x) const;
 
  private:
+  [[nodiscard]] double whole_norm_of(Queue& queue, const dense::AnyView& x) const;
+  dense::AnyMatrix subtract_projection(Queue& queue, const dense::AnyView& basis, const dense::AnyView& x) const;
+
+  std::shared_ptr<const Partition> partition_;
   dense::AnyMatrix basis_;
 };
 

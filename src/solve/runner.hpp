@@ -59,6 +59,9 @@ struct Problem {
   gabbro_solver_options options;  // With no pointers. A given preconditioner's kind is in `precond`.
   gabbro_on_update on_update = GABBRO_ON_UPDATE_REFRESH;
   bool modes_given = false;
+  // If the rows are dealt to ranks. The shape is then the whole matrix's.
+  std::shared_ptr<const Partition> partition{};
+  DeviceTraits device{};  // What choices may rest on. Across ranks it is the same on all.
 };
 
 class Runner {

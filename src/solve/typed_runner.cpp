@@ -3,6 +3,7 @@
 #include <array>
 
 #include "krylov/lockstep/lockstep.hpp"
+#include "precond/across/across.hpp"
 #include "solve/direct/engine.hpp"
 #include "solve/direct/source.hpp"
 #include "solve/report.hpp"
@@ -12,22 +13,43 @@
 namespace gabbro::impl::solve {
 namespace {
 
-Problem problem_of(const DeviceTraits& device, const Shape& shape, const NullSpaces& spaces,
-                   gabbro_solver_options options, const gabbro_precond_options& of_precond) {
+// The most vectors that one buffer holds, on any rank.
+Index longest_cycle(const Problem& problem) {
+  const Index rows = problem.partition ? problem.partition->most_rows() : problem.shape.rows;
+  return impl::longest_cycle(problem.device, rows, dense::scalar_bytes(problem.shape.type));
+}
+
+// Ranks choose as the weakest of them would for the whole matrix, less the direct methods.
+void agree_across_ranks(Problem& problem) {
+  const auto negated = [](auto count) { return -static_cast<double>(count); };
+  std::array most{negated(problem.device.compute_units), negated(problem.device.max_alloc_bytes),
+                  problem.modes_given ? 1.0 : 0};
+  problem.partition->ranks().largest(most);
+  problem.device.compute_units = static_cast<int>(-most[0]);
+  problem.device.max_alloc_bytes = static_cast<Index>(std::min(-most[1], 0x1p62));
+  problem.modes_given = most[2] > 0;
+  problem.options.forbid_direct = 1;
+}
+
+Problem problem_of(const DeviceTraits& device, const Shape& shape, SharedPartition partition, const NullSpaces& spaces,
+                   const gabbro_solver_options& given, const gabbro_precond_options& of_precond) {
+  Problem problem{
+      shape, spaces, given, of_precond.on_update, of_precond.near_null_space.type != 0, std::move(partition), device};
+  if (problem.partition) agree_across_ranks(problem);
+  gabbro_solver_options& options = problem.options;
   options.precond_options = nullptr;
   options.preconditioner = nullptr;
   if (options.method == GABBRO_METHOD_SPARSE_LU) options.precond = GABBRO_PRECOND_NONE;
-  const Index usual_restart =
-      std::clamp<Index>(longest_cycle(device, shape.rows, dense::scalar_bytes(shape.type)), 1, 30);
+  const Index usual_restart = std::clamp<Index>(longest_cycle(problem), 1, 30);
   // A Krylov space has at most n dimensions.
   options.restart = std::min(options.restart == 0 ? usual_restart : options.restart, std::max<Index>(shape.rows, 1));
   constexpr Index longest_restart = 1 << 15;
   require(options.restart <= longest_restart, "restart is ", options.restart, "; the most is ", longest_restart);
-  return {shape, spaces, options, of_precond.on_update, of_precond.near_null_space.type != 0};
+  return problem;
 }
 
 void check_restart(const Queue& queue, const Problem& problem, Method method) {
-  const Index most = longest_cycle(queue.traits(), problem.shape.rows, dense::scalar_bytes(problem.shape.type));
+  const Index most = longest_cycle(problem);
   if (!krylov_traits(method)->restarts || problem.options.restart <= most) return;
   fail(Status::out_of_memory, "GMRES with restart ", problem.options.restart, " needs a larger buffer than the ",
        queue.traits().max_alloc_bytes, " bytes that ", queue.device().label(), " allows. Use ",
@@ -67,8 +89,12 @@ class TypedRunner final : public Runner {
         a_(std::move(a)),
         sparse_(dynamic_cast<const SparseMatrix<T>*>(a_.get())),
         preconditioning_(std::move(m)),
-        problem_(problem_of(queue.traits(), shape_of(*a_), spaces, options, preconditioning_.owned.options)) {
-    if (preconditioning_.given) problem_.options.precond = preconditioning_.given->info(queue).kind;
+        problem_(problem_of(queue.traits(), whole_shape_of(*a_), partition_of(*a_), spaces, options,
+                            preconditioning_.owned.options)) {
+    if (!preconditioning_.given) return;
+    // Each rank's own may be of another kind.
+    const bool ranks_own = problem_.partition && !partition_of(preconditioning_.given->source());
+    problem_.options.precond = ranks_own ? GABBRO_PRECOND_CUSTOM : preconditioning_.given->info(queue).kind;
   }
 
   [[nodiscard]] const Problem& problem() const override { return problem_; }
@@ -193,7 +219,7 @@ class TypedRunner final : public Runner {
   double norm(VectorView<const T> x) {
     RealOf<T> result = 0;
     nrm2<T>(queue_, x, Pointer(&result));
-    return result;
+    return whole_norm(problem_.partition.get(), result);
   }
 
   // Frobenius's, or 0 where it is not known.
@@ -240,6 +266,8 @@ class TypedRunner final : public Runner {
     const std::weak_ptr<const Preconditioner<T>> old = std::exchange(m_, nullptr);
     auto kept = std::exchange(workspaces_, {});
     m_ = (own_ ? *own_ : *preconditioning_.given).current(queue_);
+    if (problem_.partition && !partition_of(*m_))
+      m_ = on_each_rank(queue_, problem_.partition, m_, preconditioning_.given->info(queue_).kind);
     if (old.lock() == m_) workspaces_ = std::move(kept);
     if (!m_->ok()) return {m_->info().outcome, m_->info().row};
     if (!krylov_traits(rung_.method)->needs_hermitian || m_->as_diagonal() || m_->hermitian(queue_)) return {};

@@ -20,7 +20,8 @@ class Workspace {
         spaces_(problem.null_spaces.of(adjoint)),
         adjoint_of_a_(queue, a),
         a_(adjoint ? adjoint_of_a_ : a),
-        rounds_(queue, a_),
+        partition_(problem.partition.get()),
+        rounds_(queue, a_, partition_),
         method_(method),
         inverse_diagonal_(adjoint && may_be_complex(method) ? Pointer<const T>() : inverse_diagonal),
         m_(inverse_diagonal_ ? nullptr : m) {
@@ -70,7 +71,8 @@ class Workspace {
                                      .shadow_vectors = options_.shadow_vectors,
                                      .preconditioned = static_cast<bool>(inverse_diagonal_),
                                      .precond = m_,
-                                     .may_persist = may_persist});
+                                     .may_persist = may_persist,
+                                     .partition = partition_});
     }
     if (!spaces_) return made;
     return std::make_unique<ProjectedMethod<T>>(queue_, std::move(made), spaces_, a_.rows());
@@ -86,6 +88,7 @@ class Workspace {
   NullSpaces spaces_;
   Adjoint<T> adjoint_of_a_;
   const Operator<T>& a_;
+  const Partition* partition_;
   Rounds<T> rounds_;
   Method method_;
   Pointer<const T> inverse_diagonal_;

@@ -1,19 +1,6 @@
 // r = b - A x, as if computed in twice the precision.
 #include "sparse/compensated.cl"
-
-// Subtracts the products of the entries first, first + step, and so on before end.
-FUNCTION Accumulator minus_entries(Accumulator total, GLOBAL const index_t* columns, GLOBAL const scalar* values,
-                                   GLOBAL const scalar* x, i64 first, i64 end, i64 step) {
-  u32 count = 0;
-  for (i64 k = first; k < end; k += step) {
-    total = minus_product(total, values[k], x[columns[k]]);
-    if (++count % 64 == 0) {
-      total.re = renormalized(total.re);
-      total.im = renormalized(total.im);
-    }
-  }
-  return total;
-}
+#include "sparse/row_residual.cl"
 
 // A thread per row of at most `longest` entries.
 KERNEL(short_rows, VALUE(i64, rows) VALUE(i64, longest) IN(index_t, offsets) IN(index_t, columns) IN(scalar, values)

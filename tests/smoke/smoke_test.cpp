@@ -7,6 +7,7 @@
 #include <iostream>
 #include <set>
 
+#include "smoke/across.hpp"
 #include "smoke/batched_band.hpp"
 #include "smoke/batched_dense.hpp"
 #include "smoke/batched_eigen.hpp"
@@ -191,6 +192,7 @@ TEST(Smoke, LaunchesEveryPortableKernelWithSeveralGroups) {
   Smoke<float>(queue, false).run();
   if (queue.device().fp64) Smoke<std::complex<double>>(queue, true).run();
   smoke_half(queue);
+  smoke_across_ranks<float>({queue, recording_queue(launches)});
 
   for (const auto& [kernel, groups] : launches) {
     EXPECT_TRUE(declared.contains(kernel)) << kernel << " ran, but was not found in the sources";

@@ -23,6 +23,7 @@ class Bicgstab final : public Krylov<T> {
       : queue_(setup.queue),
         a_(setup.a),
         m_(setup.precond),
+        partition_(setup.partition),
         n_(a_.rows()),
         shadow_(queue_, n_),
         p_(queue_, n_),
@@ -78,6 +79,7 @@ class Bicgstab final : public Krylov<T> {
   }
 
   void half_step() {
+    of_product_.total(queue_, partition_, false);
     launch_over(queue_, n_,
                 typename K::half_step{.n = n_,
                                       .before = states_.data(),
@@ -91,6 +93,7 @@ class Bicgstab final : public Krylov<T> {
   }
 
   void finish_step() {
+    of_product_.total(queue_, partition_);
     of_residual_.left_by(launch_over(queue_, n_,
                                      typename K::finish_step{.n = n_,
                                                              .before = states_.data() + 1,
@@ -110,6 +113,7 @@ class Bicgstab final : public Krylov<T> {
   }
 
   void update_direction() {
+    of_residual_.total(queue_, partition_);
     launch_over(queue_, n_,
                 typename K::update_direction{.n = n_,
                                              .target_squared = round_.target_squared,
@@ -130,6 +134,7 @@ class Bicgstab final : public Krylov<T> {
   Queue& queue_;
   const Operator<T>& a_;
   const Operator<T>* m_;
+  const Partition* partition_;
   Index n_;
   Array<T> shadow_;
   Array<T> p_;

@@ -2,6 +2,7 @@
 #include "krylov/partials.hpp"
 #include "krylov/persistent/persistent.hpp"
 #include "runtime/launch.hpp"
+#include "sparse/across/matrix.hpp"
 
 namespace gabbro::impl {
 
@@ -24,6 +25,8 @@ class Cg final : public Krylov<T> {
       : queue_(setup.queue),
         a_(setup.a),
         m_(setup.precond),
+        partition_(setup.partition),
+        distributed_(dynamic_cast<const DistributedMatrix<T>*>(&a_)),
         n_(a_.rows()),
         p_(queue_, n_),
         q_(queue_, n_),
@@ -67,7 +70,13 @@ class Cg final : public Krylov<T> {
 
   // q = op x, with <x, q>.
   void multiply(const Operator<T>& op, Pointer<const T> x) {
-    of_product_.multiply(queue_, op, x, q_.data(), x, round_.stop_flag());
+    if (&op == distributed_) {
+      const ProductDots<T> dots{x, of_product_.first(), of_product_.second()};
+      of_product_.left_by(distributed_->apply_and_cross(queue_, x, q_.data(), dots, round_.stop_flag()));
+    } else {
+      of_product_.multiply(queue_, op, x, q_.data(), x, round_.stop_flag());
+    }
+    of_product_.total(queue_, partition_, false);
   }
 
   void begin_round() {
@@ -99,6 +108,7 @@ class Cg final : public Krylov<T> {
   }
 
   void update_direction() {
+    of_residual_.total(queue_, partition_);
     launch_over(queue_, n_,
                 typename K::update_direction{.n = n_,
                                              .target_squared = round_.target_squared,
@@ -138,6 +148,7 @@ class Cg final : public Krylov<T> {
   }
 
   void test_residual() {
+    of_residual_.total(queue_, partition_, false);
     launch(queue_, {},
            typename K::test_residual{.target_squared = round_.target_squared,
                                      .r_dot_r = of_residual_.first(),
@@ -150,6 +161,8 @@ class Cg final : public Krylov<T> {
   Queue& queue_;
   const Operator<T>& a_;
   const Operator<T>* m_;
+  const Partition* partition_;
+  const DistributedMatrix<T>* distributed_;
   Index n_;
   Array<T> p_;
   Array<T> q_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/partition.hpp"
 #include "krylov/gmres/orthogonalize_cpu.hpp"
 #include "krylov/method.hpp"
 #include "krylov/persistent/persistent.hpp"
@@ -29,6 +30,7 @@ class Gmres final : public Krylov<T> {
       : queue_(setup.queue),
         a_(setup.a),
         precond_(setup.precond),
+        partition_(setup.partition),
         flexible_(flexible),
         n_(a_.rows()),
         stride_(column_stride(n_)),
@@ -127,7 +129,10 @@ class Gmres final : public Krylov<T> {
                                      .partials = partials_.data(),
                                      .stop = round_.stop_flag()};
     launch(queue_, {.groups = kernel.parts * bands}, kernel);
-    return kernel.parts;
+    if (partition_ == nullptr) return kernel.parts;
+    const Partials sums{partials_.data().address(), kernel.parts, 2 * Index{columns}};
+    partition_->total(queue_, type_tag<T>, {&sums, 1});
+    return 1;
   }
 
   void orthogonalize(i32 j) {
@@ -160,6 +165,7 @@ class Gmres final : public Krylov<T> {
   Queue& queue_;
   const Operator<T>& a_;
   const Operator<T>* precond_;
+  const Partition* partition_;
   bool flexible_;
   Index n_;
   Index stride_;

@@ -11,14 +11,15 @@ FUNCTION scalar shadow_entry(i64 row, i32 column) {
 }
 
 // Partial sums of <p, y> for a few columns p from `first`, in one pass over y. Each column has a row of partials.
-KERNEL(project_on_shadows, VALUE(i64, n) VALUE(i32, first) IN(scalar, y) OUT(scalar, partials) IN(i32, stop)) {
+KERNEL(project_on_shadows, VALUE(i64, n) VALUE(i64, first_row) VALUE(i32, first) IN(scalar, y) OUT(scalar, partials)
+                           IN(i32, stop)) {
   const i64 count = *stop ? 0 : n;
   Sum sums[SHADOWS_AT_ONCE];
   UNROLL
   for (i32 k = 0; k < SHADOWS_AT_ONCE; ++k) sums[k] = EMPTY_SUM;
   FOR_EACH(i, count) {
     UNROLL
-    for (i32 k = 0; k < SHADOWS_AT_ONCE; ++k) ADD_TO(sums[k], conj_mul(shadow_entry(i, first + k), y[i]));
+    for (i32 k = 0; k < SHADOWS_AT_ONCE; ++k) ADD_TO(sums[k], conj_mul(shadow_entry(first_row + i, first + k), y[i]));
   }
   scalar totals[SHADOWS_AT_ONCE];
   UNROLL

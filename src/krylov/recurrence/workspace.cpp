@@ -36,10 +36,12 @@ class OnDevice final : public Krylov<T>, Workspace {
       : queue_(setup.queue),
         a_(setup.a),
         m_(setup.precond),
+        partition_(setup.partition),
         jacobi_(setup.preconditioned),
         // MINRES needs a definite preconditioner for an indefinite matrix.
         jacobi_use_(method == Method::minres ? ITS_MAGNITUDE : AS_IT_IS),
-        s_(method == Method::idr ? shadow_count(setup.shadow_vectors, a_.rows()) : 0),
+        s_(method == Method::idr ? shadow_count(setup.shadow_vectors, partition_ ? partition_->order() : a_.rows())
+                                 : 0),
         scalars_(queue_, SLOT_COUNT(s_)),
         shadow_partials_(queue_, s_ > 0 ? (s_ + SHADOWS_AT_ONCE) * max_groups : 0),
         pairs_{PartialPair<T>(queue_), PartialPair<T>(queue_), PartialPair<T>(queue_)},
@@ -62,6 +64,7 @@ class OnDevice final : public Krylov<T>, Workspace {
                                                           .squares = pairs_[0].second(),
                                                           .c = scalars_.data(),
                                                           .progress = round.progress}));
+    unsummed_ = {true, false, false};
     loop_->start();
   }
 
@@ -98,6 +101,7 @@ class OnDevice final : public Krylov<T>, Workspace {
       i32 count = 1;
       while (count < 4 && next != sum.terms.end()) terms[count++] = *next++;
       const auto [pair, w] = or_unread(next == sum.terms.end() ? sums : std::nullopt, y);
+      unsummed_[pair] = true;
       pairs_[pair].left_by(launch_over(queue_, n,
                                        typename K::combine{.n = n,
                                                            .terms = count,
@@ -120,11 +124,13 @@ class OnDevice final : public Krylov<T>, Workspace {
 
   void apply(const Operator<T>& op, Vec x, Vec y, std::optional<Sums> sums) {
     if (!sums) return op.apply(queue_, at(x), at(y), round_.stop_flag());
+    unsummed_[sums->pair] = true;
     pairs_[sums->pair].multiply(queue_, op, at(x), at(y), at(sums->w), round_.stop_flag());
   }
 
   void apply_jacobi(DiagonalUse use, Vec x, Vec y, std::optional<Sums> sums) {
     const auto [pair, w] = or_unread(sums, x);
+    unsummed_[pair] = true;
     pairs_[pair].left_by(launch_over(queue_, a_.cols(),
                                      typename K::apply_diagonal{.n = a_.cols(),
                                                                 .use = use,
@@ -157,6 +163,7 @@ class OnDevice final : public Krylov<T>, Workspace {
     for (i32 column = 0; column < s_; column += SHADOWS_AT_ONCE) {
       groups = launch_over(queue_, a_.rows(),
                            typename K::project_on_shadows{.n = a_.rows(),
+                                                          .first_row = partition_ ? partition_->first() : 0,
                                                           .first = column,
                                                           .y = at(y),
                                                           .partials = shadow_partials_.data(),
@@ -167,9 +174,22 @@ class OnDevice final : public Krylov<T>, Workspace {
            typename K::total_shadow_sums{.partials = shadow_partials_.data(),
                                          .count = static_cast<i32>(groups),
                                          .totals = scalars_.data() + IDR_PROJECTIONS(s_)});
+    unsummed_projections_ = true;
+  }
+
+  // One reduction takes whatever has been left since the step before.
+  void sum_across_ranks() {
+    std::vector<Partials> sums;
+    for (const int pair : {0, 1}) {
+      if (std::exchange(unsummed_[pair], false)) pairs_[pair].add_to(sums);
+    }
+    if (std::exchange(unsummed_projections_, false))
+      sums.push_back({(scalars_.data() + IDR_PROJECTIONS(s_)).address(), 1, s_});
+    if (!sums.empty()) partition_->total(queue_, type_tag<T>, sums);
   }
 
   void end_iteration(Estimate estimate, Step next, int k) override {
+    if (partition_ != nullptr) sum_across_ranks();
     launch(queue_, {},
            typename K::take_step{.estimate = estimate,
                                  .which = next,
@@ -191,12 +211,15 @@ class OnDevice final : public Krylov<T>, Workspace {
   Queue& queue_;
   const Operator<T>& a_;
   const Operator<T>* m_;
+  const Partition* partition_;
   bool jacobi_;
   DiagonalUse jacobi_use_;
   int s_;
   Array<T> scalars_;
   Array<T> shadow_partials_;
   std::array<PartialPair<T>, 3> pairs_;
+  std::array<bool, 3> unsummed_{};
+  bool unsummed_projections_ = false;
   std::vector<Array<T>> vectors_;
   std::unique_ptr<Loop> loop_;
   Round<T> round_;

@@ -90,7 +90,8 @@ double one_sidedness(Queue& queue, const Links& links) {
 }
 
 void mark_weak_links(Queue& queue, const Links& links, double share) {
-  const Array<float> strongest(queue, links.rows);
+  const Array<float> strongest(queue, links.cols);
+  queue.zero(strongest.data() + links.rows, links.cols - links.rows);
   for_each_node(queue, links, Kernels::find_strongest{.strongest = strongest.data()});
   for_each_node(queue, links, Kernels::mark_weak{.share = static_cast<float>(share), .strongest = strongest.data()});
 }

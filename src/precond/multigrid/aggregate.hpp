@@ -14,7 +14,8 @@ Links links_of_nodes(Queue& queue, const Links& links, Index block_size);
 // From 0, if each link equals its reverse, to 1, if none has one. It waits.
 double one_sidedness(Queue& queue, const Links& links);
 
-// Negates each link that is below this share of the strongest at either of its ends.
+// Negates each link that is below this share of the strongest at either of its ends. An end that has no row, as a
+// ghost has none, does not count.
 void mark_weak_links(Queue& queue, const Links& links, double share);
 
 struct Aggregates {

@@ -40,8 +40,7 @@ class Coarsening {
     Links links = measure_links();
     // Smoothing would turn a flow's coarse matrix into central differences, which the smoother cannot handle.
     const bool smooths = rules_.hermitian || one_sidedness(queue_, links) < most_one_sidedness;
-    const double usual = is_scalar() ? usual_strength : usual_block_strength;
-    mark_weak_links(queue_, links, rules_.strength > 0 ? rules_.strength : usual);
+    mark_weak_links(queue_, links, strength());
     Aggregates aggregates = aggregate(queue_, links);
     if (aggregates.count == 0 || aggregates.count * modes_.count > n_ / 4 * 3) return std::nullopt;
     Coarsened<T> next;
@@ -49,21 +48,45 @@ class Coarsening {
 
     // On a graph with hubs or short cuts, a smoothed prolongation would fill the next grid.
     if (smooths) {
-      next.prolongation = sparse_product(queue_, smoother(std::move(links)), tentative);
+      next.prolongation = sparse_product(queue_, smoother(std::move(links), modes_.vectors.data()), tentative);
       if (complete(next, std::min(most_entries, 2 * a_.nnz() + 10'000))) return next;
     }
     next.prolongation = std::move(tentative);
     return complete(next, most_entries) ? std::optional(std::move(next)) : std::nullopt;
   }
 
+  [[nodiscard]] Tentative<T> tentative_only() const {
+    const Links links = measure_links();
+    Tentative<T> result;
+    if (!rules_.hermitian) result.one_sidedness = one_sidedness(queue_, links);
+    mark_weak_links(queue_, links, strength());
+    result.prolongation = fit_modes(aggregate(queue_, links), result.modes);
+    return result;
+  }
+
+  [[nodiscard]] NarrowCsr<T> smoother_only(const FetchGhosts<T>& fetch) const {
+    if (!is_scalar()) return smoother({}, {});
+    const Array<T> mode(queue_, a_.cols);
+    queue_.copy(modes_.vectors.data(), mode.data(), n_);
+    fetch(mode.data());
+    Links links = measure_links(fetch);
+    mark_weak_links(queue_, links, strength());
+    return smoother(std::move(links), mode.data());
+  }
+
  private:
   using K = Kernels<T>;
 
+  [[nodiscard]] double strength() const {
+    if (rules_.strength > 0) return rules_.strength;
+    return is_scalar() ? usual_strength : usual_block_strength;
+  }
+
   [[nodiscard]] bool is_scalar() const { return modes_.block_size == 1 && modes_.count == 1; }
 
-  [[nodiscard]] Links measure_links() const {
+  [[nodiscard]] Links measure_links(const FetchGhosts<T>& fetch = {}) const {
     constexpr auto dominated_below = static_cast<RealOf<T>>(1.2);
-    const Array<T> ends(queue_, n_);
+    const Array<T> ends(queue_, a_.cols);
     launch_over(queue_, n_,
                 typename K::scale_ends{.n = n_,
                                        .inverse_diagonal = weights_.inverse_diagonal.data(),
@@ -71,7 +94,8 @@ class Coarsening {
                                        .dominated_below = dominated_below,
                                        .mode = is_scalar() ? modes_.vectors.data() : Pointer<T>(),
                                        .ends = ends.data()});
-    Links links{n_, n_, a_.offsets.borrow(), a_.columns.borrow(), {queue_, a_.nnz()}, {}};
+    if (fetch) fetch(ends.data());
+    Links links{n_, a_.cols, a_.offsets.borrow(), a_.columns.borrow(), {queue_, a_.nnz()}, {}};
     launch_over(queue_, n_,
                 typename K::measure_links{.n = n_,
                                           .offsets = a_.offsets.data(),
@@ -117,17 +141,17 @@ class Coarsening {
                                       .columns = tentative.columns.data(),
                                       .q = tentative.values.data(),
                                       .next_modes = next.vectors.data()},
-                4 * n_ / aggregates.count * count * count);
+                4 * n_ / std::max<Index>(aggregates.count, 1) * count * count);
     return tentative;
   }
 
   // Weak entries are left out only for one mode: lumping them cannot keep several.
-  [[nodiscard]] NarrowCsr<T> smoother(Links marked) const {
+  [[nodiscard]] NarrowCsr<T> smoother(Links marked, Pointer<const T> mode) const {
     if (!is_scalar()) marked = {};
     NarrowCsr<T> kept =
         is_scalar()
             ? with_counted_rows(
-                  n_, {.offsets = a_.offsets.data(), .columns = a_.columns.data(), .links = marked.values.data()})
+                  a_.cols, {.offsets = a_.offsets.data(), .columns = a_.columns.data(), .links = marked.values.data()})
             : with_pattern_of(a_, {queue_, a_.nnz()});
     launch_over(queue_, n_,
                 typename K::write_smoother{.n = n_,
@@ -137,7 +161,7 @@ class Coarsening {
                                            .inverse_diagonal = weights_.inverse_diagonal.data(),
                                            .damping = static_cast<RealOf<T>>(prolongation_damping / weights_.top),
                                            .links = marked.values.data(),
-                                           .mode = modes_.vectors.data(),
+                                           .mode = mode,
                                            .kept_offsets = kept.offsets.data(),
                                            .kept_columns = kept.columns.data(),
                                            .kept = kept.values.data()},
@@ -185,7 +209,23 @@ std::optional<Coarsened<T>> coarsen(Queue& queue, const NarrowCsr<T>& a, const W
   return Coarsening<T>(queue, a, weights, modes, rules).run();
 }
 
+template <class T>
+Tentative<T> tentative_prolongation(Queue& queue, const NarrowCsr<T>& own, const Weights<T>& weights,
+                                    const Modes<T>& modes, const CoarseningRules& rules) {
+  return Coarsening<T>(queue, own, weights, modes, rules).tentative_only();
+}
+
+template <class T>
+NarrowCsr<T> prolongation_smoother(Queue& queue, const NarrowCsr<T>& wide, const Weights<T>& weights,
+                                   const Modes<T>& modes, const CoarseningRules& rules, const FetchGhosts<T>& fetch) {
+  return Coarsening<T>(queue, wide, weights, modes, rules).smoother_only(fetch);
+}
+
 #define INSTANTIATE(T)                                                                                          \
+  template Tentative<T> tentative_prolongation(Queue&, const NarrowCsr<T>&, const Weights<T>&, const Modes<T>&, \
+                                               const CoarseningRules&);                                         \
+  template NarrowCsr<T> prolongation_smoother(Queue&, const NarrowCsr<T>&, const Weights<T>&, const Modes<T>&,  \
+                                              const CoarseningRules&, const FetchGhosts<T>&);                   \
   template Modes<T> constant_modes(Queue&, Index, Index);                                                       \
   template std::optional<Coarsened<T>> coarsen(Queue&, const NarrowCsr<T>&, const Weights<T>&, const Modes<T>&, \
                                                const CoarseningRules&);

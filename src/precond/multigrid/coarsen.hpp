@@ -1,6 +1,8 @@
 // From a grid's matrix to the next grid's.
 #pragma once
 
+#include <functional>
+
 #include "precond/multigrid/hierarchy.hpp"
 
 namespace gabbro::impl::multigrid {
@@ -36,5 +38,27 @@ struct CoarseningRules {
 template <class T>
 std::optional<Coarsened<T>> coarsen(Queue& queue, const NarrowCsr<T>& a, const Weights<T>& weights,
                                     const Modes<T>& modes, const CoarseningRules& rules);
+
+// Its first steps, for a rank that has rows.
+template <class T>
+struct Tentative {
+  NarrowCsr<T> prolongation;
+  Modes<T> modes;
+  double one_sidedness = 0;
+};
+
+// From the rank's own block.
+template <class T>
+Tentative<T> tentative_prolongation(Queue& queue, const NarrowCsr<T>& own, const Weights<T>& weights,
+                                    const Modes<T>& modes, const CoarseningRules& rules);
+
+// Given a vector with the rank's own elements, it fills in the ghosts after them.
+template <class T>
+using FetchGhosts = std::function<void(Pointer<T>)>;
+
+// The matrix that smooths it, from the rank's wide rows.
+template <class T>
+NarrowCsr<T> prolongation_smoother(Queue& queue, const NarrowCsr<T>& wide, const Weights<T>& weights,
+                                   const Modes<T>& modes, const CoarseningRules& rules, const FetchGhosts<T>& fetch);
 
 }  // namespace gabbro::impl::multigrid

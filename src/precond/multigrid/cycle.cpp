@@ -46,10 +46,11 @@ template <class T>
 void Cycle<T>::correct(std::size_t index, Pointer<const T> b, Pointer<T> x, Pointer<T> product) const {
   const Level<T>& grid = hierarchy.grids[index];
   const Index n = grid.a->rows();
-  const Array<T> next_b(queue, grid.restriction->rows());
-  const Array<T> next_x(queue, grid.restriction->rows());
   multiply(grid, x, product);
   launch_over(queue, n, typename Kernels<T>::form_residual{.n = n, .b = b, .product = product, .stop = stop});
+  if (grid.descent) return grid.descent->correct(queue, adjoint, product, x, stop);
+  const Array<T> next_b(queue, grid.restriction->rows());
+  const Array<T> next_x(queue, grid.restriction->rows());
   grid.restriction->apply(queue, product, next_b.data(), stop);
   solve(index + 1, next_b.data(), next_x.data());
   grid.prolongation->add_product(queue, next_x.data(), x, stop);
@@ -62,7 +63,7 @@ void Cycle<T>::between_outer_sweeps(std::size_t index, Pointer<const T> b, Point
     multiply(grid, x, product);
     sweep(grid, which, b, product, x);
   }
-  if (grid.prolongation) correct(index, b, x, product);
+  if (grid.prolongation || grid.descent) correct(index, b, x, product);
   for (std::size_t which = grid.damping.size() - 1; which > 0; --which) {
     multiply(grid, x, product);
     sweep(grid, which, b, product, x);

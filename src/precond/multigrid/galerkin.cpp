@@ -86,7 +86,6 @@ std::optional<NarrowCsr<T>> galerkin_product(Queue& queue, const Triple<T>& fact
                                              GalerkinPlan& plan) {
   const PatternRows r = pattern_of(factors.r);
   const Index terms = count_terms(queue, r, pattern_of(factors.a)).total;
-  constexpr Index most_terms_per_entry = 64;
   if (terms / most_terms_per_entry > limits.most_entries) return std::nullopt;
   plan = {};
   if (auto shape = shape_within(queue, pattern_of(factors.a), pattern_of(factors.p), terms, limits.right_room)) {

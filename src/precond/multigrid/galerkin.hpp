@@ -28,6 +28,9 @@ struct Triple {
   const NarrowCsr<T>& p;
 };
 
+// A product that takes more costs as much as one with more entries.
+inline constexpr Index most_terms_per_entry = 64;
+
 struct GalerkinLimits {
   Index left_room;     // For entries of R A.
   Index right_room;    // For those of A P.

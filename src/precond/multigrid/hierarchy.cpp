@@ -7,7 +7,6 @@
 #include "precond/multigrid/weigh.hpp"
 
 namespace gabbro::impl::multigrid {
-namespace {
 
 template <class T>
 Modes<T> finest_modes(Queue& queue, Index order, const gabbro_precond_options& options) {
@@ -17,8 +16,6 @@ Modes<T> finest_modes(Queue& queue, Index order, const gabbro_precond_options& o
   if (given.cols == 0) return constant_modes<T>(queue, order, block_size);
   return {block_size, given.cols, Array<T>::borrow(Pointer<T>(given.data), order * given.cols)};
 }
-
-}  // namespace
 
 template <class T>
 bool Hierarchy<T>::finite() const {
@@ -42,15 +39,22 @@ Index Hierarchy<T>::coarse_entries() const {
 template <class T>
 Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine,
                    const gabbro_precond_options& options) {
-  const Index coarse_size = options.coarse_size > 0 ? options.coarse_size : usual_coarse_size;
   Modes<T> modes = finest_modes<T>(queue, a.rows(), options);
   Hierarchy<T> hierarchy{a.hermitian(queue), options.degree > 0 ? options.degree : usual_degree};
+  add_grids(queue, hierarchy, a, fine, std::move(modes), options);
+  return hierarchy;
+}
+
+template <class T>
+void add_grids(Queue& queue, Hierarchy<T>& hierarchy, const Operator<T>& a, const NarrowCsr<T>& fine, Modes<T> modes,
+               const gabbro_precond_options& options) {
+  const Index coarse_size = options.coarse_size > 0 ? options.coarse_size : usual_coarse_size;
   hierarchy.grids.push_back({&a, nullptr});
   for (std::size_t index = 0;; ++index) {
     const NarrowCsr<T>& csr = index == 0 ? fine : hierarchy.grids[index].own->csr();
     Level<T>& grid = hierarchy.grids.back();
     weigh_diagonal(queue, hierarchy, index, csr);
-    if (!grid.weights.finite || (index == 0 && grid.weights.has_zero)) break;
+    if (!grid.weights.finite || (index == 0 && hierarchy.first_masses.size() == 0 && grid.weights.has_zero)) break;
     std::optional<Coarsened<T>> next;
     if (csr.rows > coarse_size) {
       choose_damping(queue, hierarchy, grid);
@@ -69,7 +73,6 @@ Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine,
     const Operator<T>* const matrix = coarse.get();
     hierarchy.grids.push_back({matrix, std::move(coarse)});
   }
-  return hierarchy;
 }
 
 template <class T>
@@ -92,6 +95,9 @@ void refresh(Queue& queue, Hierarchy<T>& hierarchy, const NarrowCsr<T>& fine) {
 #define INSTANTIATE(T)                                                                                         \
   template struct Hierarchy<T>;                                                                                \
   template Hierarchy<T> build(Queue&, const Operator<T>&, const NarrowCsr<T>&, const gabbro_precond_options&); \
+  template Modes<T> finest_modes(Queue&, Index, const gabbro_precond_options&);                                \
+  template void add_grids(Queue&, Hierarchy<T>&, const Operator<T>&, const NarrowCsr<T>&, Modes<T>,            \
+                          const gabbro_precond_options&);                                                      \
   template void refresh(Queue&, Hierarchy<T>&, const NarrowCsr<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 

@@ -25,6 +25,16 @@ struct Weights {
   bool one_sign = true;
 };
 
+// Coarser grids that are not a hierarchy's own, as those of other ranks are.
+template <class T>
+class Descent {
+ public:
+  virtual ~Descent() = default;
+
+  // x += P A_next^-1 R residual
+  virtual void correct(Queue& queue, bool adjoint, Pointer<const T> residual, Pointer<T> x, StopFlag stop) const = 0;
+};
+
 template <class T>
 struct Level {
   const Operator<T>* a = nullptr;
@@ -37,6 +47,7 @@ struct Level {
   std::unique_ptr<GridMatrix<T>> prolongation{};
   std::unique_ptr<GridMatrix<T>> restriction{};
   GalerkinPlan galerkin{};
+  std::unique_ptr<Descent<T>> descent{};  // In place of those.
 };
 
 template <class T>
@@ -46,6 +57,7 @@ struct Hierarchy {
   std::vector<Level<T>> grids{};
   Array<T> inverse{};  // Of the last grid, by columns. Empty if coarsening stalled, and that grid is only smoothed.
   Index nullity = 0;
+  Array<RealOf<T>> first_masses{};  // If its first grid is not the finest of all.
 
   [[nodiscard]] bool finite() const;
   [[nodiscard]] double softest() const;
@@ -55,6 +67,17 @@ struct Hierarchy {
 // `fine` holds A's arrays. It stops after a grid that is not finite, and after the finest if its diagonal has a zero.
 template <class T>
 Hierarchy<T> build(Queue& queue, const Operator<T>& a, const NarrowCsr<T>& fine, const gabbro_precond_options& options);
+
+template <class T>
+struct Modes;
+
+template <class T>
+Modes<T> finest_modes(Queue& queue, Index order, const gabbro_precond_options& options);
+
+// The same, into a hierarchy that has no grids yet.
+template <class T>
+void add_grids(Queue& queue, Hierarchy<T>& hierarchy, const Operator<T>& a, const NarrowCsr<T>& fine, Modes<T> modes,
+               const gabbro_precond_options& options);
 
 // For new values on the finest grid. The prolongations stay as they are.
 template <class T>

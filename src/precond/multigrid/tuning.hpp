@@ -12,6 +12,11 @@ inline constexpr Index usual_degree = 2;
 inline constexpr double usual_strength = 0.1;
 inline constexpr double usual_block_strength = 0.05;
 
+// Ranks gather a grid of at most this many times the coarse size, or with so few nodes for each that aggregates within
+// ranks would be poor.
+inline constexpr Index gathered_over_coarse_size = 10;
+inline constexpr Index gathered_nodes_per_rank = 16;
+
 // Links that differ from their reverses by more than this share are a flow's.
 inline constexpr double most_one_sidedness = 0.1;
 

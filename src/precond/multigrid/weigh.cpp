@@ -99,25 +99,39 @@ double largest_magnitude(Queue& queue, const Array<T>& values) {
 
 template <class T>
 void weigh_diagonal(Queue& queue, Hierarchy<T>& hierarchy, std::size_t index, const NarrowCsr<T>& csr) {
-  using K = Kernels<T>;
-  const Index n = csr.rows;
   Weights<T>& weights = hierarchy.grids[index].weights;
   weights = {};
-  weights = {.inverse_diagonal = {queue, n}, .masses = {queue, n}, .row_bounds = {queue, n}};
+  Array<RealOf<T>> masses = hierarchy.first_masses.borrow();
   if (index > 0) {
     Level<T>& finer = hierarchy.grids[index - 1];
-    const NarrowCsr<T>& r = finer.restriction->csr();
-    launch_over(queue, n,
-                typename K::restrict_masses{.n = n,
-                                            .offsets = r.offsets.data(),
-                                            .columns = r.columns.data(),
-                                            .values = r.values.data(),
-                                            .finer = finer.weights.masses.data(),
-                                            .masses = weights.masses.data()},
-                pattern_of(r).mean_length());
+    masses = restrict_masses(queue, finer.restriction->csr(), finer.weights.masses);
     finer.weights.masses = {};
     finer.weights.row_bounds = {};
   }
+  weights = weigh_rows(queue, csr, std::move(masses));
+}
+
+template <class T>
+Array<RealOf<T>> restrict_masses(Queue& queue, const NarrowCsr<T>& restriction, const Array<RealOf<T>>& finer) {
+  Array<RealOf<T>> masses(queue, restriction.rows);
+  launch_over(queue, restriction.rows,
+              typename Kernels<T>::restrict_masses{.n = restriction.rows,
+                                                   .offsets = restriction.offsets.data(),
+                                                   .columns = restriction.columns.data(),
+                                                   .values = restriction.values.data(),
+                                                   .finer = finer.data(),
+                                                   .masses = masses.data()},
+              pattern_of(restriction).mean_length());
+  return masses;
+}
+
+template <class T>
+Weights<T> weigh_rows(Queue& queue, const NarrowCsr<T>& csr, Array<RealOf<T>> masses) {
+  using K = Kernels<T>;
+  const Index n = csr.rows;
+  const bool is_finest = masses.size() == 0;
+  if (is_finest) masses = {queue, n};
+  Weights<T> weights{.inverse_diagonal = {queue, n}, .masses = std::move(masses), .row_bounds = {queue, n}};
   const Array<RealOf<T>> softness(queue, n);
   const Flags<4> flags(queue);
   launch_over(queue, n,
@@ -125,7 +139,7 @@ void weigh_diagonal(Queue& queue, Hierarchy<T>& hierarchy, std::size_t index, co
                                      .offsets = csr.offsets.data(),
                                      .columns = csr.columns.data(),
                                      .values = csr.values.data(),
-                                     .is_finest = index == 0 ? 1 : 0,
+                                     .is_finest = is_finest ? 1 : 0,
                                      .noise = static_cast<RealOf<T>>(noise_of<T>),
                                      .masses = weights.masses.data(),
                                      .inverse_diagonal = weights.inverse_diagonal.data(),
@@ -135,10 +149,11 @@ void weigh_diagonal(Queue& queue, Hierarchy<T>& hierarchy, std::size_t index, co
               pattern_of(csr).mean_length() + 1);
   const auto [not_finite, has_zero, not_positive, not_negative] = flags.read();
   weights.bound = std::max(1.0, largest_magnitude(queue, weights.row_bounds));
-  weights.softest = index == 0 ? 1 : 1 / std::max(1.0, largest_magnitude(queue, softness));
+  weights.softest = is_finest ? 1 : 1 / std::max(1.0, largest_magnitude(queue, softness));
   weights.finite = !not_finite && std::isfinite(weights.bound);
   weights.has_zero = has_zero;
   weights.one_sign = !not_positive || !not_negative;
+  return weights;
 }
 
 template <class T>
@@ -189,10 +204,12 @@ void invert_last(Queue& queue, Hierarchy<T>& hierarchy, const NarrowCsr<T>& csr)
               typename Kernels<T>::unscale_inverse{.n = n, .masses = weights.masses.data(), .inverse = inverse.data()});
 }
 
-#define INSTANTIATE(T)                                                                   \
-  template double largest_magnitude(Queue&, const Array<T>&);                            \
-  template void weigh_diagonal(Queue&, Hierarchy<T>&, std::size_t, const NarrowCsr<T>&); \
-  template void choose_damping(Queue&, const Hierarchy<T>&, Level<T>&);                  \
+#define INSTANTIATE(T)                                                                             \
+  template double largest_magnitude(Queue&, const Array<T>&);                                      \
+  template void weigh_diagonal(Queue&, Hierarchy<T>&, std::size_t, const NarrowCsr<T>&);           \
+  template Array<RealOf<T>> restrict_masses(Queue&, const NarrowCsr<T>&, const Array<RealOf<T>>&); \
+  template Weights<T> weigh_rows(Queue&, const NarrowCsr<T>&, Array<RealOf<T>>);                   \
+  template void choose_damping(Queue&, const Hierarchy<T>&, Level<T>&);                            \
   template void invert_last(Queue&, Hierarchy<T>&, const NarrowCsr<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 

@@ -9,6 +9,12 @@ namespace gabbro::impl::multigrid {
 template <class T>
 void weigh_diagonal(Queue& queue, Hierarchy<T>& hierarchy, std::size_t index, const NarrowCsr<T>& csr);
 
+// Its two steps. The matrices may be a rank's wide rows. The finest grid has no masses yet.
+template <class T>
+Array<RealOf<T>> restrict_masses(Queue& queue, const NarrowCsr<T>& restriction, const Array<RealOf<T>>& finer);
+template <class T>
+Weights<T> weigh_rows(Queue& queue, const NarrowCsr<T>& csr, Array<RealOf<T>> masses);
+
 template <class T>
 void choose_damping(Queue& queue, const Hierarchy<T>& hierarchy, Level<T>& grid);
 

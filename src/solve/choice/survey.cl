@@ -75,7 +75,9 @@ KERNEL(survey_rows, VALUE(i64, n) IN(index_t, offsets) IN(index_t, columns) IN(s
     ADD_TO(sizes, SCALAR(size, 0));
     ADD_TO(inverses, SCALAR(usable ? abs_sum(inverse) : 0, 0));
     if (strongest > 0) {
-      const real gap = abs_sum(values[place] - mirror_of(offsets, columns, values, row, columns[place]));
+      // A column beyond the rows is another rank's, which has the mirror image.
+      const real gap =
+          columns[place] < n ? abs_sum(values[place] - mirror_of(offsets, columns, values, row, columns[place])) : 0;
       ADD_TO(spans, SCALAR((real)(columns[whole - 1] - columns[begin]), 0));
       ADD_TO(asymmetry, SCALAR(smaller(gap / strongest, (real)1), 0));
     }

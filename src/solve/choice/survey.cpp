@@ -2,7 +2,7 @@
 
 #include "core/flags.hpp"
 #include "runtime/launch.hpp"
-#include "sparse/matrix.hpp"
+#include "sparse/across/matrix.hpp"
 #include "sparse/narrow.hpp"
 
 namespace gabbro::impl {
@@ -68,6 +68,20 @@ Survey interpret(const Findings& found, const Shape& shape, bool hermitian) {
   return survey;
 }
 
+template <class T>
+Findings pass_across_ranks(Queue& queue, const Operator<T>& a, const Array<T>& diagonal, Ranks& ranks) {
+  NarrowCsr<T> wide;
+  if (const auto* const matrix = dynamic_cast<const DistributedMatrix<T>*>(&a))
+    wide = wide_rows(queue, matrix->share(queue), matrix->halo().ghosts());
+  Findings found = a.rows() > 0 ? pass_over(queue, wide, diagonal) : Findings{};
+  ranks.sum(found.sums);
+  std::array<double, Names::flag_count> raised{};
+  std::ranges::copy(found.flags, raised.begin());
+  ranks.largest(raised);
+  for (std::size_t k = 0; k < raised.size(); ++k) found.flags.at(k) = raised.at(k) > 0;
+  return found;
+}
+
 }  // namespace
 
 template <class T>
@@ -83,19 +97,34 @@ Shape shape_of(const Operator<T>& a) {
 }
 
 template <class T>
+Shape whole_shape_of(const Operator<T>& a) {
+  Shape shape = shape_of(a);
+  if (const SharedPartition partition = partition_of(a)) shape.rows = shape.cols = partition->order();
+  if (const auto* const matrix = dynamic_cast<const DistributedMatrix<T>*>(&a)) {
+    shape.nnz = matrix->nnz();
+    shape.sparse = true;
+  }
+  return shape;
+}
+
+template <class T>
 Survey survey_of(Queue& queue, const Operator<T>& a) {
   const bool hermitian = a.hermitian(queue);
-  if (a.has_diagonal() && a.rows() == 0) return {.kind = {true, true, true, true}};
+  const Shape shape = whole_shape_of(a);
+  if (a.has_diagonal() && shape.rows == 0) return {.kind = {true, true, true, true}};
   if (!a.has_diagonal()) return {.kind = {.hermitian = hermitian, .may_be_definite = hermitian}};
   const Array<T> diagonal(queue, a.rows());
   a.copy_diagonal(queue, diagonal.data());
+  if (const SharedPartition partition = partition_of(a))
+    return interpret(pass_across_ranks(queue, a, diagonal, partition->ranks()), shape, hermitian);
   const auto pass = [&](const auto& csr) { return pass_over(queue, csr, diagonal); };
   const auto* const sparse = dynamic_cast<const SparseMatrix<T>*>(&a);
-  return interpret(sparse != nullptr ? std::visit(pass, sparse->csr()) : pass(Csr<T, i32>{}), shape_of(a), hermitian);
+  return interpret(sparse != nullptr ? std::visit(pass, sparse->csr()) : pass(Csr<T, i32>{}), shape, hermitian);
 }
 
-#define INSTANTIATE(T)                         \
-  template Shape shape_of(const Operator<T>&); \
+#define INSTANTIATE(T)                               \
+  template Shape shape_of(const Operator<T>&);       \
+  template Shape whole_shape_of(const Operator<T>&); \
   template Survey survey_of(Queue&, const Operator<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 

@@ -44,6 +44,10 @@ struct Survey {
 template <class T>
 Shape shape_of(const Operator<T>& a);
 
+// Where the rows are dealt to ranks, that is of this rank's share, and this of all.
+template <class T>
+Shape whole_shape_of(const Operator<T>& a);
+
 // Of a square operator that is prepared. It costs about as much as eight iterations of CG, and waits.
 template <class T>
 Survey survey_of(Queue& queue, const Operator<T>& a);

@@ -1,0 +1,12 @@
+# gabbro::mpi needs MPI's C interface, which CMake finds through either language.
+get_property(_gabbro_languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+set(_gabbro_language C)
+if("CXX" IN_LIST _gabbro_languages)
+  set(_gabbro_language CXX)
+endif()
+find_dependency(MPI COMPONENTS ${_gabbro_language})
+if(NOT TARGET gabbro::mpi_c_interface)
+  add_library(gabbro::mpi_c_interface INTERFACE IMPORTED)
+  target_link_libraries(gabbro::mpi_c_interface INTERFACE MPI::MPI_${_gabbro_language})
+  target_compile_definitions(gabbro::mpi_c_interface INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()
