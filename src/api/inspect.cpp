@@ -45,7 +45,8 @@ gabbro_status gabbro_input_count_blocks(const gabbro_input* input, int64_t block
 
 gabbro_status gabbro_choose_solver(gabbro_queue* queue, gabbro_operator* a, const gabbro_solver_options* options,
                                    gabbro_solver_choice* choice) {
-  return guarded("choose_solver", [&] { choose(queue, not_null(a, "a"), options, choice); });
+  return guarded("choose_solver",
+                 [&] { together(not_null(a, "a").partition(), [&] { choose(queue, *a, options, choice); }); });
 }
 
 gabbro_status gabbro_choose_solver_dense(gabbro_queue* queue, gabbro_matrix_view a,

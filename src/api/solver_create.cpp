@@ -161,7 +161,7 @@ std::unique_ptr<solve::Engine> engine_for(Queue& queue, Route route) {
 }
 
 solve::Rung first_on(Queue& queue, const Route& route) {
-  if (route.runner) return solve::first_rung(queue, *route.runner);
+  if (route.runner) return solve::first_rung(*route.runner);
   solve::Rung first{};
   const auto choose_on = [&](Queue& on) {
     first = solve::first_factorization(on, route.shape, route.source, route.options.method);

@@ -5,11 +5,11 @@
 
 namespace gabbro::impl::solve {
 
-Rung first_rung(Queue& queue, Runner& runner) {
+Rung first_rung(Runner& runner) {
   const Problem& problem = runner.problem();
   const bool chooses = problem.options.method == GABBRO_METHOD_AUTO || problem.options.precond == GABBRO_PRECOND_AUTO;
   const Survey survey = chooses && problem.shape.square() && runner.load() ? runner.survey() : Survey{};
-  return Chooser(queue.traits(), problem, survey, [] { return std::optional<LuCost>(); }).rung();
+  return Chooser(problem.device, problem, survey, [] { return std::optional<LuCost>(); }).rung();
 }
 
 Rung first_factorization(Queue& queue, const Shape& a, const std::function<std::unique_ptr<direct::Source>()>& source,

@@ -9,7 +9,7 @@
 namespace gabbro::impl::solve {
 
 // The rung that a Climber with this runner sets up first.
-Rung first_rung(Queue& queue, Runner& runner);
+Rung first_rung(Runner& runner);
 
 // The factorization that the direct solver begins with. `source` is called only for a square matrix whose method is
 // left open.

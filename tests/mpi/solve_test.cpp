@@ -147,6 +147,21 @@ TEST(Multigrid, NeedsHardlyMoreIterationsThanOnOneDevice) {
   }
 }
 
+TEST(Multigrid, CyclesInSinglePrecisionOnlyWhereThatDoesNoHarm) {
+  const auto in_single = [](const System<double>& system, bool full_precision) {
+    const Preconditioner<double> m(system.a, Precond::amg, {.full_precision = full_precision, .coarse_size = 4});
+    EXPECT_LE(system.solves({.tolerance = 1e-6, .preconditioner = m}).iterations, 16);
+    return m.info().single_precision;
+  };
+  HostCsr<double> a = generated("poisson7:10");
+  for (double& value : a.values) value *= 1e-200;
+  EXPECT_TRUE(in_single(System<double>(a), false));
+  EXPECT_FALSE(in_single(System<double>(a), true));
+  for (Index row = 0; row < a.rows; ++row)
+    entry_of(a, row, row) = 1e-200 * (static_cast<double>(a.row_offsets[row + 1] - a.row_offsets[row] - 1) + 1e-8);
+  EXPECT_FALSE(in_single(System<double>(a), false));
+}
+
 TEST(Multigrid, TakesNodesAndModesAndHasAnAdjoint) {
   const System<Complex> system("convection7:10:0.1", 2);
   Matrix<Complex> modes(shared_queue(), system.rows.count, 1, Complex(0, 1));

@@ -1,224 +1,16 @@
-// Smoothed aggregation across ranks. Only the aggregates stay within ranks: smoothing, prolongations and coarse
-// matrices take in the coupling between them, so the iterations hardly grow with the ranks. Every rank gathers the
-// first small grid, and does the rest of the cycle for itself.
-#include <array>
-#include <limits>
+// Multigrid across ranks as a preconditioner: one cycle, in the precision that the matrix allows.
+#include <cmath>
 
 #include "precond/across/across.hpp"
+#include "precond/across/stages.hpp"
 #include "precond/jacobi.hpp"
-#include "precond/multigrid/coarsen.hpp"
-#include "precond/multigrid/cycle.hpp"
+#include "precond/multigrid/single.hpp"
 #include "precond/multigrid/tuning.hpp"
 #include "precond/multigrid/weigh.hpp"
-#include "sparse/across/matrix.hpp"
 
 namespace gabbro::impl {
 namespace multigrid {
 namespace {
-
-// Each rank's rows of some columns, as the whole columns on all.
-template <class T>
-Array<T> gather_columns(Queue& queue, const Partition& partition, Pointer<const T> own, Index columns) {
-  Array<T> whole(queue, partition.order() * columns);
-  queue.zero(whole.data(), whole.size());
-  for (Index j = 0; j < columns; ++j)
-    queue.copy(own + j * partition.rows(), whole.data() + j * partition.order() + partition.first(), partition.rows());
-  const Partials sums{whole.data().address(), 1, whole.size()};
-  partition.total(queue, type_tag<T>, {&sums, 1});
-  return whole;
-}
-
-// One grid that the ranks share, with its descent; or all the grids from a gathered one on.
-template <class T>
-struct Stage {
-  SharedPartition gathered_from{};
-  std::unique_ptr<DistributedMatrix<T>> shared{};  // Null if it is the caller's.
-  std::unique_ptr<GridMatrix<T>> whole{};
-  Hierarchy<T> hierarchy{};
-
-  void solve(Queue& queue, bool adjoint, Pointer<const T> b, Pointer<T> x, StopFlag stop) const {
-    const Cycle<T> cycle{queue, hierarchy, adjoint, stop};
-    if (!gathered_from) return cycle.solve(0, b, x);
-    const Array<T> whole_b = gather_columns(queue, *gathered_from, b, 1);
-    const Array<T> whole_x(queue, whole_b.size());
-    cycle.solve(0, whole_b.data(), whole_x.data());
-    queue.copy(whole_x.data() + gathered_from->first(), x, gathered_from->rows());
-  }
-};
-
-template <class T>
-struct Transfer final : Descent<T> {
-  Transfer(Queue& queue, Share<T> p, Share<T> r) : prolongation(queue, std::move(p)), restriction(queue, std::move(r)) {
-    prolongation.prepare(queue);
-    restriction.prepare(queue);
-  }
-
-  void correct(Queue& queue, bool adjoint, Pointer<const T> residual, Pointer<T> x, StopFlag stop) const override {
-    const Array<T> next_b(queue, restriction.rows());
-    const Array<T> next_x(queue, restriction.rows());
-    restriction.apply(queue, residual, next_b.data(), stop);
-    next.solve(queue, adjoint, next_b.data(), next_x.data(), stop);
-    prolongation.multiply(queue, Op::none, {.x = next_x.data(), .y = x, .beta = {make<T>(1)}, .stop = stop});
-  }
-
-  DistributedMatrix<T> prolongation;
-  DistributedMatrix<T> restriction;
-  Stage<T> next;
-};
-
-template <class T>
-class Builder {
- public:
-  Builder(Queue& queue, const DistributedMatrix<T>& a, const gabbro_precond_options& options)
-      : queue_(queue),
-        ranks_(a.partition()->ranks()),
-        options_(options),
-        rules_{a.hermitian(queue), options.strength, a.local_nnz()},
-        modes_(finest_modes<T>(queue, a.rows(), options)) {
-    const auto most_modes = static_cast<Index>(ranks_.largest(a.rows() > 0 ? static_cast<double>(modes_.count) : 0));
-    if (a.rows() == 0) modes_.count = most_modes;
-    ranks_.require_same({{"the number of near_null_space's columns", modes_.count}});
-  }
-
-  // Builds the stage and those below it, and returns all of the info but a row at fault.
-  gabbro_preconditioner_info run(Stage<T>& finest, const DistributedMatrix<T>& given) {
-    gabbro_preconditioner_info info{};
-    info.hermitian = rules_.hermitian ? 1 : 0;
-    const DistributedMatrix<T>* a = &given;
-    Array<RealOf<T>> masses;
-    for (Stage<T>* stage = &finest;;) {
-      stage->hierarchy = {rules_.hermitian, options_.degree > 0 ? options_.degree : usual_degree};
-      const Share<T> share = a->share(queue_);
-      NarrowCsr<T> wide = wide_rows(queue_, share, a->halo().ghosts());
-      Weights<T> weights = weigh(wide, std::move(masses));
-      info.outcome = weights.has_zero && stage == &finest ? GABBRO_ZERO_DIAGONAL : GABBRO_CONVERGED;
-      if (!weights.finite) info.outcome = GABBRO_NOT_FINITE;
-      if (info.outcome != GABBRO_CONVERGED) return info;
-      if (is_small(share.rows->order())) return gather(*stage, share, weights, info);
-
-      ++info.levels;
-      a->prepare(queue_);
-      Level<T>& grid = stage->hierarchy.grids.emplace_back(Level<T>{a, nullptr, std::move(weights)});
-      choose_damping(queue_, stage->hierarchy, grid);
-      std::optional<Next> next = coarsen(*a, share, std::move(wide), grid.weights);
-      if (!next) return info;
-      auto transfer =
-          std::make_unique<Transfer<T>>(queue_, std::move(next->prolongation), std::move(next->restriction));
-      masses = next_masses(transfer->restriction, std::exchange(grid.weights.masses, {}));
-      grid.weights.row_bounds = {};
-      stage = &transfer->next;
-      grid.descent = std::move(transfer);
-      stage->shared = std::make_unique<DistributedMatrix<T>>(queue_, std::move(next->a));
-      a = stage->shared.get();
-      info.nnz += a->nnz();
-    }
-  }
-
- private:
-  struct Next {
-    Share<T> prolongation;
-    Share<T> restriction;
-    Share<T> a;
-  };
-
-  [[nodiscard]] bool is_small(Index order) const {
-    const Index coarse_size = options_.coarse_size > 0 ? options_.coarse_size : usual_coarse_size;
-    return order <= std::max(gathered_over_coarse_size * coarse_size,
-                             gathered_nodes_per_rank * modes_.block_size * ranks_.count());
-  }
-
-  Weights<T> weigh(const NarrowCsr<T>& wide, Array<RealOf<T>> masses) {
-    Weights<T> weights = wide.rows > 0 ? weigh_rows(queue_, wide, std::move(masses)) : Weights<T>{};
-    // The first entry's sign stands for all of a rank's, if they have one.
-    const double sign = wide.rows > 0 ? real_part(queue_.read(weights.inverse_diagonal.data())) : 0;
-    const auto flag = [](bool raised) { return raised ? 1.0 : 0.0; };
-    std::array most{weights.finite ? weights.bound : 0, flag(!weights.finite), flag(weights.has_zero),
-                    flag(!weights.one_sign || sign > 0), flag(!weights.one_sign || sign < 0)};
-    ranks_.largest(most);
-    const auto [bound, not_finite, has_zero, positive, negative] = most;
-    weights.bound = bound;
-    weights.finite = not_finite == 0;
-    weights.has_zero = has_zero > 0;
-    weights.one_sign = positive == 0 || negative == 0;
-    return weights;
-  }
-
-  Array<RealOf<T>> next_masses(const DistributedMatrix<T>& restriction, const Array<RealOf<T>>& finer) {
-    const NarrowCsr<T> wide = wide_rows(queue_, restriction.share(queue_), restriction.halo().ghosts());
-    const Array<RealOf<T>> with_ghosts(queue_, wide.cols);
-    queue_.copy(finer.data(), with_ghosts.data(), finer.size());
-    restriction.halo().fetch(queue_, finer.data(), with_ghosts.data() + finer.size());
-    return restrict_masses(queue_, wide, with_ghosts);
-  }
-
-  // It makes the modes the next grid's, unless that would be empty or hardly smaller.
-  std::optional<Next> coarsen(const DistributedMatrix<T>& a, const Share<T>& share, NarrowCsr<T> wide,
-                              const Weights<T>& weights) {
-    Tentative<T> own{to_device(queue_, HostSparse<T>{0, 0, {0}, {}, {}}), {modes_.count, modes_.count, {}}};
-    if (a.rows() > 0) own = tentative_prolongation(queue_, share.own, weights, modes_, rules_);
-    const auto coarse = std::make_shared<const Partition>(share.rows->shared_ranks(), own.prolongation.cols);
-    const Index order = share.rows->order();
-    if (coarse->order() == 0 || coarse->order() > order / 4 * 3) return std::nullopt;
-    Share<T> tentative{share.rows, coarse, std::move(own.prolongation), {}};
-
-    // As on one rank, a flow's prolongation is not smoothed, nor one that would fill the next grid.
-    constexpr double no_limit = std::numeric_limits<double>::infinity();
-    std::optional<Next> next;
-    const double one_sidedness = ranks_.sum(own.one_sidedness * static_cast<double>(a.rows()));
-    if (one_sidedness < most_one_sidedness * static_cast<double>(order)) {
-      const auto fetch = [&](Pointer<T> vector) { a.halo().fetch(queue_, vector, vector + a.rows()); };
-      const auto smoother = [&] {
-        const NarrowCsr<T> rows = std::move(wide);
-        if (a.rows() == 0) return cut(queue_, rows, {}, share.rows, share.cols);
-        return cut(queue_, prolongation_smoother<T>(queue_, rows, weights, modes_, rules_, fetch), a.halo().ghosts(),
-                   share.rows, share.cols);
-      };
-      std::optional<Share<T>> smoothed = product_of(queue_, smoother(), tentative, no_limit);
-      if (smoothed) next = galerkin(share, std::move(*smoothed), 2 * static_cast<double>(a.nnz()) + 10'000);
-    }
-    if (!next) next = galerkin(share, std::move(tentative), no_limit);
-    modes_ = std::move(own.modes);
-    return next;
-  }
-
-  // Nothing, if the coarse matrix would have too many entries, or would cost as much as one that has.
-  std::optional<Next> galerkin(const Share<T>& a, Share<T> p, double most_entries) {
-    const double most_terms = most_terms_per_entry * most_entries;
-    const std::optional<Share<T>> right = product_of(queue_, a, p, most_terms);
-    if (!right) return std::nullopt;
-    Share<T> r = adjoint_of(queue_, p);
-    std::optional<Share<T>> coarse = product_of(queue_, r, *right, most_terms);
-    if (!coarse || ranks_.sum(static_cast<double>(coarse->own.nnz() + std::ssize(coarse->coupling))) > most_entries)
-      return std::nullopt;
-    return Next{std::move(p), std::move(r), std::move(*coarse)};
-  }
-
-  gabbro_preconditioner_info gather(Stage<T>& stage, const Share<T>& share, const Weights<T>& weights,
-                                    gabbro_preconditioner_info info) {
-    const Partition& partition = *share.rows;
-    Hierarchy<T>& hierarchy = stage.hierarchy;
-    stage.gathered_from = share.rows;
-    stage.whole = std::make_unique<GridMatrix<T>>(queue_, gather_whole(queue_, share));
-    hierarchy.first_masses = gather_columns<RealOf<T>>(queue_, partition, weights.masses.data(), 1);
-    Modes<T> modes{modes_.block_size, modes_.count,
-                   gather_columns<T>(queue_, partition, modes_.vectors.data(), modes_.count)};
-    add_grids<T>(queue_, hierarchy, *stage.whole, stage.whole->csr(), std::move(modes), options_);
-    stage.shared = nullptr;
-    std::array most{hierarchy.finite() ? 0.0 : 1.0, static_cast<double>(hierarchy.grids.size()),
-                    static_cast<double>(hierarchy.coarse_entries())};
-    ranks_.largest(most);
-    if (most[0] > 0) info.outcome = GABBRO_NOT_FINITE;
-    info.levels += static_cast<Index>(most[1]);
-    info.nnz += static_cast<Index>(most[2]);
-    return info;
-  }
-
-  Queue& queue_;
-  Ranks& ranks_;
-  const gabbro_precond_options& options_;
-  CoarseningRules rules_;
-  Modes<T> modes_;  // Of the present grid.
-};
 
 template <class T>
 class MultigridAcross final : public Preconditioner<T>, public AcrossRanks {
@@ -234,28 +26,94 @@ class MultigridAcross final : public Preconditioner<T>, public AcrossRanks {
   void refresh(Queue& queue) override { set_up(queue); }
 
   void apply(Queue& queue, Pointer<const T> r, Pointer<T> z, StopFlag stop) const override {
-    if (partition()->order() > 0) finest_.solve(queue, false, r, z, stop);
+    run(queue, false, r, z, stop);
   }
   void apply_adjoint(Queue& queue, Pointer<const T> r, Pointer<T> z, StopFlag stop) const override {
-    if (partition()->order() > 0) finest_.solve(queue, !this->hermitian(queue), r, z, stop);
+    run(queue, !this->hermitian(queue), r, z, stop);
+  }
+  Index apply_and_dot(Queue& queue, Pointer<const T> r, Pointer<T> z, const ProductDots<T>& dots,
+                      StopFlag stop) const override {
+    if constexpr (is_double<T>) {
+      if (single_.shared) return cycle_in_single(queue, single_.hierarchy, scale_, r, z, dots, stop);
+    }
+    return Operator<T>::apply_and_dot(queue, r, z, dots, stop);
   }
 
  private:
+  using Single = SingleOf<T>;
+
+  void run(Queue& queue, bool adjoint, Pointer<const T> r, Pointer<T> z, StopFlag stop) const {
+    if constexpr (is_double<T>) {
+      if (single_.shared)
+        return static_cast<void>(cycle_in_single<T>(queue, single_.hierarchy, scale_, r, z, {}, stop));
+    }
+    if (partition()->order() > 0) full_.solve(queue, adjoint, r, z, stop);
+  }
+
   void set_up(Queue& queue) {
-    finest_ = {};
-    this->info_.hermitian = 1;
+    full_ = {};
+    single_ = {};
+    this->info_ = {};
+    const bool hermitian = a_.hermitian(queue);
+    this->info_.hermitian = hermitian ? 1 : 0;
     if (partition()->order() == 0) return this->conclude(GABBRO_CONVERGED);
+    if constexpr (is_double<T>) {
+      const bool is_small = is_gathered(*partition(), std::max<Index>(options_.block_size, 1), options_);
+      if (hermitian && options_.full_precision == 0 && !is_small && set_up_in_single(queue)) return;
+      single_ = {};
+    }
     if (options_.on_update == GABBRO_ON_UPDATE_KEEP) copy_finest(queue);
-    this->info_ = Builder<T>(queue, a_, options_).run(finest_, finest_.shared ? *finest_.shared : a_);
-    this->info_.row = -1;
-    if (this->info_.outcome != GABBRO_ZERO_DIAGONAL) return;
-    Jacobi<T> diagonal;
-    diagonal.refresh(queue, a_);
-    gabbro_preconditioner_info own{};
-    own.outcome = diagonal.singular_row() ? GABBRO_ZERO_DIAGONAL : GABBRO_CONVERGED;
-    own.row = diagonal.singular_row().value_or(-1);
-    agree_on_outcome(*partition(), own);
-    this->info_.row = own.row;
+    const StagesInfo built = build_stages(queue, full_, full_.shared ? *full_.shared : a_, hermitian, options_);
+    report(built, built.outcome == GABBRO_ZERO_DIAGONAL ? singular_row(queue) : -1);
+  }
+
+  void report(const StagesInfo& built, Index row) {
+    this->info_.levels = built.levels;
+    this->info_.nnz = built.coarse_entries;
+    this->conclude(built.outcome, row);
+  }
+
+  // It builds the grids from the rounded matrix, and says whether its softest mode stands clear of that rounding.
+  bool set_up_in_single(Queue& queue)
+    requires is_double<T>
+  {
+    Ranks& ranks = partition()->ranks();
+    const auto largest = [&](const auto& values) {
+      const double own = values.size() > 0 ? largest_magnitude(queue, values) : 0;
+      return ranks.largest(std::isnan(own) ? HUGE_VAL : own);
+    };
+    Share<T> full = a_.share(queue);
+    scale_ = scale_to_one(largest(full.own.values));
+    Share<Single> rounded{full.rows,
+                          full.cols,
+                          {full.own.rows,
+                           full.own.cols,
+                           std::move(full.own.offsets),
+                           std::move(full.own.columns),
+                           in_single(queue, full.own.values, scale_),
+                           {}},
+                          {}};
+    for (const auto& [row, col, value] : full.coupling) {
+      rounded.coupling.push_back(
+          {row, col,
+           make<Single>(static_cast<float>(scale_ * real_part(value)), static_cast<float>(scale_ * imag_part(value)))});
+    }
+    single_.shared = std::make_unique<DistributedMatrix<Single>>(queue, std::move(rounded), Storage::automatic);
+
+    gabbro_precond_options options = options_;
+    gabbro_matrix_view& modes = options.near_null_space;
+    const Array<T> given = Array<T>::borrow(Pointer<T>(modes.data), modes.rows * modes.cols);
+    const Array<Single> rounded_modes = in_single(queue, given, scale_to_one(largest(given)));
+    modes.data = rounded_modes.data().address();
+
+    const StagesInfo built = build_stages(queue, single_, *single_.shared, true, options);
+    if (built.outcome != GABBRO_CONVERGED || built.softest <= softest_for_single) return false;
+    const Level<Single>& finest = single_.hierarchy.grids.front();
+    if (!finest.descent || !finest.weights.one_sign || largest(finest.weights.inverse_diagonal) >= widest_range)
+      return false;
+    report(built, -1);
+    this->info_.single_precision = 1;
+    return true;
   }
 
   // Old dampings with new values could make the smoother diverge.
@@ -264,12 +122,24 @@ class MultigridAcross final : public Preconditioner<T>, public AcrossRanks {
     Array<T> values(queue, copy.own.nnz());
     queue.copy(copy.own.values.data(), values.data(), values.size());
     copy.own.values = std::move(values);
-    finest_.shared = std::make_unique<DistributedMatrix<T>>(queue, std::move(copy), Storage::automatic);
+    full_.shared = std::make_unique<DistributedMatrix<T>>(queue, std::move(copy), Storage::automatic);
+  }
+
+  Index singular_row(Queue& queue) const {
+    Jacobi<T> diagonal;
+    diagonal.refresh(queue, a_);
+    gabbro_preconditioner_info own{};
+    own.outcome = diagonal.singular_row() ? GABBRO_ZERO_DIAGONAL : GABBRO_CONVERGED;
+    own.row = diagonal.singular_row().value_or(-1);
+    agree_on_outcome(*partition(), own);
+    return own.row;
   }
 
   const DistributedMatrix<T>& a_;
   gabbro_precond_options options_;
-  Stage<T> finest_;
+  Stage<T> full_;         // Empty if there is a single one.
+  Stage<Single> single_;  // Of scale_ times A.
+  double scale_ = 1;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/partition.hpp"
 #include "precond/multigrid/cycle.hpp"
 #include "precond/multigrid/tuning.hpp"
 #include "precond/multigrid/weigh.hpp"
@@ -20,13 +21,9 @@ struct Kernels {
 #include "precond/multigrid/single.cl"
 };
 
-// Of the largest entry over the least on the diagonal. It leaves room for a residual's own range.
-constexpr double widest_range = 0x1p40;
-
 template <class T>
 double scale_for(Queue& queue, const NarrowCsr<T>& fine) {
-  const double largest = largest_magnitude(queue, fine.values);
-  return std::isnormal(largest) ? std::ldexp(1.0, -std::clamp(std::ilogb(largest), -1000, 1000)) : 1;
+  return scale_to_one(largest_magnitude(queue, fine.values));
 }
 
 template <class T, class Single>
@@ -56,6 +53,15 @@ std::unique_ptr<GridMatrix<Single>> rounded(Queue& queue, std::unique_ptr<GridMa
 }
 
 }  // namespace
+
+double scale_to_one(double largest) {
+  return std::isnormal(largest) ? std::ldexp(1.0, -std::clamp(std::ilogb(largest), -1000, 1000)) : 1;
+}
+
+template <class T>
+Array<SingleOf<T>> in_single(Queue& queue, const Array<T>& values, double scale) {
+  return rounded<SingleOf<T>>(queue, values.borrow(), scale);
+}
 
 template <class T>
 bool SingleHierarchy<T>::suits(Queue& queue, const Hierarchy<T>& full, const NarrowCsr<T>& fine) {
@@ -104,10 +110,11 @@ bool SingleHierarchy<T>::refresh(Queue& queue, const NarrowCsr<T>& fine) {
 }
 
 template <class T>
-Index SingleHierarchy<T>::apply(Queue& queue, Pointer<const T> r, Pointer<T> z, const ProductDots<T>& dots,
-                                StopFlag stop) const {
+Index cycle_in_single(Queue& queue, const Hierarchy<SingleOf<T>>& hierarchy, double scale, Pointer<const T> r,
+                      Pointer<T> z, const ProductDots<T>& dots, StopFlag stop) {
   using K = Kernels<T>;
-  const Level<Single>& finest = hierarchy_.grids.front();
+  using Single = SingleOf<T>;
+  const Level<Single>& finest = hierarchy.grids.front();
   const Index n = finest.a->rows();
   const Array<Single> b(queue, n);
   const Array<Single> x(queue, n);
@@ -116,8 +123,12 @@ Index SingleHierarchy<T>::apply(Queue& queue, Pointer<const T> r, Pointer<T> z, 
   const Pointer<T> size = partials.data() + max_groups;
   const auto floats = [](const Array<Single>& array) { return reinterpret<float>(array.data()); };
 
-  const Index count =
+  Index count =
       launch_over(queue, n, typename K::measure_input{.n = n, .r = r, .partials = partials.data(), .stop = stop});
+  if (const SharedPartition partition = partition_of(*finest.a)) {
+    const Partials sizes{partials.data().address(), std::exchange(count, 1)};
+    partition->total(queue, type_tag<T>, {&sizes, 1});
+  }
   launch_over(queue, n,
               typename K::enter_cycle{.n = n,
                                       .r = r,
@@ -129,7 +140,8 @@ Index SingleHierarchy<T>::apply(Queue& queue, Pointer<const T> r, Pointer<T> z, 
                                       .x = floats(x),
                                       .size = size,
                                       .stop = stop});
-  Cycle<Single>{queue, hierarchy_, false, stop}.between_outer_sweeps(0, b.data(), x.data(), product.data());
+  Cycle<Single>{queue, hierarchy, false, stop}.between_outer_sweeps(0, b.data(), x.data(), product.data());
+  if (n == 0) return 0;
   return launch_over(queue, n,
                      typename K::leave_cycle{.n = n,
                                              .damping = finest.damping.front(),
@@ -138,7 +150,7 @@ Index SingleHierarchy<T>::apply(Queue& queue, Pointer<const T> r, Pointer<T> z, 
                                              .product = floats(product),
                                              .x = floats(x),
                                              .size = size,
-                                             .scale = scale_,
+                                             .scale = scale,
                                              .z = z,
                                              .w = dots.w,
                                              .w_dot_z = dots.w_dot_y,
@@ -146,8 +158,13 @@ Index SingleHierarchy<T>::apply(Queue& queue, Pointer<const T> r, Pointer<T> z, 
                                              .stop = stop});
 }
 
-template class SingleHierarchy<double>;
-template class SingleHierarchy<Complex<double>>;
+#define INSTANTIATE(T)                                                                                        \
+  template class SingleHierarchy<T>;                                                                          \
+  template Array<SingleOf<T>> in_single(Queue&, const Array<T>&, double);                                     \
+  template Index cycle_in_single(Queue&, const Hierarchy<SingleOf<T>>&, double, Pointer<const T>, Pointer<T>, \
+                                 const ProductDots<T>&, StopFlag);
+INSTANTIATE(double)
+INSTANTIATE(Complex<double>)
 
 }  // namespace multigrid
 }  // namespace gabbro::impl
