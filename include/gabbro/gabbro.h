@@ -12,9 +12,12 @@
 #include <gabbro/eig.h>
 #include <gabbro/eigh.h>
 #include <gabbro/expression.h>
+#include <gabbro/half.h>
 #include <gabbro/host_solve.h>
+#include <gabbro/inspect.h>
 #include <gabbro/io.h>
 #include <gabbro/memory.h>
+#include <gabbro/multi.h>
 #include <gabbro/near_null_space.h>
 #include <gabbro/operator.h>
 #include <gabbro/options.h>
@@ -28,5 +31,6 @@
 #include <gabbro/sparse_triangular.h>
 #include <gabbro/svd.h>
 #include <gabbro/view.h>
+#include <gabbro/write_input.h>
 
 #endif

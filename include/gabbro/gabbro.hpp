@@ -11,10 +11,13 @@
 #include <gabbro/eigh.hpp>
 #include <gabbro/error.hpp>
 #include <gabbro/expression.hpp>
+#include <gabbro/half.hpp>
 #include <gabbro/host_solve.hpp>
+#include <gabbro/inspect.hpp>
 #include <gabbro/io.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/memory.hpp>
+#include <gabbro/multi.hpp>
 #include <gabbro/near_null_space.hpp>
 #include <gabbro/options.hpp>
 #include <gabbro/ordering.hpp>
@@ -30,3 +33,4 @@
 #include <gabbro/svd.hpp>
 #include <gabbro/vector.hpp>
 #include <gabbro/view.hpp>
+#include <gabbro/write_input.hpp>

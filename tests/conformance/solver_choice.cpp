@@ -271,11 +271,12 @@ using Rectangular = OnDevice<float>;
 TEST_F(Rectangular, OnlyANamedIterationStartsFromAGuess) {
   const auto a =
       SparseMatrix<float>::from_triplets(queue, 1, 2, std::array{0, 0}, std::array{0, 1}, std::array{1.F, 1.F});
-  for (const Method method : {Method::automatic, Method::sparse_lu, Method::lsmr}) {
+  for (const Method method : {Method::automatic, Method::sparse_lu, Method::lsmr, Method::lsqr}) {
     std::vector<float> x{3, -3};
     const Report report = Solver(a, {.method = method, .forbid_direct = true}).solve(std::array{2.F}, x, {.guess = x});
     EXPECT_TRUE(report.converged()) << story_of(report);
-    EXPECT_NEAR(x[0], method == Method::lsmr ? 4 : 1, 1e-4) << name(method);
+    EXPECT_EQ(report.method, method == Method::automatic ? Method::lsmr : method);
+    EXPECT_NEAR(x[0], method == Method::lsmr || method == Method::lsqr ? 4 : 1, 1e-4) << name(method);
   }
 }
 

@@ -19,10 +19,10 @@ class Builder {
   std::vector<Rung> build() && {
     if (wishes_.settle_it()) {
       add(wishes_.method, wishes_.precond, "It was asked for.");
-    } else if (!shape_.square()) {
-      for_least_squares();
     } else if (wishes_.method != Method::automatic) {
       for_method(wishes_.method);
+    } else if (!shape_.square()) {
+      for_least_squares();
     } else if (wishes_.precond != Precond::automatic || !shape_.sparse) {
       for_precond(wishes_.precond == Precond::automatic ? plain_ : wishes_.precond);
     } else {
