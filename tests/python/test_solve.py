@@ -197,6 +197,15 @@ def test_singular_system_with_solutions_is_not_silent(batch):
     assert np.allclose(x, [1, 1e20]) and caught[0].filename == __file__
 
 
+@pytest.mark.parametrize("n", [2, 3, 9])
+def test_no_singular_member_passes_the_check(monkeypatch, n):
+    doubted = []
+    monkeypatch.setattr(gabbro._stacks, "solve_member", lambda *given: doubted.append(given[-1]))
+    a = random(300, n, n - 1) @ random(300, n - 1, n)
+    gabbro.solve(a, a @ random(300, n, 1))
+    assert len(doubted) == 300
+
+
 def test_pivot_growth_in_a_stack_is_mended():
     n = 60
     growing = np.eye(n) - np.tri(n, k=-1)
@@ -250,7 +259,7 @@ MISUSE = [
     (lambda: gabbro.solve([EYE, EYE], [np.ones(3), np.ones(2)]), ValueError, "position 1"),
     (lambda: gabbro.solve(EYE, np.ones(3), rtol=-1), ValueError, "rtol"),
     (lambda: gabbro.solve(EYE, np.ones(3), maxiter=1.5), TypeError, "maxiter"),
-    (lambda: gabbro.solve(EYE, np.ones(3), method="cgg"), ValueError, "cgg"),
+    (lambda: gabbro.solve(EYE, np.ones(3), method="cgg"), ValueError, '^options: "method" is "cgg"'),
     (lambda: gabbro.solve(EYE, np.ones(3), options={"restrat": 3}), ValueError, "restart"),
     (lambda: gabbro.solve(EYE, np.ones(3), device="tpu"), ValueError, "tpu"),
     (lambda: gabbro.solve(EYE, np.ones(3), device=0), TypeError, "device is 0"),

@@ -1,5 +1,6 @@
 """The package's exceptions, and the report of a solve."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -97,4 +98,5 @@ def for_outcome(operation: str, outcome: str, message: str = "", index: tuple[in
 def for_status(status: int, message: bytes) -> Exception:
     """The extension raises what this gives."""
     kind = _FOR_STATUS[status - 1] if status <= len(_FOR_STATUS) else RuntimeError
-    return kind(message.decode(errors="replace"))
+    # The options reach the library as a text that the caller never saw.
+    return kind(re.sub(r"^parse_solver_options: the text:\d+:", "options:", message.decode(errors="replace")))

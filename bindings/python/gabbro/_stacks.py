@@ -72,7 +72,9 @@ def _scores(call: Call, sums: View, of_residuals: View, n: int, limits: Limits) 
         call.copy(norm.at(0).repeated(k - 1), norm.part(1, k))
     scores = call.own((k + 1, count), sums.type)
     # p has about 1/sqrt(n) of its length along a null vector, and the factors' errors hide that by about as much.
-    _native.evaluate(call.native, (y, p, _DIVIDE, norm.at(0), _MULTIPLY, 32.0 * n * eps, _MULTIPLY), scores.at(k))
+    # It may happen to have much less, for which small orders need a margin.
+    limit = max(32.0 * n * eps, eps**0.75)
+    _native.evaluate(call.native, (y, p, _DIVIDE, norm.at(0), _MULTIPLY, limit, _MULTIPLY), scores.at(k))
 
     scale = (norm.flat(), x, _MULTIPLY, b, _ADD)
     program: tuple[View | float | int, ...] = (r, *scale, 4.0 * max(n, 4) * eps, _MULTIPLY, least, _ADD, _DIVIDE)
