@@ -11,7 +11,8 @@ try_package() (
   cd "$work" || exit
   "$python" -m venv environment
   # pip clones into TMPDIR, and ccache knows the files again if it may make their paths relative.
-  TMPDIR=$work CCACHE_BASEDIR=$work environment/bin/pip install --quiet --disable-pip-version-check --no-compile "$requirement"
+  TMPDIR=$work CCACHE_BASEDIR=$work environment/bin/pip install --quiet --disable-pip-version-check --no-compile \
+    "$requirement"
   env -u PYTHONPATH -u LD_LIBRARY_PATH environment/bin/python -I "$check" "$@"
 )
 
@@ -26,8 +27,8 @@ release_wheels() {
   for version in 3.10 3.11 3.12; do
     uv python install --no-bin "$version"
     python=$(uv python find --managed-python --no-project "$version")
-    rm -rf "$build/plain"
-    CMAKE_ARGS="-UPython_* -U_Python_* $*" SKBUILD_BUILD_DIR=$build/cmake uv build --wheel --python "$python" --out-dir "$build/plain"
+    rm -rf "$build/plain" "$build/cmake/CMakeCache.txt" # The cache remembers the interpreter before.
+    CMAKE_ARGS="$*" SKBUILD_BUILD_DIR=$build/cmake uv build --wheel --python "$python" --out-dir "$build/plain"
     auditwheel repair --wheel-dir "$build/packages" "$build"/plain/*.whl
     try_package "$python" "$(echo "$build"/packages/gabbro-*-"cp${version/./}"-*.whl)" --kernels "$build/cmake/kernels"
   done

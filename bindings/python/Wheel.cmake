@@ -8,7 +8,8 @@ add_dependencies(gabbro-python gabbro-cli)
 # A wheel has no links, so each further name would be a copy.
 set_property(TARGET gabbro PROPERTY VERSION)
 set_property(TARGET gabbro PROPERTY SOVERSION)
-set_target_properties(gabbro-python gabbro-cli PROPERTIES INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+set_target_properties(gabbro-python gabbro-cli
+                      PROPERTIES INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
 install(TARGETS gabbro gabbro-cli gabbro-python LIBRARY DESTINATION gabbro RUNTIME DESTINATION gabbro
         ARCHIVE DESTINATION lib COMPONENT unused EXCLUDE_FROM_ALL)
 

@@ -19,5 +19,6 @@ gabbro_python_test(opencl tour GABBRO_DEVICE=opencl)
 # Afterwards it finds its kernels in PoCL's cache.
 set_tests_properties(python.opencl PROPERTIES DEPENDS conformance.opencl)
 if(TARGET gabbro-emulator)
-  gabbro_python_test(emulated-cuda "emulated or tour" GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator>)
+  gabbro_python_test(emulated-cuda "emulated or tour" GABBRO_DEVICE=cuda
+                     GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator>)
 endif()
