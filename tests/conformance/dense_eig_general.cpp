@@ -147,6 +147,13 @@ TEST_P(DenseEigGeneral, SolvesRandomMatricesInAnyStorage) {
   }
 }
 
+TEST_P(DenseEigGeneral, GivesASmallMatrixTheSameValuesWithoutVectors) {
+  for (const Index n : {10, 20}) {
+    const Dense a = random_matrix(n, n);
+    EXPECT_EQ(solve(a, {.right = false, .left = false}).values.values, solve(a).values.values) << n;
+  }
+}
+
 TEST_P(DenseEigGeneral, SolvesStructuredMatrices) {
   for (const Index n : orders()) {
     const Dense a = random_matrix(n, n);

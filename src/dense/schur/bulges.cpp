@@ -22,8 +22,14 @@ template <int Order, class T>
 void step(Square<T> h, Square<T> z, const Chase& chase, Index k, const std::array<T, Order>& column) {
   const Reflector<T, Order> p(column);
   for (int i = 0; i < Order && k > chase.first; ++i) h(k + i, k - 1) = i == 0 ? p.beta : T{};
-  p.mix_rows(h, k, k, chase.right);
-  p.mix_columns(h, k, chase.top, std::min(k + 4, chase.end));
+  // A vector loop rounds differently from its remainder. So the unreduced block has loops of its own, and its values
+  // do not depend on whether the rest of H is kept.
+  const Index top = std::max(chase.top, chase.first);
+  const Index right = std::min(chase.right, chase.end);
+  p.mix_rows(h, k, k, right);
+  p.mix_rows(h, k, right, chase.right);
+  p.mix_columns(h, k, top, std::min(k + 4, chase.end));
+  p.mix_columns(h, k, chase.top, top);
   p.mix_columns(z, k - chase.z_shift, chase.z_first, std::min(z.order, k + chase.z_reach));
 }
 
