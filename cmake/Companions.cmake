@@ -24,11 +24,11 @@ function(gabbro_configure_shared_companion target)
 endfunction()
 
 # gabbro_add_companion(<name> <object library>)
-# Links the objects into libgabbro_<name>, once for each kind of Gabbro that is built, and installs them. The targets are
-# gabbro-<name>, which is also gabbro::<name>, and gabbro-<name>-static or -shared. <name>_libraries lists them.
+# Links the objects into libgabbro_<name>, once for each kind of Gabbro that is built, and installs them. The targets
+# are gabbro-<name>, which is also gabbro::<name>, and gabbro-<name>-static or -shared. <name>_libraries lists them.
 # - Its option is GABBRO_BUILD_<NAME>, which find_package names to those who miss it.
-# - Its pkg-config files take their include folders from the targets' $<INSTALL_INTERFACE:...>, and any further flags for
-#   the linker from their property GABBRO_PKG_CONFIG_LIBS.
+# - Its pkg-config files take their include folders from the targets' $<INSTALL_INTERFACE:...>, and any further flags
+#   for the linker from their property GABBRO_PKG_CONFIG_LIBS.
 # - If it needs another package, it installs gabbro-<name>-needs.cmake beside gabbro-config.cmake, with a
 #   find_dependency() in it. It is then loaded only when it is named as a component.
 function(gabbro_add_companion name objects)

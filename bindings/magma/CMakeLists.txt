@@ -10,7 +10,8 @@ add_library(gabbro_magma_objects OBJECT
             dense_spectral.cpp dense_unpivoted.cpp devices.cpp driver.cpp elements.cpp failure.cpp kept.cpp memory.cpp
             queue.cpp sparse.cpp sparse_solve.cpp sparse_storage.cpp transfers.cpp views.cpp)
 gabbro_configure_target(gabbro_magma_objects)
-target_include_directories(gabbro_magma_objects PRIVATE include ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/bindings)
+target_include_directories(gabbro_magma_objects PRIVATE include ${PROJECT_SOURCE_DIR}/include
+                                                        ${PROJECT_SOURCE_DIR}/bindings)
 target_compile_definitions(gabbro_magma_objects PRIVATE GABBRO_MAGMA_NO_CUDA_HEADERS NOMINMAX)
 if(NOT MSVC)
   # It only passes calls on, so the time would go into compiling.

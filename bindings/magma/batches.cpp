@@ -79,6 +79,7 @@ void Batch::spoil_failures(const Vector& info, const gabbro_batch_view& result) 
                             host_scalar(nan), &result, on_.temporary(GABBRO_INT32, count_), &failed));
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): infos are written through a view
 void Batch::getrf(const gabbro_batch_view& a, Int* const* pivots, Int* info) const {
   const auto swaps = pivots_of(a, pivots);
   const auto options = pivoting(pivots);
@@ -126,6 +127,7 @@ void Batch::geqrf(const gabbro_batch_view& a, Starts tau, Int* info) const {
   const auto scales = vectors(tau, static_cast<Int>(std::min(a.rows, a.cols)));
   check(gabbro_batched_geqrf(on_, &a, &scales, on_.vector(info, count_), nullptr));
 }
+// NOLINTEND(readability-non-const-parameter)
 
 void Batch::gemm(magma_trans_t trans_a, magma_trans_t trans_b, Extent m, Extent n, Extent k, Array alpha, Starts a,
                  Extent lda, Starts b, Extent ldb, Array beta, Starts c, Extent ldc) const {

@@ -32,7 +32,8 @@ struct Sizes {
 // Where each problem's matrix or vector starts.
 struct Starts {
   template <class T>
-  Starts(T* const* pointers) : type(type_of(static_cast<T*>(nullptr))), data(pointers), by_pointers(true) {}
+  Starts(T* const* pointers)
+      : type(type_of(static_cast<T*>(nullptr))), data(static_cast<const void*>(pointers)), by_pointers(true) {}
   Starts(Array first, Int distance) : type(first.type), data(first.data), stride(distance) {}
 
   gabbro_type type;

@@ -14,6 +14,7 @@ bool are_pivots(const Int* pivots, Int n) {
 }
 
 // Returns the pivots on the device.
+// NOLINTNEXTLINE(readability-non-const-parameter): they are written through a view
 Vector factor_lu(Call& on, const Matrix& a, Int* pivots) {
   const Vector swaps = on.temporary(GABBRO_INT32, std::min(a.rows, a.cols));
   check(gabbro_getrf(on, a, swaps, host_scalar(&on.info)));

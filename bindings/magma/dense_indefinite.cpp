@@ -68,6 +68,7 @@ void exchange_earlier_columns(const Call& on, const Matrix& lower, const Steps::
 }
 
 // Leaves LAPACK's format in `a` and in `pivots`, which lie on the host.
+// NOLINTNEXTLINE(readability-non-const-parameter): they are written through a view
 void to_lapack(const Call& on, const Steps& steps, const Factors& factors, Int* pivots) {
   std::vector<Int> found(static_cast<std::size_t>(factors.a.rows));
   on.copy(factors.pivots, host_vector(found.data(), factors.a.rows));
@@ -81,7 +82,7 @@ void to_lapack(const Call& on, const Steps& steps, const Factors& factors, Int* 
     found[steps.at(step.first)] = found[steps.at(step.last)];
   }
   on.copy(as_column(host_vector(below, subdiagonal(lower).rows)), subdiagonal(lower));
-  for (auto step = blocks.rbegin(); step != blocks.rend(); ++step) exchange_earlier_columns(on, lower, *step);
+  for (Index k = std::ssize(blocks) - 1; k >= 0; --k) exchange_earlier_columns(on, lower, blocks[k]);
   on.copy(host_vector(found.data(), factors.a.rows), host_vector(pivots, factors.a.rows));
 }
 

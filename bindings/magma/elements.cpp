@@ -64,6 +64,7 @@ void magma_iprint(magma_int_t m, magma_int_t n, const magma_int_t* a, magma_int_
   });
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is MAGMA's
 void magma_iprint_gpu(magma_int_t m, magma_int_t n, magma_int_t* a, magma_int_t lda, magma_queue_t queue) {
   run(__func__, queue, [&](Call& on) { print(on, on.matrix(a, m, n, lda)); });
 }

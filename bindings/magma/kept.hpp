@@ -23,7 +23,7 @@ struct Kept {
   const gabbro_queue* planned_on = nullptr;
 
   PreconditionerHandle preconditioner;
-  magma_solver_type kind{};
+  int kind = Magma_NONE;
 
   // Of a solver: what res_vec and timing point to.
   std::vector<double> residuals;

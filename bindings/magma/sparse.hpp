@@ -10,10 +10,11 @@ namespace gabbro::magma {
 
 // The four structs differ only in the type of `val`.
 struct Sparse : magma_s_matrix {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): MAGMA's empty matrix is zeros
   explicit Sparse(gabbro_type of_type) : magma_s_matrix{}, type(of_type) { storage_type = Magma_CSR; }
 
   template <class Typed>
-  Sparse(const Typed& given) : magma_s_matrix{}, type(type_of(given.val)) {
+  Sparse(const Typed& given) : Sparse(type_of(given.val)) {
     static_assert(sizeof given == sizeof(magma_s_matrix));
     std::memcpy(static_cast<magma_s_matrix*>(this), static_cast<const void*>(&given), sizeof given);
   }

@@ -77,7 +77,7 @@ std::shared_ptr<Kept> make_preconditioner(const Call& on, gabbro_sparse* a, cons
     not_covered("precond_par.solver", settings.kind);
   }
   const auto kept = std::make_shared<Kept>();
-  kept->kind = static_cast<magma_solver_type>(settings.kind);
+  kept->kind = settings.kind;
   gabbro_preconditioner* made = nullptr;
   check(gabbro_preconditioner_create(on, operator_of(a).get(), kind, &options, &made));
   kept->preconditioner.reset(made);

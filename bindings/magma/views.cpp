@@ -67,7 +67,7 @@ Option option_of(const char* routine, char letter, Option first, Option last) {
     if (matches && word.option >= first && word.option <= last) return static_cast<Option>(word.option);
   }
   report(routine, std::string{'\'', letter, '\''}.append(" is not one of LAPACK's letters for this option"));
-  return {};
+  return {};  // NOLINT(bugprone-invalid-enum-default-initialization)
 }
 
 }  // namespace

@@ -18,17 +18,17 @@ using Matrix = gabbro_matrix_view;
 using Vector = gabbro_vector_view;
 using Scalar = gabbro_scalar_view;
 
-constexpr gabbro_type type_of(const float*) { return GABBRO_FLOAT; }
-constexpr gabbro_type type_of(const double*) { return GABBRO_DOUBLE; }
-constexpr gabbro_type type_of(const magmaFloatComplex*) { return GABBRO_COMPLEX_FLOAT; }
-constexpr gabbro_type type_of(const magmaDoubleComplex*) { return GABBRO_COMPLEX_DOUBLE; }
-constexpr gabbro_type type_of(const std::int32_t*) { return GABBRO_INT32; }
-constexpr gabbro_type type_of(const std::int64_t*) { return GABBRO_INT64; }
+constexpr gabbro_type type_of(const float* /*first*/) { return GABBRO_FLOAT; }
+constexpr gabbro_type type_of(const double* /*first*/) { return GABBRO_DOUBLE; }
+constexpr gabbro_type type_of(const magmaFloatComplex* /*first*/) { return GABBRO_COMPLEX_FLOAT; }
+constexpr gabbro_type type_of(const magmaDoubleComplex* /*first*/) { return GABBRO_COMPLEX_DOUBLE; }
+constexpr gabbro_type type_of(const std::int32_t* /*first*/) { return GABBRO_INT32; }
+constexpr gabbro_type type_of(const std::int64_t* /*first*/) { return GABBRO_INT64; }
 
 // A pointer that remembers its type.
 struct Array {
   template <class T>
-  Array(const T* first) : type(type_of(first)), data(const_cast<T*>(first)) {}
+  Array(T* first) : Array(type_of(first), first) {}
   Array(gabbro_type of_type, const void* first) : type(of_type), data(const_cast<void*>(first)) {}
 
   gabbro_type type;

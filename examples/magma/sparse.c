@@ -31,11 +31,13 @@ int main(void) {
   magma_queue_t queue = start();
   assemble();
 
+  /* NOLINTBEGIN(bugprone-invalid-enum-default-initialization) */
   magma_d_matrix a = {Magma_CSR};
   magma_d_matrix b = {Magma_CSR};
   magma_d_matrix da = {Magma_CSR};
   magma_d_matrix db = {Magma_CSR};
   magma_d_matrix dx = {Magma_CSR};
+  /* NOLINTEND(bugprone-invalid-enum-default-initialization) */
   must(magma_dcsrset(n, n, row, col, val, &a, queue));
   must(magma_dvset(n, 1, rhs, &b, queue));
   must(magma_dmtransfer(a, &da, Magma_CPU, Magma_DEV, queue));

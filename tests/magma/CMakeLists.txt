@@ -46,19 +46,19 @@ foreach(program caxpy dgels sparse zgesv zgetrf_vbatched)
   endforeach()
 endforeach()
 
-add_executable(gabbro-magma-tests batched_test.cpp blas_test.cpp dense_test.cpp runtime_test.cpp sparse_test.cpp support.cpp)
+add_executable(gabbro-magma-tests runtime_test.cpp support.cpp typed_test.cpp)
 target_include_directories(gabbro-magma-tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(gabbro-magma-tests PRIVATE ${shared} GTest::gtest)
 gabbro_magma_test(routines gabbro-magma-tests)
-gabbro_precompile_headers(gabbro-magma-tests gtest/gtest.h algorithm complex functional vector)
 if(NOT MSVC)
   target_compile_options(gabbro-magma-tests PRIVATE -O0)
-  set_source_files_properties(support.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(support.cpp PROPERTIES COMPILE_OPTIONS -O2)
 endif()
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   add_test(NAME magma.exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:${shared}>
-                                      -DTESTS=$<TARGET_FILE:gabbro-magma-tests> -P ${CMAKE_CURRENT_SOURCE_DIR}/Exports.cmake)
+                                      -DTESTS=$<TARGET_FILE:gabbro-magma-tests>
+                                      -P ${CMAKE_CURRENT_SOURCE_DIR}/Exports.cmake)
 endif()
 
 # magma_lapack.h names the routines of the system's LAPACK.
@@ -76,7 +76,8 @@ endif()
 
 # Beside CUDA's runtime, which needs a real card.
 if(GABBRO_CUDA_RUNTIME_INCLUDE AND NOT CMAKE_CROSSCOMPILING)
-  find_library(GABBRO_CUDA_RUNTIME cudart_static HINTS ${GABBRO_CUDA_RUNTIME_INCLUDE}/.. PATH_SUFFIXES lib64 lib lib/x64)
+  find_library(GABBRO_CUDA_RUNTIME cudart_static HINTS ${GABBRO_CUDA_RUNTIME_INCLUDE}/..
+               PATH_SUFFIXES lib64 lib lib/x64)
 endif()
 if(GABBRO_CUDA_RUNTIME)
   add_executable(gabbro-magma-runtime with_runtime.cpp)

@@ -67,7 +67,9 @@ def checks_of_declarations(text: str) -> list[str]:
         internal = f'show("{name}", typeid(without_place({name}_internal)).name());'
         direct = f'show("{name}", typeid(&{name}).name());'
         lines.append(direct if name.startswith("magmaCfma") else f"#ifdef {name}\n{internal}\n#else\n{direct}\n#endif")
-    for name in sorted(set(re.findall(r"\b(?:magma\w+_(?:t|ptr|vector|sparse_matrix)|real_Double_t)\b(?!\s*\()", text))):
+    for name in sorted(
+        set(re.findall(r"\b(?:magma\w+_(?:t|ptr|vector|sparse_matrix)|real_Double_t)\b(?!\s*\()", text))
+    ):
         lines.append(f'show("{name}", typeid({name}).name());')
     for name in re.findall(r"\bMAGMA_._(?:NAN|INF)\b", text):
         lines.append(f'show("{name}", typeid({name}).name());')
@@ -93,7 +95,14 @@ def main(theirs: Path, cuda: Path) -> int:
         print(f"Ours:    {ours}\nMAGMA's: {real}")
     print(f"{len(checks)} names were compared with MAGMA's, and {len(differences)} differ.")
     covered = {line.split(":")[0] for line in printed[0]}
-    expected = {"magma_zgesv", "magma_dsetmatrix", "Magma_ILU", "MAGMA_NONSPD", "magma_dopts.solver_par", "blasf77_dgemm"}
+    expected = {
+        "magma_zgesv",
+        "magma_dsetmatrix",
+        "Magma_ILU",
+        "MAGMA_NONSPD",
+        "magma_dopts.solver_par",
+        "blasf77_dgemm",
+    }
     if not expected <= covered:
         print(f"These were not found in our headers: {expected - covered}")
     return 1 if differences or not expected <= covered else 0

@@ -16,7 +16,6 @@ namespace magma_test {
 
 using Z = std::complex<double>;
 
-// NOLINTNEXTLINE(misc-use-internal-linkage)
 extern magma_queue_t queue;
 
 inline constexpr magma_uplo_t triangles[] = {MagmaLower, MagmaUpper};
@@ -152,14 +151,6 @@ std::string output(const std::function<void()>& call);
 bool on_cpu();
 
 }  // namespace magma_test
-
-// Opens a file of typed/. Its suite is named after the topic and the precision.
-#define GABBRO_TYPED_NAMES    \
-  using namespace magma_test; \
-  using T = GABBRO_T;         \
-  using R = GABBRO_R;         \
-  using Held = Buffer<T>;     \
-  constexpr Field field = field_of<T>
 
 #define EXPECT_NEAR_TO(...) EXPECT_TRUE(field.near(__VA_ARGS__))
 #define EXPECT_SOLVES(...) EXPECT_TRUE(field.solves(__VA_ARGS__))

@@ -1,4 +1,5 @@
 // Batches of one size, in one precision.
+// NOLINTBEGIN(misc-definitions-in-headers, readability-non-const-parameter): the signatures are MAGMA's
 
 void GABBRO_X(magma_, set_pointer)(GABBRO_T** pointers, GABBRO_T* first, magma_int_t ld, magma_int_t row,
                                    magma_int_t col, magma_int_t stride, magma_int_t count, magma_queue_t queue) {
@@ -164,3 +165,5 @@ magma_int_t GABBRO_X(magma_, geqrf_batched)(magma_int_t m, magma_int_t n, GABBRO
     batch.geqrf(batch.matrices(a, m, n, lda), tau, info);
   });
 }
+
+// NOLINTEND(misc-definitions-in-headers, readability-non-const-parameter)

@@ -1,4 +1,5 @@
 // BLAS and its kin in one precision.
+// NOLINTBEGIN(misc-definitions-in-headers, readability-non-const-parameter): the signatures are MAGMA's
 
 magma_int_t GABBRO_X(magma_i, amax)(magma_int_t n, const GABBRO_T* x, magma_int_t incx, magma_queue_t queue) {
   Index position = -1;
@@ -251,3 +252,5 @@ void GABBRO_X(magmablas_, trsm)(magma_side_t side, magma_uplo_t uplo, magma_tran
                                 GABBRO_T* b, magma_int_t ldb, magma_queue_t queue) {
   GABBRO_X(magma_, trsm)(side, uplo, trans, diag, m, n, alpha, a, lda, b, ldb, queue);
 }
+
+// NOLINTEND(misc-definitions-in-headers, readability-non-const-parameter)

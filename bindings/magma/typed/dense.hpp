@@ -1,4 +1,5 @@
 // LAPACK's routines in one precision.
+// NOLINTBEGIN(misc-definitions-in-headers, readability-non-const-parameter): the signatures are MAGMA's
 
 magma_int_t GABBRO_X(magma_, gesv)(magma_int_t n, magma_int_t nrhs, GABBRO_T* a, magma_int_t lda, magma_int_t* ipiv,
                                    GABBRO_T* b, magma_int_t ldb, magma_int_t* info) {
@@ -305,3 +306,5 @@ magma_int_t GABBRO_X(magma_, geev)(magma_vec_t jobvl, magma_vec_t jobvr, magma_i
 }
 
 #endif
+
+// NOLINTEND(misc-definitions-in-headers, readability-non-const-parameter)

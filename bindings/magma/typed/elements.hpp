@@ -1,4 +1,5 @@
 // Work on a matrix's elements in one precision.
+// NOLINTBEGIN(misc-definitions-in-headers, readability-non-const-parameter): the signatures are MAGMA's
 
 void GABBRO_X(magmablas_, lacpy)(magma_uplo_t uplo, magma_int_t m, magma_int_t n, const GABBRO_T* a, magma_int_t lda,
                                  GABBRO_T* b, magma_int_t ldb, magma_queue_t queue) {
@@ -69,3 +70,5 @@ int GABBRO_X(magma_, _isinf)(GABBRO_T x) {
 }
 
 int GABBRO_X(magma_, _isnan_inf)(GABBRO_T x) { return GABBRO_X(magma_, _isnan)(x) | GABBRO_X(magma_, _isinf)(x); }
+
+// NOLINTEND(misc-definitions-in-headers, readability-non-const-parameter)

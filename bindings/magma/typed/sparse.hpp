@@ -1,4 +1,5 @@
 // Sparse matrices and their solvers in one precision.
+// NOLINTBEGIN(misc-definitions-in-headers, readability-non-const-parameter): the signatures are MAGMA's
 
 magma_int_t GABBRO_X(magma_, csrset)(magma_int_t m, magma_int_t n, magma_index_t* row, magma_index_t* col,
                                      GABBRO_T* val, GABBRO_X(magma_, _matrix) * a, magma_queue_t /*queue*/) {
@@ -14,7 +15,7 @@ magma_int_t GABBRO_X(magma_, csrget)(GABBRO_X(magma_, _matrix) a, magma_int_t* m
     *n = lent.num_cols;
     *row = lent.row;
     *col = lent.col;
-    *val = static_cast<GABBRO_T*>(static_cast<void*>(lent.val));
+    *val = static_cast<GABBRO_T*>(Array(lent.val).data);
   });
 }
 
@@ -157,3 +158,5 @@ magma_int_t GABBRO_X(magma_, _solver)(GABBRO_X(magma_, _matrix) a, GABBRO_X(magm
   if (opts != nullptr) opts->solver_par.info = code;
   return code;
 }
+
+// NOLINTEND(misc-definitions-in-headers, readability-non-const-parameter)

@@ -1,4 +1,5 @@
 // Batches of many sizes, in one precision. The device checks every problem, so the `_nocheck` forms do that too.
+// NOLINTBEGIN(misc-definitions-in-headers, readability-non-const-parameter): the signatures are MAGMA's
 
 void GABBRO_X(magmablas_,
               gemm_vbatched_max_nocheck)(magma_trans_t trans_a, magma_trans_t trans_b, magma_int_t* m, magma_int_t* n,
@@ -155,3 +156,5 @@ magma_int_t GABBRO_X(magma_, potrf_vbatched_max_nocheck)(magma_uplo_t uplo, magm
     batch.potrf(uplo, batch.matrices(a, {n, max_n}, {n, max_n}, lda), info);
   });
 }
+
+// NOLINTEND(misc-definitions-in-headers, readability-non-const-parameter)

@@ -1,11 +1,6 @@
-namespace GABBRO_X(batched_, ) {
-GABBRO_TYPED_NAMES;
+namespace GABBRO_PRECISION::batched {
 
 constexpr int count = 3;
-const Z alpha = field.number(0.5, -2);
-const Z beta = field.number(-1.5, 0.25);
-const T t_alpha = scalar<T>(alpha);
-const T t_beta = scalar<T>(beta);
 
 // Matrices in allocations of their own, with what MAGMA wants to know of them on the device.
 struct Many {
@@ -254,4 +249,4 @@ TEST(GABBRO_X(Batched_, ), SaysWhatItRefuses) {
             "");
 }
 
-}  // namespace GABBRO_X(batched_,)
+}  // namespace GABBRO_PRECISION::batched

@@ -1,11 +1,5 @@
 // Vectors are matrices' rows, so that their increments are not 1.
-namespace GABBRO_X(blas_, ) {
-GABBRO_TYPED_NAMES;
-
-const Z alpha = field.number(0.5, -2);
-const Z beta = field.number(-1.5, 0.25);
-const T t_alpha = scalar<T>(alpha);
-const T t_beta = scalar<T>(beta);
+namespace GABBRO_PRECISION::blas {
 
 inline Mat turned(const Mat& a) { return op(MagmaTrans, a); }
 
@@ -158,4 +152,4 @@ TEST(GABBRO_X(Blas_, ), SaysWhatItRefuses) {
   EXPECT_NEAR_TO(dc.get(), c);
 }
 
-}  // namespace GABBRO_X(blas_,)
+}  // namespace GABBRO_PRECISION::blas

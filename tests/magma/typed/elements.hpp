@@ -1,5 +1,4 @@
-namespace GABBRO_X(elements_, ) {
-GABBRO_TYPED_NAMES;
+namespace GABBRO_PRECISION::elements {
 
 TEST(GABBRO_X(Elements_, ), AreSetCopiedAndTransposed) {
   const Mat a = field.random(5, 7);
@@ -57,4 +56,4 @@ TEST(GABBRO_X(Elements_, ), ArePrintedAndClassified) {
   }
 }
 
-}  // namespace GABBRO_X(elements_,)
+}  // namespace GABBRO_PRECISION::elements

@@ -1,5 +1,4 @@
-namespace GABBRO_X(factorizations_, ) {
-GABBRO_TYPED_NAMES;
+namespace GABBRO_PRECISION::factorizations {
 
 constexpr int n = 37;
 
@@ -150,9 +149,9 @@ TEST(GABBRO_X(Dense_, ), LdlWithoutPivoting) {
       a = a + op(mirror, a);
       for (int k = 0; k < order; k += 7) a(k, k) = -a(k, k);
       const bool hermitian = mirror == MagmaConjTrans;
-      for (const auto& [hetrf, place] :
-           forms(GABBRO_HE(magma_, trf_nopiv),
-                 hermitian ? GABBRO_HE(magma_, trf_nopiv_gpu) : GABBRO_X(magma_, sytrf_nopiv_gpu))) {
+      for (const auto& [hetrf, place] : forms(
+               GABBRO_HE(magma_, trf_nopiv),
+               std::array{GABBRO_X(magma_, sytrf_nopiv_gpu), GABBRO_HE(magma_, trf_nopiv_gpu)}.at(hermitian ? 1 : 0))) {
         if (!hermitian && place == Place::host) continue;
         const Held factors(overlay(uplo, a, other), place);
         EXPECT_EQ(hetrf(uplo, order, factors, factors.ld, &info), 0);
@@ -163,10 +162,10 @@ TEST(GABBRO_X(Dense_, ), LdlWithoutPivoting) {
       const Held factors(overlay(uplo, a, other));
       const Held x(b);
       const Held y(b);
-      EXPECT_EQ((hermitian ? GABBRO_HE(magma_, sv_nopiv_gpu) : GABBRO_X(magma_, sysv_nopiv_gpu))(
+      EXPECT_EQ((std::array{GABBRO_X(magma_, sysv_nopiv_gpu), GABBRO_HE(magma_, sv_nopiv_gpu)}.at(hermitian ? 1 : 0))(
                     uplo, order, 2, factors, factors.ld, x, x.ld, &info),
                 0);
-      EXPECT_EQ((hermitian ? GABBRO_HE(magma_, trs_nopiv_gpu) : GABBRO_X(magma_, sytrs_nopiv_gpu))(
+      EXPECT_EQ((std::array{GABBRO_X(magma_, sytrs_nopiv_gpu), GABBRO_HE(magma_, trs_nopiv_gpu)}.at(hermitian ? 1 : 0))(
                     uplo, order, 2, factors, factors.ld, y, y.ld, &info),
                 0);
       EXPECT_SOLVES(a, x.get(), b);
@@ -228,4 +227,4 @@ TEST(GABBRO_X(Dense_, ), TakesEmptyMatricesAndGivesBlockSizes) {
     EXPECT_GT(size(n, n), 0);
 }
 
-}  // namespace GABBRO_X(factorizations_,)
+}  // namespace GABBRO_PRECISION::factorizations

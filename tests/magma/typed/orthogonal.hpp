@@ -1,5 +1,4 @@
-namespace GABBRO_X(orthogonal_, ) {
-GABBRO_TYPED_NAMES;
+namespace GABBRO_PRECISION::orthogonal {
 
 #undef IF_COMPLEX
 #if GABBRO_COMPLEX
@@ -189,4 +188,4 @@ TEST(GABBRO_X(Dense_, ), Eigenvalues) {
   EXPECT_NEAR_TO(diagonal_of(left * adjoint(left)), diagonal_of(identity(n, n)));
 }
 
-}  // namespace GABBRO_X(orthogonal_,)
+}  // namespace GABBRO_PRECISION::orthogonal

@@ -1,11 +1,11 @@
-namespace GABBRO_X(sparse_, ) {
-GABBRO_TYPED_NAMES;
+namespace GABBRO_PRECISION::sparse {
 using Options = GABBRO_X(magma_, opts);
 
 constexpr int n = 30;
 constexpr R tolerance = field.single ? 1e-4 : 1e-10;
 
 struct Owned : GABBRO_X(magma_, _matrix) {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization)
   Owned() : GABBRO_X(magma_, _matrix) {}
   {
   }
@@ -73,7 +73,6 @@ inline Options choose(magma_solver_type solver, magma_solver_type precond, int f
 
 TEST(GABBRO_X(Sparse_, ), MultipliesInEveryFormatAndPlace) {
   System system(false);
-  const Z alpha = field.number(2, 1);
   const Mat expected = alpha * system.dense * system.rhs;
   for (const auto format : {Magma_CSR, Magma_CUCSR, Magma_ELL, Magma_SELLP}) {
     for (const auto place : {Magma_CPU, Magma_DEV}) {
@@ -86,7 +85,7 @@ TEST(GABBRO_X(Sparse_, ), MultipliesInEveryFormatAndPlace) {
       ASSERT_EQ(GABBRO_X(magma_, vinit)(&y, place, n, 1, scalar<T>(1), queue), 0);
       const Mat ones = y.get();
       for (const double repeats : {1, 2}) {
-        EXPECT_EQ(GABBRO_X(magma_, _spmv)(scalar<T>(alpha), moved, system.b, scalar<T>(1), y, queue), 0);
+        EXPECT_EQ(GABBRO_X(magma_, _spmv)(t_alpha, moved, system.b, scalar<T>(1), y, queue), 0);
         EXPECT_NEAR_TO(y.get(), repeats * expected + ones);
       }
       ASSERT_EQ(GABBRO_X(magma_, mconvert)(moved, &moved, format, Magma_CSR, queue), 0);
@@ -252,4 +251,4 @@ TEST(GABBRO_X(Sparse_, ), TellsAFailure) {
   EXPECT_EQ(system.solve(indefinite), MAGMA_NONSPD);
 }
 
-}  // namespace GABBRO_X(sparse_,)
+}  // namespace GABBRO_PRECISION::sparse
