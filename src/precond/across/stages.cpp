@@ -74,10 +74,13 @@ class Builder {
       if (is_gathered(*share.rows, modes_.block_size, options_)) return gather(*stage, share, weights, info);
 
       ++info.levels;
-      a->prepare(queue_);
-      Level<T>& grid = stage->hierarchy.grids.emplace_back(Level<T>{a, nullptr, std::move(weights)});
+      // A's own plan may be a copy of it, which waits until the products have given their memory back.
+      const DistributedMatrix<T> unplanned(queue_, share.borrow());
+      Level<T>& grid = stage->hierarchy.grids.emplace_back(Level<T>{&unplanned, nullptr, std::move(weights)});
       choose_damping(queue_, stage->hierarchy, grid);
+      grid.a = a;
       std::optional<Next> next = coarsen(*a, share, std::move(wide), grid.weights);
+      a->prepare(queue_);
       if (!next) return info;
       auto transfer =
           std::make_unique<Transfer<T>>(queue_, std::move(next->prolongation), std::move(next->restriction));
@@ -149,7 +152,7 @@ class Builder {
         return cut(queue_, prolongation_smoother<T>(queue_, rows, weights, modes_, rules_, fetch), a.halo().ghosts(),
                    share.rows, share.cols);
       };
-      std::optional<Share<T>> smoothed = product_of(queue_, smoother(), tentative, no_limit);
+      std::optional<Share<T>> smoothed = product_of(queue_, smoother(), tentative.borrow(), no_limit);
       if (smoothed) next = galerkin(share, std::move(*smoothed), 2 * static_cast<double>(a.nnz()) + 10'000);
     }
     if (!next) next = galerkin(share, std::move(tentative), no_limit);
@@ -160,10 +163,10 @@ class Builder {
   // Nothing, if the coarse matrix would have too many entries, or would cost as much as one that has.
   std::optional<Next> galerkin(const Share<T>& a, Share<T> p, double most_entries) {
     const double most_terms = most_terms_per_entry * most_entries;
-    const std::optional<Share<T>> right = product_of(queue_, a, p, most_terms);
+    std::optional<Share<T>> right = product_of(queue_, a, p.borrow(), most_terms);
     if (!right) return std::nullopt;
     Share<T> r = adjoint_of(queue_, p);
-    std::optional<Share<T>> coarse = product_of(queue_, r, *right, most_terms);
+    std::optional<Share<T>> coarse = product_of(queue_, r, std::move(*right), most_terms);
     if (!coarse || ranks_.sum(static_cast<double>(coarse->own.nnz() + std::ssize(coarse->coupling))) > most_entries)
       return std::nullopt;
     return Next{std::move(p), std::move(r), std::move(*coarse)};

@@ -37,11 +37,6 @@ Coupling<T> coupling_of(Queue& queue, const Share<T>& a) {
   return {to_device(queue, rows), to_device(queue, host), std::move(ghosts)};
 }
 
-template <class T>
-NarrowCsr<T> borrowed(const NarrowCsr<T>& a) {
-  return {a.rows, a.cols, a.offsets.borrow(), a.columns.borrow(), a.values.borrow(), {}};
-}
-
 }  // namespace
 
 template <class T>

@@ -193,7 +193,7 @@ Share<T> adjoint_of(Queue& queue, const Share<T>& a) {
 }
 
 template <class T>
-std::optional<Share<T>> product_of(Queue& queue, const Share<T>& a, const Share<T>& b, double most_terms) {
+std::optional<Share<T>> product_of(Queue& queue, const Share<T>& a, Share<T> b, double most_terms) {
   const std::vector<Index> below = ghosts_of(a);
   const Placed<T> fetched = fetch_rows(queue, b, below);
   std::vector<Index> ghosts = ghosts_of(b);
@@ -203,8 +203,9 @@ std::optional<Share<T>> product_of(Queue& queue, const Share<T>& a, const Share<
   make_distinct(ghosts);
   NarrowCsr<T> wide;
   {
-    const NarrowCsr<T> left = wide_rows(queue, a, below);
     const NarrowCsr<T> right = join(queue, b, ghosts, fetched, below);
+    b.own = {};
+    const NarrowCsr<T> left = wide_rows(queue, a, below);
     const Index terms = left.nnz() == 0 ? 0 : count_terms(queue, pattern_of(left), pattern_of(right)).total;
     if (a.rows->ranks().sum(static_cast<double>(terms)) > most_terms) return std::nullopt;
     wide = sparse_product(queue, left, right);
@@ -228,8 +229,7 @@ NarrowCsr<T> gather_whole(Queue& queue, const Share<T>& a) {
 template <class T>
 bool is_hermitian_across(Queue& queue, const Share<T>& a) {
   const NarrowCsr<T>& own = a.own;
-  const AnyCsr<T> block =
-      NarrowCsr<T>{own.rows, own.cols, own.offsets.borrow(), own.columns.borrow(), own.values.borrow(), {}};
+  const AnyCsr<T> block = borrowed(own);
   const Array<T> on_device(queue, own.rows);
   copy_diagonal(queue, block, on_device.data());
   const std::vector<T> diagonal = to_host(queue, on_device);
@@ -254,7 +254,7 @@ bool is_hermitian_across(Queue& queue, const Share<T>& a) {
   template NarrowCsr<T> wide_rows(Queue&, const Share<T>&, const std::vector<Index>&);                             \
   template Share<T> cut(Queue&, const NarrowCsr<T>&, const std::vector<Index>&, SharedPartition, SharedPartition); \
   template Share<T> adjoint_of(Queue&, const Share<T>&);                                                           \
-  template std::optional<Share<T>> product_of(Queue&, const Share<T>&, const Share<T>&, double);                   \
+  template std::optional<Share<T>> product_of(Queue&, const Share<T>&, Share<T>, double);                          \
   template NarrowCsr<T> gather_whole(Queue&, const Share<T>&);                                                     \
   template bool is_hermitian_across(Queue&, const Share<T>&);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)

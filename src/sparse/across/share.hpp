@@ -22,11 +22,18 @@ struct PlacedEntry {
 };
 
 template <class T>
+NarrowCsr<T> borrowed(const NarrowCsr<T>& a) {
+  return {a.rows, a.cols, a.offsets.borrow(), a.columns.borrow(), a.values.borrow(), {}};
+}
+
+template <class T>
 struct Share {
   SharedPartition rows;
   SharedPartition cols;
   NarrowCsr<T> own;                      // The block of this rank's columns.
   std::vector<PlacedEntry<T>> coupling;  // The other entries, sorted.
+
+  [[nodiscard]] Share borrow() const { return {rows, cols, borrowed(own), coupling}; }
 };
 
 // Sorts them, and drops those that repeat.
@@ -52,9 +59,10 @@ Share<T> cut(Queue& queue, const NarrowCsr<T>& wide, const std::vector<Index>& g
 template <class T>
 Share<T> adjoint_of(Queue& queue, const Share<T>& a);
 
-// A B. Nothing, if that would take all ranks together more multiplications than `most_terms`.
+// A B. Nothing, if that would take all ranks together more multiplications than `most_terms`. B is freed as soon
+// as it can be.
 template <class T>
-std::optional<Share<T>> product_of(Queue& queue, const Share<T>& a, const Share<T>& b, double most_terms);
+std::optional<Share<T>> product_of(Queue& queue, const Share<T>& a, Share<T> b, double most_terms);
 
 // The whole matrix, on every rank.
 template <class T>
