@@ -1,4 +1,4 @@
-# One program, which mpirun starts on 1 to 4 ranks; the example; and gabbro-mpi-measure, for .ci/parts/mpi and docs/mpi.md.
+# One program, which mpirun starts on 1 to 4 ranks; the example; and gabbro-mpi-measure, for check-scaling.
 if(NOT TARGET gabbro::mpi OR NOT MPIEXEC_EXECUTABLE)
   add_test(NAME mpi COMMAND ${CMAKE_COMMAND} -E echo "Skipped: it needs MPI")
   set_tests_properties(mpi PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
@@ -17,6 +17,10 @@ foreach(target gabbro-mpi-tests gabbro-mpi-measure mpi-solve)
     target_compile_options(${target} PRIVATE -O0)
   endif()
 endforeach()
+
+add_executable(gabbro-mpi-c-program c_program.c)
+set_target_properties(gabbro-mpi-c-program PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)
+target_link_libraries(gabbro-mpi-c-program PRIVATE gabbro::mpi)
 
 # Open MPI's settings, which other MPIs ignore: any user, more ranks than cores, and no network. It never frees some
 # of its memory.
@@ -39,6 +43,7 @@ endfunction()
 foreach(ranks 1 2 3 4)
   gabbro_mpi_test(mpi.cpu-${ranks} ${ranks} gabbro-mpi-tests ENVIRONMENT GABBRO_DEVICE=cpu)
 endforeach()
+gabbro_mpi_test(mpi.c-program 3 gabbro-mpi-c-program ENVIRONMENT GABBRO_DEVICE=cpu)
 gabbro_mpi_test(example.mpi 3 mpi-solve ENVIRONMENT GABBRO_DEVICE=cpu)
 
 # These reach every kernel and every way to stage a message.
