@@ -55,6 +55,7 @@ def with_emulated(monkeypatch=None):
     library = emulated.Library()
     # A new queue may end an old one, whose release waits for all streams and would hide a missing wait.
     gabbro.cholesky(library.asarray(np.eye(1)))
+    gabbro.Solver(library.asarray(np.eye(1)))
     if monkeypatch is not None:
         monkeypatch.setitem(sys.modules, "cupy", library)
     return SimpleNamespace(

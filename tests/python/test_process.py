@@ -12,6 +12,7 @@ from pathlib import Path
 import gabbro
 import numpy as np
 import pytest
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
 from support import assert_close, grid, random, regular, residual
 
 POSIX = pytest.mark.skipif(os.name != "posix", reason="it needs fork and signals")
@@ -56,6 +57,32 @@ def test_ctrl_c(work):
             raise
     """)
     assert (done.stdout, done.returncode) == (f"[2.] {int(work == 'long_dense')}\n", -signal.SIGINT), done.stderr
+
+
+@POSIX
+def test_each_ctrl_c_leaves_a_solver_at_once_and_usable():
+    done = run("""
+        solver = gabbro.Solver(np.eye(2), method="cg", device="cpu")
+        run, release = gabbro._call.interruptibly, threading.Event()
+        # A long call: it holds the solver's queue until it is released.
+        def hold(*_):
+            if not release.is_set(): ctrl_c(), release.wait(20), release.set()
+        def long_call(queue, *_):
+            system = solver._system
+            x, b = (gabbro._libraries.NUMPY.view(np.ones(2), 2, queue) for _ in range(2))
+            run(queue, 1e9, lambda: system.native.solve(b, x, gabbro._views.NOTHING, 0, 0, 0, 0, False, hold))
+        for _ in range(2):
+            gabbro._call.interruptibly = long_call
+            release.clear()
+            try:
+                solver.solve([1, 2])
+            except KeyboardInterrupt:
+                print(gabbro._native.calls_in_flight())
+            release.set()
+            gabbro._call.interruptibly = run
+            print(solver.solve([1, 2]))
+    """)
+    assert done.stdout.splitlines() == ["1", "[1. 2.]"] * 2, done.stderr
 
 
 def test_exit_with_daemon_threads_at_work():
@@ -116,6 +143,16 @@ def test_threads_share_solvers_of_one_queue():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(work, range(24)))
     gabbro.trim_memory()
+
+
+@pytest.mark.parametrize("outer", [gabbro.solve, lambda a, b: gabbro.Solver(a).solve(b)], ids=["solve", "Solver"])
+@pytest.mark.parametrize("inner", [np.asarray, aslinearoperator], ids=["matrix", "operator"])
+def test_operator_may_wait_for_a_thread_that_uses_a_solver(outer, inner):
+    a, b = regular(4, 4), random(4)
+    solver = gabbro.Solver(inner(a), rtol=1e-13, device="cpu")
+    with ThreadPoolExecutor(1) as pool:
+        inverse = LinearOperator(a.shape, lambda x: pool.submit(solver.solve, x).result(timeout=30), dtype=float)
+        assert np.allclose(outer(inverse, b), a @ b)
 
 
 def test_devices():

@@ -5,7 +5,7 @@ import pickle
 import gabbro
 import numpy as np
 import pytest
-from support import assert_close, random, regular
+from support import assert_close, random, regular, residual
 
 SHAPES = [
     ((5, 5), (5,)),
@@ -206,6 +206,48 @@ def test_no_singular_member_passes_the_check(monkeypatch, n):
     assert len(doubted) == 300
 
 
+def nearly_singular(*shape, dtype):
+    """Only the rounding of its elements keeps it from being singular."""
+    n = shape[-1]
+    wide = np.result_type(dtype, np.float64)
+    return (random(*shape[:-1], n - 1, dtype=wide) @ random(*shape[:-2], n - 1, n, dtype=wide)).astype(dtype)
+
+
+@pytest.mark.parametrize("type", [np.float32, np.complex64])
+@pytest.mark.parametrize("batch", [(), (2,)], ids=str)
+def test_singular_to_single_precision_is_solved_in_double(lib, type, batch):
+    a, b = nearly_singular(*batch, 9, 9, dtype=type), random(*batch, 9, 2, dtype=type)
+    with pytest.warns(gabbro.LinAlgWarning, match="solved in double") as caught:
+        x = lib.get(gabbro.solve(lib.put(a), lib.put(b)))
+    assert x.dtype == type and caught[0].filename == __file__
+    assert_close(x, solved(a, b), 10)
+
+
+def test_solution_in_double_is_judged_as_it_is_returned():
+    a, b = nearly_singular(9, 9, dtype=np.complex64), random(9, dtype=np.complex64)
+    solver = gabbro.Solver(a)
+    for trans, matrix in ("N", a), ("T", a.T), ("H", a.conj().T):
+        with pytest.warns(gabbro.LinAlgWarning):
+            x = solver.solve(b, trans=trans)
+        assert_close(x, solved(matrix, b), 10)
+        assert solver.report.outcome == "precision_limit"
+        assert solver.report.residual == pytest.approx(residual(matrix.astype(complex), x, b))
+    with pytest.raises(gabbro.NotConvergedError):
+        solver.solve(b, rtol=1e-5)
+    for scaled in (a, b * 1e35), (a * 1e25, b * 1e-30), (np.ones((9, 9), np.float32), b):
+        with pytest.raises(gabbro.LinAlgError):
+            gabbro.solve(*scaled)
+
+
+def test_broadcast_matrix_that_cannot_fit_fails_at_once():
+    a, b = np.broadcast_to(1.0, (2**24, 2**24)), np.broadcast_to(1.0, 2**24)
+    for function in gabbro.solve, gabbro.lstsq:
+        with pytest.raises(MemoryError):
+            function(a, b)
+    hankel = np.lib.stride_tricks.sliding_window_view(random(9), 5)
+    assert_close(gabbro.solve(hankel, np.ones(5)), solved(hankel, np.ones(5)))
+
+
 def test_pivot_growth_in_a_stack_is_mended():
     n = 60
     growing = np.eye(n) - np.tri(n, k=-1)
@@ -255,6 +297,7 @@ MISUSE = [
     (lambda: gabbro.solve(EYE, np.ones(3, object)), TypeError, "b holds object"),
     (lambda: gabbro.solve([[1, 2], [3]], [1, 2]), ValueError, "a is no array"),
     (lambda: gabbro.solve(np.ma.masked_equal(EYE, 0), np.ones(3)), TypeError, "masked"),
+    (lambda: gabbro.cholesky([np.ma.masked_equal(EYE, 0)] * 2), TypeError, "masked"),
     (lambda: gabbro.solve([EYE, EYE], np.ones(3)), ValueError, "b must be a list"),
     (lambda: gabbro.solve([EYE, EYE], [np.ones(3), np.ones(2)]), ValueError, "position 1"),
     (lambda: gabbro.solve(EYE, np.ones(3), rtol=-1), ValueError, "rtol"),

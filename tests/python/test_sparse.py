@@ -191,3 +191,16 @@ def test_cycle_through_an_operator_is_collected():
     del owner
     gc.collect()
     assert reference() is None
+
+
+def test_values_of_a_converted_format_are_refused():
+    """Blocks hold as many values as their CSR form, in another order."""
+    a, b = regular(4, 4), random(4)
+    blocks = scipy.sparse.bsr_array(a, blocksize=(2, 2))
+    updated = gabbro.Solver(scipy.sparse.csr_array(a))
+    updated.update(blocks)
+    for solver in gabbro.Solver(blocks), updated:
+        with pytest.raises(ValueError, match="whole matrix"):
+            solver.update(blocks.data.ravel())
+        solver.update(2 * blocks)
+        assert residual(2 * a, solver.solve(b), b) <= 1e-8

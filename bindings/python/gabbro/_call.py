@@ -10,7 +10,7 @@ import numpy as np
 from . import _native
 from ._errors import for_outcome
 from ._libraries import NUMPY, Array, Library
-from ._queues import Queue, interruptibly, named_queue, queue_on_stream
+from ._queues import Queue, Use, interruptibly, named_queue, queue_on_stream
 from ._views import INT32, Shape, View, copy, is_single, packed_strides
 
 Result = TypeVar("Result")
@@ -18,18 +18,18 @@ Result = TypeVar("Result")
 _LARGE_BYTES = 1 << 22
 
 
-def choose_queue(operation: str, library: Library, type: int, device: str | None) -> Queue:
+def choose_queue(operation: str, library: Library, type: int, device: str | None, use: Use) -> Queue:
     if device is not None and not isinstance(device, str):
         raise TypeError(f"{operation}: device is {device!r}, but must be a name such as 'cpu', 'cuda' or 'opencl:1'")
     if library.ordinal is None:
         # Only NumPy has no devices, so only its arrays do not say where the work belongs.
-        return named_queue(device or (None if library is NUMPY else "cpu"), is_single(type))
+        return named_queue(device or (None if library is NUMPY else "cpu"), is_single(type), use)
     if device not in (None, "auto", "cuda", library.device_id):
         raise ValueError(
             f"{operation}: device is '{device}', but the arrays are on {library.device_id}. Move them first"
         )
     stream = library.current_stream()
-    return named_queue(library.device_id) if stream is None else queue_on_stream(library.ordinal, *stream)
+    return named_queue(library.device_id, use=use) if stream is None else queue_on_stream(library.ordinal, *stream, use)
 
 
 def place_in(batch: Shape, position: int) -> Shape:
@@ -54,17 +54,17 @@ class Call:
         self._downloads: list[tuple[View, View]] = []
 
     @classmethod
-    def on(cls, device: str | None, operation: str, library: Library, type: int) -> "Call":
-        return cls(operation, library, type, choose_queue(operation, library, type, device))
+    def on(cls, device: str | None, operation: str, library: Library, type: int, use: Use = "calls") -> "Call":
+        return cls(operation, library, type, choose_queue(operation, library, type, device, use))
 
     def __enter__(self) -> "Call":
         self._scope.__enter__()
-        self._was_abandoned = self.queue.abandoned
+        self._abandoned_before = self.queue.abandoned
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, at: TracebackType | None) -> None:
         try:
-            if error is None or self._was_abandoned or not self.queue.abandoned:
+            if error is None or self.queue.abandoned == self._abandoned_before:
                 self.native.finish()
         except Exception:
             if error is None:
@@ -101,7 +101,8 @@ class Call:
 
     def on_device(self, view: View) -> View:
         """A host array's copy keeps its order, by rows or by columns."""
-        if not self._stages:
+        # A broadcast matrix is copied too. One that is too large then fails here, and not after hours of reading it.
+        if not self._stages and not (len(view.shape) == 2 and view.repeats_elements()):
             return view
         if len(view.shape) >= 2 and abs(view.strides[-2]) < abs(view.strides[-1]):
             return self.copy(view.transposed(), self.own(view.transposed().shape, view.type)).transposed()

@@ -44,7 +44,7 @@ class LinAlgError(np.linalg.LinAlgError):
     """A numerical failure."""
 
     index: tuple[int, ...] = ()
-    """Where the first matrix that failed lies in its stack or list."""
+    """Where the matrix that failed lies in its stack or list."""
     report: Report | None = None
     """From `solve` and `Solver`."""
     best_iterate: Any = None

@@ -38,7 +38,7 @@ def groups_of(operation: str, a: Sequence[Any], b: Any = None) -> list[list[int]
 def _stacked(members: list[Any]) -> Any:
     library = library_of(members[0], "a member of the list")
     with library.scope():
-        return library.xp.stack(members)
+        return library.xp.stack([library.accept(x, "an array") for x in members])
 
 
 def for_group(function: Callable[..., Any], group: list[int], a: Sequence[Any], b: Any = None) -> list[Any]:

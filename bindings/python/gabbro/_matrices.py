@@ -19,6 +19,7 @@ class Entries(NamedTuple):
     rows: Array
     cols: Array
     values: Array
+    converted: bool = False  # From a format that stores its values in another order.
 
     def as_triplets(self) -> "Entries":
         """The values keep their order."""
@@ -36,7 +37,8 @@ class Entries(NamedTuple):
 def entries_of(a: Any, label: str) -> Entries:
     library = home_of(a, label) or NUMPY
     if library.name != "torch":
-        a = a if a.format in ("csr", "csc", "coo") else a.tocsr()
+        if a.format not in ("csr", "csc", "coo"):
+            return entries_of(a.tocsr(), label)._replace(converted=True)
         if a.format == "coo":
             return Entries(library, "coo", a.row, a.col, a.data)
         indices = (a.indptr, a.indices) if a.format == "csr" else (a.indices, a.indptr)
@@ -46,7 +48,7 @@ def entries_of(a: Any, label: str) -> Entries:
     if a.requires_grad:
         a = library.accept(a, label)
     if a.layout in (torch.sparse_bsr, torch.sparse_bsc):
-        a = a.to_sparse_coo()
+        return entries_of(a.to_sparse_coo(), label)._replace(converted=True)
     if a.dense_dim() != 0:
         raise ValueError(f"{label} is a hybrid tensor, but both of its dimensions must be sparse")
     if a.layout == torch.sparse_coo:
@@ -114,12 +116,13 @@ class Matrix:
         self.function: Function | None = None
         self.operator: _native.Operator | None = None
         self.entry_count = 0
+        self.converted = False
         self._pattern: Entries | None = None
         if is_sparse(a):
             entries = entries_of(a, f"{call.operation}: {name}")
             self.sparse = assemble(call, entries, self.shape)
             self.operator = self.sparse.operator()
-            self.entry_count = int(entries.values.shape[0])
+            self.entry_count, self.converted = int(entries.values.shape[0]), entries.converted
             if lasting:
                 self._pattern = entries._replace(rows=entries.rows + 0, cols=entries.cols + 0, values=None)
         elif is_operator(a):

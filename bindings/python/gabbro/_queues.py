@@ -8,12 +8,16 @@ import time
 import warnings
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from . import _native
 from ._errors import DeviceError
 
 Result = TypeVar("Result")
+
+# A solve holds its queue while its operator runs, and that may wait for other threads that use a Solver. So each thread
+# has a queue for its calls and another for its Solvers, and a Solver of an operator has one alone.
+Use = Literal["calls", "solvers", "alone"]
 
 LEGACY_STREAM = 1
 PER_THREAD_STREAM = 2
@@ -40,11 +44,11 @@ class Queue:
 
     def __init__(self, native: _native.Queue) -> None:
         self.native = native
-        self.id = native.describe()[0]
+        self.id, _, self.fp64, *_ = native.describe()
         self.device = native.device()
         self.on_cpu = self.id == "cpu"
         self.stream = native.stream() or LEGACY_STREAM
-        self.abandoned = False  # Ctrl-C has left a call running on it.
+        self.abandoned = 0  # How often Ctrl-C has left a call running on it.
 
 
 class _OfThread(threading.local):
@@ -68,8 +72,10 @@ def _use_drivers(wanted: str) -> None:
     _opened_driver = True
 
 
-def _cached(key: Hashable, make: Callable[[], _native.Queue]) -> Queue:
-    queues = _of_thread.queues
+def _cached(use: Use, place: Hashable, make: Callable[[], _native.Queue]) -> Queue:
+    if use == "alone":
+        return Queue(make())
+    queues, key = _of_thread.queues, (use, place)
     queue = queues.pop(key, None)
     if queue is None or queue.abandoned:
         queue = Queue(make())
@@ -86,19 +92,19 @@ def _open(name: str, single_precision: bool) -> _native.Queue:
     return queue
 
 
-def named_queue(device: str | None, single_precision: bool = False) -> Queue:
+def named_queue(device: str | None, single_precision: bool = False, use: Use = "calls") -> Queue:
     name = device or os.environ.get("GABBRO_DEVICE") or "auto"
     if name == "auto" and _drivers_lost:
         name = "cpu"
     if name != "cpu":
         _use_drivers(name)
     single_precision = single_precision and name in ("auto", "opencl")
-    return _cached((name, single_precision), lambda: _open(name, single_precision))
+    return _cached(use, (name, single_precision), lambda: _open(name, single_precision))
 
 
-def queue_on_stream(ordinal: int, stream: int, owner: object) -> Queue:
+def queue_on_stream(ordinal: int, stream: int, owner: object, use: Use) -> Queue:
     _use_drivers(f"cuda:{ordinal}")
-    return _cached((ordinal, stream), lambda: _native.adopt_stream(ordinal, stream, (owner,)))
+    return _cached(use, (ordinal, stream), lambda: _native.adopt_stream(ordinal, stream, (owner,)))
 
 
 def devices() -> list[Device]:
@@ -149,7 +155,7 @@ def interruptibly(queue: Queue, work: float, call: Callable[[], Result]) -> Resu
         while not done.wait(0.1):  # Windows interrupts no wait.
             pass
     except BaseException:
-        queue.abandoned = True
+        queue.abandoned += 1
         raise
     if errors:
         raise errors.pop()

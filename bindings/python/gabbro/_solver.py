@@ -83,7 +83,7 @@ class Solver:
         )
         if device is None and library is NUMPY and is_operator(a):
             device = "cpu"
-        with Call.on(device, "Solver", library, self._type) as call:
+        with Call.on(device, "Solver", library, self._type, "alone" if is_operator(a) else "solvers") as call:
             self._queue = call.queue
             self._null_space = NOTHING if constant else None if exact is None else self._columns(call, exact)
             self._near_null_space = NOTHING if near is None else self._columns(call, near)
@@ -178,19 +178,23 @@ class Solver:
     def update(self, a: Any) -> None:
         """Takes a new matrix of the same shape. The next solve refreshes the preconditioner or the factors.
 
-        For a sparse matrix `a` may also be a vector of values, in the order in which the matrix stored them when it
-        was given. With those, or with a matrix of the same format and indices, the analysis of the pattern is kept.
+        For a matrix in CSR, CSC or COO, `a` may also be a vector of values, in the order in which the matrix stored
+        them when it was given. With those, or with a matrix of the same format and indices, the analysis of the pattern
+        is kept.
         """
         library, _, (a,) = gather("update", {"a": a}, sparse=("a",), type=self._type)
         with Call("update", library, self._type, self._queue) as call, self._turn():
             matrix = self._matrix
             if matrix.sparse is not None and is_dense(a) and a.ndim == 1:
+                if matrix.converted:
+                    raise ValueError("update: only CSR, CSC and COO take a vector of values. Give the whole matrix")
                 return self._update_values(call, matrix.sparse, a)
             if (shape := matrix_shape("update", "a", a, stack=False)) != matrix.shape:
                 raise ValueError(f"update: a has shape {shape}, but the solver's matrix has {matrix.shape}")
             if matrix.sparse is not None and is_sparse(a):
                 entries = entries_of(a, "update: a")
                 if matrix.has_pattern_of(entries):
+                    matrix.converted = entries.converted
                     return self._update_values(call, matrix.sparse, library.convert(entries.values, self._type))
             self._set_up(call, a)
 

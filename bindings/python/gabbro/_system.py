@@ -1,5 +1,6 @@
 """A solver of the library, with its options and the verdict on its report."""
 
+import dataclasses
 import functools
 import json
 import math
@@ -18,9 +19,12 @@ from ._call import Call
 from ._errors import LinAlgWarning, Report, for_outcome
 from ._libraries import NUMPY, Array
 from ._matrices import Matrix
-from ._views import NOTHING, Shape, View
+from ._queues import named_queue
+from ._views import COMPLEX_DOUBLE, DOUBLE, NOTHING, Shape, View, is_complex, is_single
 
 Monitor = Callable[[int, float], object]
+
+_SINGLE_RTOL = 1e-5  # The library's default.
 
 
 class Limits(NamedTuple):
@@ -74,6 +78,11 @@ def _warn_caller(message: str) -> None:
     warnings.warn(message, LinAlgWarning, stacklevel=level)
 
 
+def _lengths(x: np.ndarray[Any, Any]) -> Any:
+    """Of a vector, or of each column."""
+    return np.linalg.norm(x, axis=0)
+
+
 class System:
     """Keeps alive all that the library's solver refers to."""
 
@@ -97,6 +106,8 @@ class System:
             operand = operand.with_null_space(null_space)
         self._dense = operand if isinstance(operand, View) else None
         self._queue = call.queue
+        self._options = options
+        self._in_double: tuple[np.ndarray[Any, Any], System] | None = None
         self._should_be_regular = self.shape[0] == self.shape[1] and null_space is None
         # An iteration looks for Ctrl-C by itself, and a function must run on the caller's thread.
         has_function = any(isinstance(x, Matrix) and x.function is not None for x in (a, m and m[0]))
@@ -118,10 +129,68 @@ class System:
         last_iterate: bool = False,
         monitor: Monitor | None = None,
     ) -> Report:
+        report = self._run(call, b, x, limits, guess, op, last_iterate, monitor)
+        if report.singular and self._should_be_regular and self._dense and is_single(self._dense.type):
+            return self._solve_in_double(call, self._dense, b, x, limits, op) or report
+        return report
+
+    def _run(
+        self,
+        call: Call,
+        b: View,
+        x: View,
+        limits: Limits,
+        guess: View = NOTHING,
+        op: int = 0,
+        last_iterate: bool = False,
+        monitor: Monitor | None = None,
+    ) -> Report:
         fields = call.run(
             0 if monitor else self._work, lambda: self.native.solve(b, x, guess, op, *limits, last_iterate, monitor)
         )
         return Report(*fields[:-1], np.frombuffer(fields[-1]))
+
+    def _solve_in_double(self, call: Call, dense: View, b: View, x: View, limits: Limits, op: int) -> Report | None:
+        """Random matrices are often singular to single precision, but still have one solution, which this rounds.
+
+        It gives None, and leaves x alone, if the matrix is singular in double precision too, or x is out of range.
+        """
+        wide = COMPLEX_DOUBLE if is_complex(dense.type) else DOUBLE
+        if self._in_double is None:
+            a = NUMPY.convert(call.to_host(dense), wide)
+            queue = self._queue if self._queue.fp64 else named_queue("cpu", use="solvers")
+            with Call(call.operation, NUMPY, wide, queue) as inner:
+                self._in_double = a, System(inner, inner.on_device(inner.borrow(a)), self._options)
+        a, system = self._in_double
+        sides, exact = NUMPY.convert(call.to_host(b), wide), NUMPY.empty(x.shape, wide)
+        with Call(call.operation, NUMPY, wide, system._queue) as inner:
+            report = system._run(inner, inner.borrow(sides), inner.borrow(exact), Limits(), op=op)
+        if report.singular or report.outcome not in ("converged", "precision_limit"):
+            return None
+
+        with np.errstate(all="ignore"):
+            rounded = NUMPY.convert(exact, dense.type)
+            eps = float(np.finfo(rounded.dtype).eps)
+            if not np.all(_lengths(rounded - exact) <= eps * _lengths(exact)):
+                return None
+            product = (a.T @ rounded.conj()).conj() if op == 2 else (a.T if op else a) @ rounded
+        of_r, of_b = _lengths(sides - product), _lengths(sides)
+        passed = np.all(of_r <= np.maximum((limits.rtol if limits.strict else _SINGLE_RTOL) * of_b, limits.atol))
+        residual = float(np.max(of_r / np.where(of_b > 0, of_b, 1), initial=0))
+        call.copy(NUMPY.view(rounded, dense.type, call.queue), x)
+        message = (
+            "A matrix is singular to single precision, so it was solved in double. x is that solution rounded, with a "
+            f"relative residual of {residual:.1e}, and may depend on the last bits of the data."
+        )
+        if passed or not limits.strict:
+            _warn_caller(f"{call.operation}: {message}")
+        return dataclasses.replace(
+            report,
+            outcome="converged" if passed else "precision_limit",
+            message=message,
+            residual=residual,
+            backward_error=report.backward_error + eps,
+        )
 
     @functools.cached_property
     def _singular_at_any_scale(self) -> bool:
@@ -136,7 +205,7 @@ class System:
             scaled = call.from_host(a, call.type)
             return (
                 System(call, scaled, '{"method": "lu"}')
-                .solve(call, scaled.at(0), call.own(a.shape[:1]), Limits())
+                ._run(call, scaled.at(0), call.own(a.shape[:1]), Limits())
                 .singular
             )
 

@@ -90,6 +90,10 @@ class View(NamedTuple):
             n <= 1 or s == p for n, s, p in zip(self.shape, self.strides, packed_strides(self.shape), strict=True)
         )
 
+    def repeats_elements(self) -> bool:
+        """Whether it has more elements than the memory that it spans."""
+        return self.size > 1 + sum(max(n - 1, 0) * abs(s) for n, s in zip(self.shape, self.strides, strict=True))
+
     def folded(self) -> "View | None":
         """With one axis in place of all before the last two, if the strides allow that and the kernels take them."""
         rows, cols = self.shape[-2:]
