@@ -23,6 +23,9 @@ struct Cost {
   std::int64_t steps;     // That must follow each other.
 };
 
+// For the transfers of one call.
+constexpr std::int64_t most_pinned_bytes = std::int64_t{512} << 20;
+
 inline double volume(std::int64_t m, std::int64_t n, std::int64_t k) {
   return static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k);
 }

@@ -7,13 +7,13 @@
 #include <cstdlib>
 #include <new>
 
+#include "lapack/cost.hpp"
 #include "lapack/devices.hpp"
 
 namespace gabbro::lapack {
 namespace {
 
 constexpr Index least_pinned_bytes = Index{1} << 20;
-constexpr Index most_pinned_bytes = Index{512} << 20;
 
 Index bytes_in(const Matrix& a) { return a.rows * a.cols * bytes_of(a.type); }
 

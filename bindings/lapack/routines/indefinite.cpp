@@ -22,6 +22,9 @@ struct Family {
 constexpr Family symmetric{gabbro_sytrf, gabbro_sytrs, gabbro_sytri};
 constexpr Family hermitian{gabbro_hetrf, gabbro_hetrs, gabbro_hetri};
 
+// Turning the factors from one layout into the other takes as long as sending their square so many times.
+constexpr Index conversion = 6;
+
 struct Factors {
   Matrix triangle, e, pivots;
 };
@@ -104,7 +107,8 @@ void solve(Job& job, const Family& family, char uplo, const Factors& factors, co
 void factor_and_solve(Call& call, const Family& family, char uplo, const Matrix& a, Int* ipiv, const Matrix& b,
                       Int* info) {
   const Index n = a.rows;
-  call.run({Work::pivoting, 2 * volume(n, n, n / 6 + b.cols), 2 * n * (n + b.cols), n}, [&](Job& job) {
+  const Index elements = n * ((2 + conversion) * n + 2 * b.cols);
+  call.run({Work::pivoting, 2 * volume(n, n, n / 6 + b.cols), elements, n}, [&](Job& job) {
     const Factors made{job.copy_of(a), job.scratch(a.type, n), job.scratch(GABBRO_INT32, n)};
     job(family.factor, triangle_of(uplo), made.triangle, elements_of(made.e), elements_of(made.pivots),
         info_view(info));
@@ -142,7 +146,7 @@ void sytrs(Call& call, const Family* family, char uplo, Index n, Index nrhs, con
     return;
   }
   if (n == 0 || nrhs == 0) return;
-  call.run({Work::factorization, 2 * volume(n, n, nrhs), n * (4 * n + 2 * nrhs), n}, [&](Job& job) {
+  call.run({Work::factorization, 2 * volume(n, n, nrhs), n * ((1 + conversion) * n + 2 * nrhs), n}, [&](Job& job) {
     solve(job, *family, uplo, given_factors(job, uplo, call.matrix(a, n, n, lda), ipiv), call.matrix(b, n, nrhs, ldb));
   });
 }
@@ -150,7 +154,7 @@ void sytrs(Call& call, const Family* family, char uplo, Index n, Index nrhs, con
 void sytri(Call& call, const Family* family, char uplo, Index n, void* a, Index lda, const Int* ipiv, void* /*work*/,
            Int* info) {
   if (!call.proceeds(info, {{1, is_in(uplo, "UL")}, {2, n >= 0}, {4, fits(lda, n)}}) || n == 0) return;
-  call.run({Work::factorization, 2 * volume(n, n, n), 5 * n * n, n}, [&](Job& job) {
+  call.run({Work::factorization, 2 * volume(n, n, n), (2 + conversion) * n * n, n}, [&](Job& job) {
     const Matrix host = call.matrix(a, n, n, lda);
     *info = Steps(uplo, {host, {}, integers(ipiv, n)}).first_singular();
     if (*info != 0) return;
