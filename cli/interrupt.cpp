@@ -28,9 +28,12 @@ struct Farewell {
   int exit_code = 1;
 };
 
+using Clock = std::chrono::steady_clock;
+constexpr Clock::time_point never = Clock::time_point::min();
+
 Farewell farewell;
 std::atomic<bool> deferring = false;
-std::atomic<bool> pending = false;
+std::atomic<Clock::time_point> first_request{never};
 std::atomic<bool> answered = false;  // By the result or by the last words, whichever came first.
 std::atomic<bool> ending = false;
 
@@ -81,9 +84,17 @@ void remove_if_half_written(int descriptor) {
 [[noreturn]] void end_process() { std::_Exit(farewell.exit_code); }
 #endif
 
+// One request often comes twice: `timeout` signals its child and then its group, and a launcher passes Ctrl-C on.
+bool is_first_request() {
+  constexpr std::chrono::milliseconds echo{250};
+  const Clock::time_point now = Clock::now();
+  Clock::time_point first = never;
+  return first_request.compare_exchange_strong(first, now) || now - first < echo;
+}
+
 // It may run on any thread, and on Windows on one of its own.
 void on_request(bool may_wait) {
-  if (may_wait && deferring && !pending.exchange(true)) return;
+  if (may_wait && deferring && is_first_request()) return;
   if (ending.exchange(true)) return;
   const bool speaks = !answered.exchange(true);
   for (int descriptor = 3; descriptor < most_descriptors; ++descriptor) remove_if_half_written(descriptor);
@@ -125,7 +136,7 @@ void exit_on_interrupt(std::string last_words, Stream stream, int exit_code) {
 
 void defer_interrupt() { deferring = true; }
 
-bool interrupted() { return pending; }
+bool interrupted() { return first_request.load() != never; }
 
 void withdraw_last_words() {
   defer_interrupt();

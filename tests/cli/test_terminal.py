@@ -135,9 +135,19 @@ class Terminal(Case):
         self.until_shown(b"iteration")
         self.press_ctrl_c()
         self.until_shown(rb"\r +\r$")
+        time.sleep(0.3)
         self.assertIsNone(self.process.poll())
         self.press_ctrl_c()
         self.assertNotIn("residual", self.cancelled())
+
+    def test_a_request_that_comes_twice_keeps_the_best_iterate(self) -> None:
+        """As from `timeout`. Two of one kind might merge before the program has seen the first."""
+        self.start(*SLOW, "--out", self.out)
+        self.until_shown(b"iteration")
+        self.process.send_signal(signal.SIGTERM)
+        self.process.send_signal(signal.SIGINT)
+        self.assertIn("residual", self.cancelled())
+        self.assertEqual(self.out.read_bytes().count(b"\n"), 60**3 + 2)
 
     def test_no_progress_without_a_terminal(self) -> None:
         with subprocess.Popen(
