@@ -24,6 +24,7 @@ struct Format {
   }
 
   [[nodiscard]] bool market() const { return !binary && !always_dense; }
+  [[nodiscard]] bool table() const { return !binary && always_dense; }
 };
 
 [[noreturn]] void refuse(const std::string& message) { throw Error(Status::invalid_argument, message); }
@@ -52,6 +53,8 @@ void add_lost_form(const Format& format, const Inspection& found, ConvertResult&
     }
     if (input.field() == Field::integer) lose("The integers are written as real numbers.");
     if (input.field() == Field::pattern) lose("The pattern's entries are written as real ones.");
+  } else if (input.field() == Field::pattern && found.largest_entry > 1) {
+    lose("The pattern lists some entries more than once, so their counts are written, as integers.");
   }
   if (result.dense && found.zero_entries > 0) {
     lose(counted(found.zero_entries, "stored zero", "stored zeros"), " can no longer be told from the other zeros.");
@@ -90,6 +93,9 @@ ConvertResult run_convert(const ConvertCommand& command) {
   const Format format(command.out);
   if (command.sparse && format.always_dense) {
     refuse(text(command.out, " would list every element; --sparse needs .mtx or .npz"));
+  }
+  if (format.table() && same_file(command.in, command.out)) {
+    refuse(text("converting ", command.in, " in place would drop any names of rows and columns; name another file"));
   }
 
   const Input input = read_input(command.in, {.threads = command.threads});

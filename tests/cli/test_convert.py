@@ -85,6 +85,7 @@ class Convert(Case):
             (DECLARED[0], "b.npz", "symmetric"),
             (DECLARED[4], "b.npz", "integers"),
             (DECLARED[5], "b.csv", "pattern"),
+            (market("coordinate pattern general", "2 2 2", "1 2", "1 2"), "b.mtx", "as integers"),
             (market("array integer general", "1 1", "9007199254740993"), "b.mtx", "2^53"),
             (market("array real general", "1 1", "nan"), "b.mtx", "payload"),
             (BOEING, "b.mtx", "--rhs-out"),
@@ -110,6 +111,12 @@ class Convert(Case):
         self.refused(2, ["convert", self.file("cut.mtx", DECLARED[0][:-12]), self.folder / "cut.mtx"], "cut.mtx")
         self.assertEqual((path.read_text(), (self.folder / "cut.mtx").read_text()), (BOEING, DECLARED[0][:-12]))
         self.assertEqual(list(self.folder.glob(".*")), [])
+
+    def test_a_table_is_not_stripped_of_its_names(self) -> None:
+        text = ",height,weight\nAda,1.7,61.5\nBo,1.8,77.0\n"
+        path = self.file("a.csv", text)
+        self.refused(2, ["convert", path, path], "in place", "names")
+        self.assertEqual(path.read_text(), text)
 
     def test_the_destination_is_checked_first(self) -> None:
         self.refused(2, ["convert", "absent.mtx", self.folder / "a.xlsx"], ".npz")
