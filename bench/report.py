@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Regenerate the tables of docs/performance.md, and docs/batched-speed.svg, from bench/results/*.jsonl."""
+"""Regenerate the tables and the plot of docs/performance.md and docs/half.md from bench/results/*.jsonl."""
 
 import argparse
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 import batched_plot
 import batched_tables
 import dense_tables
+import half_tables
 import spectral_tables
 from tables import Column, Result, device_of, figure, our_time, read_results, shown, speedup, table, timed
 
@@ -96,6 +97,7 @@ def section(path: Path) -> list[str]:
     results = [result for result in read_results(path) if not batched_tables.is_batched(result)]
     results = [result for result in results if not dense_tables.is_dense(result)]
     results = [result for result in results if not spectral_tables.is_spectral(result)]
+    results = [result for result in results if not half_tables.is_half(result)]
     if not results:
         return []
     if unknown := {kind_of(result) for result in results} - KINDS.keys():
@@ -108,6 +110,14 @@ def section(path: Path) -> list[str]:
     return blocks
 
 
+def with_results(page: Path, blocks: list[str]) -> str:
+    before, _, rest = page.read_text(encoding="utf-8").partition(BEGIN)
+    _, end, after = rest.partition(END)
+    if not end:
+        sys.exit(f"{page} needs the line {BEGIN} and after it {END}")
+    return before + "\n\n".join([BEGIN, *blocks, END]) + after
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="change nothing, and fail if the tables are stale")
@@ -115,19 +125,17 @@ def main() -> None:
     parser.add_argument("--page", type=Path, default=ROOT / "docs" / "performance.md", help="the page to rewrite")
     arguments = parser.parse_args()
 
-    page = arguments.page.read_text(encoding="utf-8")
-    before, _, rest = page.partition(BEGIN)
-    _, end, after = rest.partition(END)
-    if not end:
-        sys.exit(f"{arguments.page} needs the line {BEGIN} and after it {END}")
     blocks = [block for path in sorted(arguments.results.glob("*.jsonl")) for block in section(path)]
     blocks += batched_tables.section(arguments.results)
     blocks += dense_tables.section(arguments.results)
     blocks += spectral_tables.section(arguments.results)
     outputs: dict[Path, str] = {
-        arguments.page: before + "\n\n".join([BEGIN, *blocks, END]) + after,
+        arguments.page: with_results(arguments.page, blocks),
         arguments.page.with_name(batched_tables.PLOT): batched_plot.plot(arguments.results),
     }
+    if blocks := half_tables.section(arguments.results):
+        page = arguments.page.with_name(half_tables.PAGE)
+        outputs[page] = with_results(page, blocks)
     for path, fresh in outputs.items():
         if not arguments.check:
             path.write_bytes(fresh.encode("utf-8"))

@@ -132,6 +132,17 @@ class Smoke(unittest.TestCase):
         self.assertRegex(text, r"`spmv/poisson7:4` \| [0-9.]+ µs \| Eigen")
         self.assertIn("`cg/absent.mtx` | **failed**", text)
 
+    def test_products_of_halves_are_checked_and_reported_on_their_own_page(self) -> None:
+        cases = ["half-gemm/h:40", "half-builtin/b:9x12"]
+        self.assertEqual([result["correct"] for result in self.bench(*cases)], [True, True])
+        page, own = self.folder / "performance.md", self.folder / "half.md"
+        for path in (page, own):
+            path.write_bytes((BENCH.parent / "docs" / path.name).read_bytes())
+        self.call(sys.executable, BENCH / "report.py", "--results", self.folder, "--page", page)
+        for case in cases:
+            self.assertRegex(own.read_text(encoding="utf-8"), rf"`{case}` \| [0-9.]+ ms")
+            self.assertNotIn(case, page.read_text(encoding="utf-8"))
+
     def test_each_batched_kind_is_timed_and_checked(self) -> None:
         routines = ("getrf", "getrs", "potrf", "geqrf", "gemm", "trsm")
         sizes = ("batched/520x5", "vbatched/30x1..9")
