@@ -54,11 +54,11 @@ add_test(NAME conformance.opencl-two-devices COMMAND gabbro-conformance --gtest_
 set_tests_properties(conformance.opencl-two-devices PROPERTIES SKIP_RETURN_CODE 77
                      ENVIRONMENT "GABBRO_DEVICE=opencl;POCL_DEVICES=pthread pthread;${GABBRO_TEST_CACHES}")
 
-add_subdirectory(binary)
 add_subdirectory(consumers)
 add_subdirectory(opencl)
 add_subdirectory(smoke)
 add_subdirectory(emulator)
+add_subdirectory(binary)
 add_subdirectory(runtime)
 add_subdirectory(blas)
 add_subdirectory(startup)

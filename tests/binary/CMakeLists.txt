@@ -1,27 +1,38 @@
 # The library as its users meet it: from C, and as a shared library.
 
+include(OnDevices.cmake)
+
 function(gabbro_script_test name script)
   list(TRANSFORM ARGN PREPEND -D)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endfunction()
 
 gabbro_script_test(binary.layers Layers.cmake ROOT=${PROJECT_SOURCE_DIR})
+gabbro_script_test(binary.umbrella Umbrella.cmake HEADERS=${PROJECT_SOURCE_DIR}/include/gabbro)
 
 set(shared gabbro)
 if(NOT BUILD_SHARED_LIBS)
   set(shared gabbro-shared)
 endif()
 
-add_executable(gabbro-c-program c_program.c)
-set_target_properties(gabbro-c-program PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-target_link_libraries(gabbro-c-program PRIVATE gabbro::gabbro)
-if(NOT MSVC)
-  target_compile_options(gabbro-c-program PRIVATE -Wall -Wextra -pedantic-errors)
-endif()
-if(BUILD_SHARED_LIBS)
-  # As with the static library: a sanitizer among the C++ flags must reach the link.
-  set_target_properties(gabbro-c-program PROPERTIES LINKER_LANGUAGE CXX)
-endif()
+function(gabbro_add_c_program target source library)
+  add_executable(${target} ${source})
+  # A sanitizer among the C++ flags must reach the link.
+  set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)
+  target_link_libraries(${target} PRIVATE ${library})
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -pedantic-errors)
+  endif()
+endfunction()
+
+foreach(program batch csr eigh file lu)
+  gabbro_add_c_program(c-${program} ${PROJECT_SOURCE_DIR}/examples/c/${program}.c ${shared})
+  gabbro_test_on_devices(example.c-${program} c-${program})
+endforeach()
+gabbro_add_c_program(gabbro-c-helpers helpers.c ${shared})
+gabbro_test_on_devices(binary.c-helpers gabbro-c-helpers)
+
+gabbro_add_c_program(gabbro-c-program c_program.c gabbro::gabbro)
 add_test(NAME binary.c-program COMMAND gabbro-c-program)
 set_tests_properties(binary.c-program PROPERTIES ENVIRONMENT GABBRO_DEVICE=cpu)
 
