@@ -42,6 +42,8 @@ function(_gabbro_load_companion folder name kind)
     if(NOT gabbro_FOUND)
       set(_gabbro_${name}_lacks "${gabbro_NOT_FOUND_MESSAGE}" PARENT_SCOPE)
       return()
+    elseif(TARGET gabbro::${name}) # It is built from source.
+      return()
     endif()
   endif()
   include("${folder}/gabbro-${name}-${kind}.cmake")

@@ -114,6 +114,42 @@ def magma(build: Build, work: Path) -> None:
         expect(answer in output, f"the components {request} should give '{answer}':\n{output}")
 
 
+def c_programs(build: Build, work: Path) -> None:
+    skip_unless_plain_linux(build)
+    prefix = build.install_and_move(work)
+    build.build_project(copy_example(prefix, "c", work), work / "build", build.config, f"-Dgabbro_ROOT={prefix}")
+    run(program(work / "build", "c-csr"))
+
+
+def fortran(build: Build, work: Path) -> None:
+    """With the installed modules, and then as if another compiler had made them."""
+    skip_unless_plain_linux(build)
+    if not any(build.folder.glob("lib/libgabbro_fortran*")):
+        raise Skip("the build has no gabbro::fortran")
+    prefix = build.install_and_move(work)
+    source = copy_example(prefix, "fortran", work)
+    compiler = build.cache["CMAKE_Fortran_COMPILER"]
+    for kind in ("shared", "static"):
+        linking = pkg_config_flags(build, prefix, f"gabbro-fortran-{kind}")
+        run(compiler, source / "main.f90", "-o", work / kind, *linking)
+        run(work / kind)
+    output = ask_for(build, prefix, work, "COMPONENTS;fortran")
+    expect("add Fortran to the LANGUAGES" in output, f"a project without Fortran should be told so:\n{output}")
+
+    # Makefiles find what a module depends on in another way than Ninja, which builds Gabbro itself.
+    generator = "Unix Makefiles" if shutil.which("make") else build.cache["CMAKE_GENERATOR"]
+    choices = ["-G", generator, f"-Dgabbro_ROOT={prefix}"]
+    choices += [f"-D{name}={build.cache[name]}" for name in ("CMAKE_Fortran_COMPILER", "CMAKE_CXX_COMPILER")]
+    needs = only(prefix, "**/gabbro-fortran-needs.cmake")
+    for installed in (True, False):
+        run(build.cmake, "-S", source, "-B", work / "build", *choices)
+        run(build.cmake, "--build", work / "build")
+        executable = program(work / "build", "fortran-program")
+        expect((b"libgabbro_fortran" in executable.read_bytes()) == installed, "it took the wrong gabbro::fortran")
+        run(executable)
+        needs.write_text(needs.read_text(encoding="utf-8").replace('STREQUAL "', 'STREQUAL "Not '), encoding="utf-8")
+
+
 def cuda_stream(build: Build, work: Path) -> None:
     skip_unless_plain_linux(build)
     nvcc = build.cache.get("GABBRO_NVCC", "")
@@ -218,4 +254,6 @@ CHECKS: dict[str, Callable[[Build, Path], None]] = {
     "debug-containers": debug_containers,
     "compile-time": compile_time,
     "magma": magma,
+    "c": c_programs,
+    "fortran": fortran,
 }
