@@ -6,7 +6,6 @@
 #include "core/transfer/mover.hpp"
 #include "core/transfer/room.hpp"
 #include "dense/workspace.hpp"
-#include "runtime/system.hpp"
 
 namespace gabbro::impl::dense::large {
 namespace {
@@ -113,9 +112,6 @@ std::optional<Plan> make_plan(const Team& team, const Problem& problem, const st
   const Index cols = problem.a.cols;
   if (team.size() == 1) {
     if (auto whole = Planner(team, problem, rooms, cols).fill_passes()) return whole;
-  }
-  if (const std::string forced = environment("GABBRO_OOC_WIDTH"); !forced.empty()) {
-    return Planner(team, problem, rooms, std::stoi(forced)).fill_passes();
   }
   const auto balanced = static_cast<Index>(std::bit_floor(static_cast<u64>(cols / (4 * std::ssize(team)))));
   const Index widest = team.size() == 1 ? widest_alone : widest_shared;
