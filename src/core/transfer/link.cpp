@@ -41,7 +41,10 @@ void Link::Direction::serve() {
 }
 
 Link::Link(Crew& crew, Queue& queue)
-    : up(crew, queue.state<Movers>().up), down(crew, queue.state<Movers>().down), crew_(crew), queue_(queue) {}
+    : up(crew, queue.state<Movers>().up), down(crew, queue.state<Movers>().down), crew_(crew), queue_(queue) {
+  // Memory is handed out in the order of the queue's stream, so the movers' streams may not use it before this.
+  queue.finish();
+}
 
 Link::~Link() {
   if (!finished_) crew_.stop();
