@@ -8,12 +8,31 @@ namespace gabbro::test {
 namespace {
 
 using View = gabbro_matrix_view;
+using SolverHandle = detail::Handle<gabbro_solver, gabbro_solver_retain, gabbro_solver_release>;
 
 class OutOfCore : public OnHost {
  protected:
   void SetUp() override {
     OnHost::SetUp();
     if (queue.device().backend == Backend::cpu) GTEST_SKIP() << "the CPU works on the host's memory itself";
+  }
+
+  [[nodiscard]] SolverHandle solver_of(const Queue& own, const View& a, bool mixed_precision = false) const {
+    auto options = detail::sized<gabbro_solver_options>();
+    options.tolerance = 1e4 * kind.eps;
+    options.mixed_precision = mixed_precision ? 1 : 0;
+    SolverHandle solver;
+    check(gabbro_solver_create_dense(own.handle(), on_host(a), &options, solver.out()));
+    return solver;
+  }
+
+  // Returns the rank.
+  static Index expect_solved(const SolverHandle& solver, const View& b, const View& x) {
+    auto report = detail::sized<gabbro_report>();
+    check(gabbro_solver_solve_many(solver.get(), b, x, nullptr, &report));
+    EXPECT_EQ(report.outcome, GABBRO_CONVERGED);
+    EXPECT_NE(std::string(report.message).find("out of core"), std::string::npos) << report.message;
+    return report.rank;
   }
 };
 GABBRO_FOR_EACH_KIND(OutOfCore);
@@ -117,15 +136,7 @@ TEST_P(OutOfCore, SolversAndObjectsKeepTheMatrixOnTheHost) {
     const StoredMatrix sides(own, kind, b, MatrixStorage::by_rows);
     const StoredMatrix x(own, kind, Dense(cols, 2), MatrixStorage::padded);
 
-    detail::Handle<gabbro_solver, gabbro_solver_retain, gabbro_solver_release> solver;
-    auto options = detail::sized<gabbro_solver_options>();
-    options.tolerance = 1e4 * kind.eps;
-    options.mixed_precision = wanted == GABBRO_FACTOR_CHOLESKY ? 1 : 0;
-    check(gabbro_solver_create_dense(own.handle(), on_host(a.c_view()), &options, solver.out()));
-    auto report = detail::sized<gabbro_report>();
-    check(gabbro_solver_solve_many(solver.get(), sides.c_view(), x.c_view(), nullptr, &report));
-    EXPECT_EQ(report.outcome, GABBRO_CONVERGED);
-    EXPECT_NE(std::string(report.message).find("out of core"), std::string::npos) << report.message;
+    expect_solved(solver_of(own, a.c_view(), wanted == GABBRO_FACTOR_CHOLESKY), sides.c_view(), x.c_view());
     EXPECT_LT(solution_ratio(kind, given, x.download(), b), most_ratio);
     EXPECT_GT(own.counters().downloaded_bytes, n * cols / 4 * kind.bytes);
 
@@ -137,13 +148,88 @@ TEST_P(OutOfCore, SolversAndObjectsKeepTheMatrixOnTheHost) {
     EXPECT_EQ(info.factors.data.device, nullptr);
     const Dense many = rounded(kind, given * random_matrix(cols, emulated() ? 2 : 70));
     const StoredMatrix solved = hold(Dense(cols, many.cols));
+    const Index uploaded = own.counters().uploaded_bytes;
     check(gabbro_factorization_solve(object.get(), GABBRO_OP_NONE, on_host(hold(many).c_view()),
                                      on_host(solved.c_view())));
+    EXPECT_EQ(own.counters().uploaded_bytes > uploaded, many.cols >= 64);
     EXPECT_LT(solution_ratio(kind, given, solved.download(), many), most_ratio);
     const StoredMatrix again(own, kind, Dense(cols, 2), MatrixStorage::padded);
     check(gabbro_factorization_solve(object.get(), GABBRO_OP_NONE, sides.c_view(), again.c_view()));
     EXPECT_LT(solution_ratio(kind, given, again.download(), b), most_ratio);
   }
+}
+
+// The condition is a seventh of what the rule of least squares allows, and in the 1-norm several times more.
+TEST_P(OutOfCore, ASolverAcceptsARectangularMatrixOfFullRank) {
+  if (emulated()) GTEST_SKIP() << "the host judges the rank";
+  const double condition = 1 / (28 * (1 + std::sqrt(static_cast<double>(n))) * kind.eps);
+  for (const auto& [rows, cols] : {std::pair(n, n - 40), std::pair(n - 40, n)}) {
+    SCOPED_TRACE(rows);
+    const Dense given = with_condition(rows, cols, condition);
+    const StoredMatrix a = hold(given, nth_storage(turn++));
+    const Dense b = rounded(kind, given * random_matrix(cols, 1));
+    const StoredMatrix x = place(Dense(cols, 1));
+    const SolverHandle solver = solver_of(capped(fresh_queue(), rows, cols), a.c_view());
+    EXPECT_EQ(expect_solved(solver, place(b).c_view(), x.c_view()), n - 40);
+    EXPECT_LT(solution_ratio(kind, given, x.download(), b), most_ratio);
+  }
+}
+
+TEST_P(OutOfCore, ASolverCutsTheRankIfTheTriangleFits) {
+  if (emulated() && kind.type != GABBRO_COMPLEX_DOUBLE) GTEST_SKIP() << "one type is enough for the emulated card";
+  for (const auto& [rows, cols] : {std::pair<Index, Index>(8 * n, 24), std::pair<Index, Index>(24, 8 * n)}) {
+    SCOPED_TRACE(rows);
+    const Dense given = with_rank(rows, cols, 19);
+    const StoredMatrix a = hold(given, nth_storage(turn++));
+    const Dense shortest = apply(Op::adjoint, given) * (given * random_matrix(cols, 2));
+    const StoredMatrix x = place(Dense(cols, 2));
+    const SolverHandle solver = solver_of(capped(fresh_queue(), rows, cols, 1.2), a.c_view());
+    EXPECT_EQ(expect_solved(solver, place(rounded(kind, given * shortest)).c_view(), x.c_view()), 19);
+    EXPECT_LT(norm1(x.download() - shortest), 1e4 * kind.eps * norm1(shortest));
+  }
+  if (emulated()) return;
+  const StoredMatrix large = hold(with_rank(n, n - 40, n - 41));
+  EXPECT_TRUE(refused(Status::out_of_memory, {"rank is in doubt", "triangle", "rank_threshold"},
+                      [&] { return solver_of(capped(fresh_queue(), n, n - 40), large.c_view()); }));
+}
+
+// Like cudaMallocAsync, it gives out memory that earlier work on the stream is still using.
+struct LateAllocator {
+  static void* allocate(void* user, std::int64_t bytes, void* /*native*/) {
+    auto& self = *static_cast<LateAllocator*>(user);
+    if (std::ssize(self.blocks) == self.most) return nullptr;
+    const auto words = self.blocks.emplace_back(Vector<std::int32_t>::uninitialized(self.source, bytes / 4 + 1)).view();
+    const std::int32_t noise = -1;
+    check(gabbro_fill(self.stream.handle(), ScalarView<const std::int32_t>(noise).c_view(), words.c_view()));
+    return words.c_view().data.handle;
+  }
+
+  Queue source;
+  Queue stream;
+  std::vector<Vector<std::int32_t>> blocks{};
+  Index most = -1;
+};
+
+TEST_P(OutOfCore, HeedsAnAllocatorAndSaysIfItFailsHalfway) {
+  if (kind.type != GABBRO_FLOAT) GTEST_SKIP() << "memory is taken by the same code in every type";
+  if (queue.device().backend != Backend::cuda) GTEST_SKIP() << "the allocator adopts a CUDA stream";
+  const Queue own = fresh_queue();
+  LateAllocator late{fresh_queue(), Queue::adopt_cuda(own.native(), std::stoi(own.device().id.substr(5)))};
+  const gabbro_allocator allocator{sizeof allocator, LateAllocator::allocate, [](void*, void*, std::int64_t, void*) {},
+                                   &late};
+  own.replace_pool(&allocator);
+  const Dense given = random_matrix(90, 70);
+  const auto factor_qr = [&] {
+    const StoredMatrix a = hold(given);
+    const StoredMatrix tau = hold(Dense(70, 1));
+    check(gabbro_geqrf(own.handle(), on_host(a.c_view()), on_host(tau.c_vector())));
+    expect_qr_of(given, a, tau);
+  };
+  factor_qr();
+  // Enough for the four blocks that are taken before the work begins.
+  late.most = std::ssize(late.blocks) + 4;
+  EXPECT_TRUE(refused(Status::device_failure, {"geqrf", "your allocator", "may now hold anything"}, factor_qr));
+  own.finish();
 }
 
 TEST_P(OutOfCore, AnObjectOverwritesAMatrixOnTheHostThatWouldFit) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dense/large/assisted.hpp"
 #include "solve/direct/gmres.hpp"
 
 namespace gabbro::impl::direct {
@@ -35,7 +36,9 @@ AnyMatrix ScaledMatrix::copy(Queue& queue, gabbro_type type, bool transposed) {
 Factors::Factors(Queue& queue, ScaledMatrix& a, gabbro_factor_kind kind, const gabbro_factor_options& options, bool low)
     : queue_(queue), low_(low) {
   const gabbro_type type = low ? dense::in_single(a.view().type) : a.view().type;
-  const bool by_rows = kind == GABBRO_FACTOR_LQ;
+  // Out of core every orthogonal kind takes a wide matrix by rows.
+  const bool by_rows =
+      kind == GABBRO_FACTOR_LQ || (a.view().rows < a.view().cols && dense::large::assistant_of(queue) != nullptr);
   copy_ = a.copy(queue, type, by_rows);
   factors_ = dense::Factorization::of(queue, kind, by_rows ? dense::transpose_of(copy_) : AnyView(copy_), options,
                                       low ? Arithmetic::reduced : Arithmetic::full);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/copy.hpp"
+#include "dense/large/assisted.hpp"
 #include "dense/least_squares/rank.hpp"
 #include "solve/report.hpp"
 
@@ -75,6 +76,8 @@ std::unique_ptr<Factors> Solver::factor_plainly() {
 
 // Column pivoting is slow, so it waits until the plain triangle's condition casts doubt on the rank.
 std::unique_ptr<Factors> Solver::factor_any_rank() {
+  // Out of core that kind itself begins with the plain factors.
+  if (!a_.square() && dense::large::assistant_of(queue_) != nullptr) return factor(GABBRO_FACTOR_PIVOTED_QR);
   const AnyView& a = a_.view();
   const double threshold = dense::RankRule::of(options_.rank_threshold, std::max(a.rows, a.cols), a_.eps()).threshold;
   const double doubtful = a_.square() && options_.rank_threshold == 0 ? 8 * a_.eps() : 10 * threshold;
@@ -102,6 +105,8 @@ bool Solver::needs_rescue(const Panel& panel, Index j, const Measure& m, bool mi
     return primary_->truncated() && options_.rank_threshold == 0 && !panel.meets_goal(j, m);
   }
   if (options_.method != GABBRO_METHOD_AUTO) return false;
+  // A device without room for a square matrix has none to cut its rank.
+  if (primary_->singular() && dense::large::assistant_of(queue_) != nullptr) return misled;
   return misled || m.backward_error > stable_error(a_) || (primary_->singular() && !m.converged);
 }
 
