@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tables import Column, Result, device_of, figure, our_time, read_results, shown, speedup, table, timed
+from tables import Column, Result, figure, our_time, shown, speedup, tables_by_file, timed
 
 PAGE = "half.md"
 
@@ -20,8 +20,4 @@ def is_half(result: Result) -> bool:
 
 
 def section(folder: Path) -> list[str]:
-    blocks = []
-    for path in sorted(folder.glob("*.jsonl")):
-        if results := list(filter(is_half, read_results(path))):
-            blocks += [f"{device_of(results[0])}, from `bench/results/{path.name}`.", table(results, COLUMNS)]
-    return blocks
+    return tables_by_file(folder, is_half, COLUMNS)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Regenerate the tables and the plot of docs/performance.md and docs/half.md from bench/results/*.jsonl."""
+"""Regenerate the tables and the plot of docs/performance.md, half.md and large.md from bench/results/*.jsonl."""
 
 import argparse
 import sys
@@ -9,6 +9,7 @@ import batched_plot
 import batched_tables
 import dense_tables
 import half_tables
+import large_tables
 import spectral_tables
 from tables import Column, Result, device_of, figure, our_time, read_results, shown, speedup, table, timed
 
@@ -97,7 +98,7 @@ def section(path: Path) -> list[str]:
     results = [result for result in read_results(path) if not batched_tables.is_batched(result)]
     results = [result for result in results if not dense_tables.is_dense(result)]
     results = [result for result in results if not spectral_tables.is_spectral(result)]
-    results = [result for result in results if not half_tables.is_half(result)]
+    results = [result for result in results if not half_tables.is_half(result) and not large_tables.is_large(result)]
     if not results:
         return []
     if unknown := {kind_of(result) for result in results} - KINDS.keys():
@@ -133,9 +134,10 @@ def main() -> None:
         arguments.page: with_results(arguments.page, blocks),
         arguments.page.with_name(batched_tables.PLOT): batched_plot.plot(arguments.results),
     }
-    if blocks := half_tables.section(arguments.results):
-        page = arguments.page.with_name(half_tables.PAGE)
-        outputs[page] = with_results(page, blocks)
+    for name, section_of in ((half_tables.PAGE, half_tables.section), (large_tables.PAGE, large_tables.section)):
+        if blocks := section_of(arguments.results):
+            page = arguments.page.with_name(name)
+            outputs[page] = with_results(page, blocks)
     for path, fresh in outputs.items():
         if not arguments.check:
             path.write_bytes(fresh.encode("utf-8"))

@@ -57,3 +57,12 @@ def read_results(path: Path) -> list[Result]:
 
 def device_of(result: Result) -> str:
     return f"{result['device']}, {result['threads']} threads" if "threads" in result else str(result["device"])
+
+
+def tables_by_file(folder: Path, belongs: Callable[[Result], bool], columns: list[Column]) -> list[str]:
+    """A caption and a table for each file that has such results."""
+    blocks = []
+    for path in sorted(folder.glob("*.jsonl")):
+        if results := list(filter(belongs, read_results(path))):
+            blocks += [f"{device_of(results[0])}, from `bench/results/{path.name}`.", table(results, columns)]
+    return blocks
