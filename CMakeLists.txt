@@ -34,6 +34,7 @@ if(GABBRO_BUILD_CLI)
 endif()
 
 add_subdirectory(src/distributed)
+add_subdirectory(cli/mpi)
 foreach(binding fortran lapack magma python)
   add_subdirectory(bindings/${binding})
 endforeach()

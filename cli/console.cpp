@@ -1,6 +1,7 @@
 #include "console.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
 
@@ -26,6 +27,7 @@ constexpr std::size_t room_for_echo = 4;
 
 std::atomic<std::size_t> drawn_width = 0;
 std::atomic<bool> left = false;
+[[maybe_unused]] bool relayed_to_terminal = false;
 
 #ifdef _WIN32
 const UINT first_code_page = GetConsoleOutputCP();
@@ -81,7 +83,17 @@ bool is_terminal(Stream stream) {
   DWORD mode = 0;
   return GetConsoleMode(reinterpret_cast<HANDLE>(_get_osfhandle(static_cast<int>(stream))), &mode) != 0;
 #else
-  return isatty(static_cast<int>(stream)) != 0;
+  return isatty(static_cast<int>(stream)) != 0 || (stream == Stream::error && relayed_to_terminal);
+#endif
+}
+
+void look_through_launcher() {
+#ifdef __linux__
+  struct stat own{};
+  std::array<char, 16> start{};
+  relayed_to_terminal = fstat(STDERR_FILENO, &own) == 0 && S_ISFIFO(own.st_mode) &&
+                        readlink(text("/proc/", getppid(), "/fd/2").c_str(), start.data(), start.size() - 1) > 0 &&
+                        std::string_view(start.data()).starts_with("/dev/pts/");
 #endif
 }
 

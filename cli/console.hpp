@@ -14,6 +14,9 @@ std::span<char* const> use_utf8(int argc, char** argv);
 
 bool is_terminal(Stream stream);
 
+// Where a launcher passes standard error on to a terminal of its own, it counts as one from now on. Linux only.
+void look_through_launcher();
+
 // Whether writing to the path would mix with what the program prints.
 bool is_standard_output(const std::string& path);
 

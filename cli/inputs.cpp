@@ -42,8 +42,12 @@ std::string nearest_input(const std::string& name) {
 }  // namespace
 
 Queue open_queue(const std::string& device, const QueueOptions& options) {
+  return open_queue(device, [&] { return Queue(device, options); });
+}
+
+Queue open_queue(const std::string& device, const std::function<Queue()>& open) {
   try {
-    return Queue(device, options);
+    return open();
   } catch (const Error& error) {
     const char* const asked = device.empty() ? std::getenv("GABBRO_DEVICE") : device.c_str();
     if (error.status() != Status::invalid_argument || asked == nullptr) throw;

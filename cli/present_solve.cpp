@@ -101,6 +101,7 @@ std::string system_summary(const SolveCommand& command, const SolveResult& resul
     summary += line("null space", text(result.null_space, "; ", all.removed, " of |b| was removed"));
   }
   if (!result.near_null_space.empty()) summary += line("modes", result.near_null_space);
+  if (result.ranks > 1) summary += line("ranks", text(result.ranks, "; the device is that of rank 0"));
   return summary + line("device", text(result.device.id, " (", result.device.name, "), ",
                                        result.complex ? "complex, " : "", precision_words(command, result, all)));
 }

@@ -1,6 +1,7 @@
 #include "problem.hpp"
 
 #include <gabbro/near_null_space.hpp>
+#include <numeric>
 
 #include "inputs.hpp"
 #include "outputs.hpp"
@@ -9,12 +10,12 @@
 namespace gabbro::cli {
 namespace {
 
-std::string shape(const Input& input) { return text(input.name(), " is ", input.rows(), " x ", input.cols()); }
+std::string shape(const Input& input) { return text(input.name(), " is ", input.whole_rows(), " x ", input.cols()); }
 
 // 0 if they have another length.
 Index columns_of(const Input& vectors, Index length) {
-  if (vectors.rows() == length && vectors.cols() > 0) return vectors.cols();
-  return vectors.rows() == 1 && vectors.cols() == length ? 1 : 0;
+  if (vectors.whole_rows() == length && vectors.cols() > 0) return vectors.cols();
+  return vectors.whole_rows() == 1 && vectors.cols() == length ? 1 : 0;
 }
 
 Index columns_of(const Input& vectors, const char* role, Index length, const Input& matrix) {
@@ -34,10 +35,23 @@ Input read_columns(const std::string& name, const ReadOptions& options) {
   return columns;
 }
 
-void read_spaces(const SolveCommand& command, const ReadOptions& options, Problem& problem) {
-  const Input& matrix = problem.matrix;
+ReadOptions options_for(const SolveCommand& command, Part part) {
+  return {.threads = command.threads,
+          .finite_only = true,
+          .part = part.index,
+          .parts = part.count,
+          .part_block = part.count > 1 ? std::max<Index>(command.solver.precond_options.block_size, 1) : 1};
+}
+
+gabbro_near_null_space_info own_modes_of(const Input& matrix) {
   auto own = detail::sized<gabbro_near_null_space_info>();
   detail::check(gabbro_input_describe_near_null_space(matrix.handle(), &own));
+  return own;
+}
+
+void read_spaces(const SolveCommand& command, const ReadOptions& options, Problem& problem) {
+  const Input& matrix = problem.matrix;
+  const auto own = own_modes_of(matrix);
   problem.constant_null_space =
       command.null_space ? command.null_space == "constant" : own.exact != 0 && !is_dense(command.solver.method);
   problem.own_modes = !command.near_null_space && own.cols > 1;
@@ -47,7 +61,7 @@ void read_spaces(const SolveCommand& command, const ReadOptions& options, Proble
   }
   if (command.left_null_space) {
     problem.left_null_space.emplace(read_columns(*command.left_null_space, options));
-    columns_of(*problem.left_null_space, "left null space", matrix.rows(), matrix);
+    columns_of(*problem.left_null_space, "left null space", matrix.whole_rows(), matrix);
   }
   if (names_a_file(command.near_null_space)) {
     problem.near_null_space.emplace(read_columns(*command.near_null_space, options));
@@ -59,7 +73,7 @@ void read_spaces(const SolveCommand& command, const ReadOptions& options, Proble
 bool stays_dense(const SolverOptions& options, const Problem& problem) {
   const Input& matrix = problem.matrix;
   const Method method = options.method;
-  const bool square = matrix.rows() == matrix.cols();
+  const bool square = matrix.whole_rows() == matrix.cols();
   const bool any_shape = method == Method::automatic || method == Method::qr || method == Method::lsqr ||
                          method == Method::lsmr || method == Method::sparse_lu;
   if (!square && !any_shape) {
@@ -82,8 +96,8 @@ void read_sides(const SolveCommand& command, const ReadOptions& options, Index l
     problem.sides = Sides::named;
   } else if (const std::optional<Input> own = matrix.right_hand_sides(); own && !command.rhs) {
     if (columns_of(*own, length) == 0) {
-      add_line(problem.warning, text("The right-hand side in ", matrix.name(), " is not used: it is ", own->rows(),
-                                     " x ", own->cols(), ", but b has ", length, " rows."));
+      add_line(problem.warning, text("The right-hand side in ", matrix.name(), " is not used: it is ",
+                                     own->whole_rows(), " x ", own->cols(), ", but b has ", length, " rows."));
       return;
     }
     problem.rhs = own;
@@ -99,17 +113,19 @@ void check_output(const SolveCommand& command) {
                                     command.left_null_space, command.near_null_space});
 }
 
-Problem read_problem(const SolveCommand& command) {
-  return read_problem(command, read_input(command.matrix, {.threads = command.threads, .finite_only = true}));
+Input read_matrix_of(const SolveCommand& command, Part part) {
+  return read_input(command.matrix, options_for(command, part));
 }
 
-Problem read_problem(const SolveCommand& command, const Input& matrix) {
-  const ReadOptions options{.threads = command.threads, .finite_only = true, .expect_vector = true};
+Problem read_problem(const SolveCommand& command, const Input& matrix, Part part) {
+  ReadOptions options = options_for(command, part);
+  options.expect_vector = true;
+  options.part_block = std::lcm(options.part_block, own_modes_of(matrix).block_size);
   Problem problem{.matrix = matrix};
   read_spaces(command, options, problem);
   problem.dense = stays_dense(command.solver, problem);
-  const Index b_rows = command.op == Op::none ? matrix.rows() : matrix.cols();
-  const Index x_rows = command.op == Op::none ? matrix.cols() : matrix.rows();
+  const Index b_rows = command.op == Op::none ? matrix.whole_rows() : matrix.cols();
+  const Index x_rows = command.op == Op::none ? matrix.cols() : matrix.whole_rows();
   read_sides(command, options, b_rows, problem);
   if (command.guess && columns_of(problem.guess.emplace(read_input(*command.guess, options)), "guess", x_rows,
                                   matrix) != problem.columns) {

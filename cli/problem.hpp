@@ -29,8 +29,15 @@ struct Problem {
 // Finds what would keep the result from being written, before any work is done.
 void check_output(const SolveCommand& command);
 
+// Which run of the rows is read.
+struct Part {
+  int index = 0;
+  int count = 1;
+};
+
+Input read_matrix_of(const SolveCommand& command, Part part = {});
+
 // With the other inputs that the command names.
-Problem read_problem(const SolveCommand& command, const Input& matrix);
-Problem read_problem(const SolveCommand& command);
+Problem read_problem(const SolveCommand& command, const Input& matrix, Part part = {});
 
 }  // namespace gabbro::cli

@@ -16,6 +16,7 @@ enum class Sides { ones, named, in_matrix_file };
 
 struct SolveResult {
   DeviceInfo device;
+  int ranks = 1;  // The device is the first one's.
   std::string matrix;
   Index rows = 0;
   Index cols = 0;

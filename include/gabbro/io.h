@@ -37,6 +37,12 @@ typedef struct gabbro_read_options {
   /* Where a table such as "1,5 / 2,25" could be two columns or one with decimal commas, it is one. */
   int32_t expect_vector;
   int32_t reserved;
+  /* With `parts` above 1, the rows are cut into so many runs of nearly one length, and the input is run `part`, from 0,
+   * as a general matrix with all of the columns. The right-hand sides in the file are cut likewise. But if they have
+   * one row, or if an input with `expect_vector` has, every part gets that row. */
+  int32_t part;
+  int32_t parts;
+  int64_t part_block; /* Runs begin at multiples of this, and of the unknowns of a generated problem's node. */
 } gabbro_read_options;
 
 /* `name` is a file, "-" for standard input, or a generated problem such as "poisson7:64"; a file of that name comes
@@ -57,6 +63,8 @@ typedef struct gabbro_input_info {
   int32_t reserved;
   /* NULL, or how else the file could be meant, for its user to see. It lasts as long as the input. */
   const char* warning;
+  int64_t first_row;  /* Where a part's rows begin in the whole matrix, from 0. */
+  int64_t whole_rows; /* The whole matrix's. `rows` and `nnz` are the part's. */
 } gabbro_input_info;
 
 GABBRO_API gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info* info);

@@ -36,6 +36,9 @@ struct ReadOptions {
   bool finite_only = false;
   std::function<bool(double fraction)> progress{};  // Returns whether to go on. What it throws leaves the read.
   bool expect_vector = false;
+  int part = 0;
+  int parts = 0;
+  Index part_block = 0;
 };
 
 struct WriteOptions {
@@ -49,6 +52,9 @@ inline gabbro_read_options to_c(const ReadOptions& options) {
   c_options.threads = options.threads;
   c_options.finite_only = options.finite_only ? 1 : 0;
   c_options.expect_vector = options.expect_vector ? 1 : 0;
+  c_options.part = options.part;
+  c_options.parts = options.parts;
+  c_options.part_block = options.part_block;
   if (options.progress) {
     c_options.user = const_cast<ReadOptions*>(&options);
     c_options.progress = [](void* user, double fraction) {
@@ -83,6 +89,8 @@ class Input {
   [[nodiscard]] Field field() const { return static_cast<Field>(describe().field); }
   [[nodiscard]] Symmetry symmetry() const { return static_cast<Symmetry>(describe().symmetry); }
   [[nodiscard]] bool dense() const { return describe().dense != 0; }
+  [[nodiscard]] Index first_row() const { return describe().first_row; }
+  [[nodiscard]] Index whole_rows() const { return describe().whole_rows; }
 
   // Empty, or how else the file could be meant.
   [[nodiscard]] std::string warning() const {

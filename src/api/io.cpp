@@ -16,9 +16,17 @@ std::string name_operand(const char* name, const char* what) { return &not_null(
 
 ReadOptions read_options_operand(const gabbro_read_options* given) {
   const auto options = read_struct(given, "options");
-  ReadOptions checked{.threads = host_threads(options.threads),
-                      .finite_only = options.finite_only != 0,
-                      .expect_vector = options.expect_vector != 0};
+  const int parts = std::max(options.parts, 1);
+  require(options.parts >= 0 && options.part >= 0 && options.part < parts, "part is ", options.part, " and parts is ",
+          options.parts, "; the parts are numbered from 0 to parts - 1");
+  constexpr Index largest_block = 1'000'000'000'000'000;
+  require(options.part_block >= 0 && options.part_block <= largest_block, "part_block is ", options.part_block,
+          "; it must be from 0 to ", largest_block);
+  ReadOptions checked{
+      .threads = host_threads(options.threads),
+      .finite_only = options.finite_only != 0,
+      .expect_vector = options.expect_vector != 0,
+      .part = {options.part, parts, std::max<Index>(options.part_block, 1), options.expect_vector != 0}};
   if (options.progress != nullptr) {
     checked.progress = [options](double fraction) { return options.progress(options.user, fraction) == 0; };
   }
@@ -99,7 +107,9 @@ gabbro_status gabbro_input_describe(const gabbro_input* input, gabbro_input_info
                                    .symmetry = static_cast<gabbro_symmetry>(a.symmetry),
                                    .dense = a.dense ? 1 : 0,
                                    .reserved = 0,
-                                   .warning = a.warning.empty() ? nullptr : a.warning.c_str()},
+                                   .warning = a.warning.empty() ? nullptr : a.warning.c_str(),
+                                   .first_row = a.first_row,
+                                   .whole_rows = a.whole_rows()},
                  output_struct(info, "info"));
   });
 }

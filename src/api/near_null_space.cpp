@@ -18,15 +18,20 @@ gabbro_near_null_space_info describe(const KnownModes& modes) {
           .reserved = 0};
 }
 
+// The rotations are about the first node that is given, so that of the whole cube leads those of a part.
 template <class T>
-void write_motions_of_cube(Queue& queue, Index side, MatrixView<T> to) {
+void write_motions_of_cube(Queue& queue, Index side, Index first_node, MatrixView<T> to) {
   using Real = RealOf<T>;
-  const Index nodes = side * side * side;
+  const Index nodes = 1 + to.rows() / 3;
   const HostArray<Real> places(3 * nodes);
   for (Index axis = 0, stride = 1; axis < 3; ++axis, stride *= side) {
-    for (Index node = 0; node < nodes; ++node) places[axis * nodes + node] = static_cast<Real>(node / stride % side);
+    for (Index k = 1; k < nodes; ++k)
+      places[axis * nodes + k] = static_cast<Real>((first_node + k - 1) / stride % side);
   }
-  rigid_body_modes(queue, MatrixView<const Real>(Pointer<const Real>(places.data()), nodes, 3), to);
+  const Array<T> room(queue, 3 * nodes * to.cols());
+  const MatrixView<T> motions(room.data(), 3 * nodes, to.cols());
+  rigid_body_modes(queue, MatrixView<const Real>(Pointer<const Real>(places.data()), nodes, 3), motions);
+  copy(queue, MatrixView<const T>(motions.block(3, 0, to.rows(), to.cols())), to);
 }
 
 template <class T>
@@ -76,7 +81,7 @@ gabbro_status gabbro_input_near_null_space(gabbro_queue* queue, const gabbro_inp
     with_scalar_type(to.type, "to", [&]<class T>(T) {
       const auto basis = matrix_operand<T>(on, to, "to", Place::device_or_host);
       if (a.near_null_space.body_side > 0) {
-        write_motions_of_cube(on, a.near_null_space.body_side, basis);
+        write_motions_of_cube(on, a.near_null_space.body_side, a.first_row / 3, basis);
       } else if (cols > 0) {
         write_ones(on, basis.col(0));
       }

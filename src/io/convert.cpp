@@ -11,10 +11,10 @@ namespace {
 
 // "row i, column j" of the k-th stored value, counting from 1 as files do.
 std::string position(const HostMatrix& a, Index k) {
-  if (a.dense) return text("row ", k % a.rows + 1, ", column ", k / a.rows + 1);
+  if (a.dense) return text("row ", a.first_row + k % a.rows + 1, ", column ", k / a.rows + 1);
   const Index col = std::visit([&](const auto& columns) { return Index{columns[k]}; }, a.columns);
-  return text("row ", std::upper_bound(a.offsets.begin(), a.offsets.end(), k) - a.offsets.begin(), ", column ",
-              col + 1);
+  return text("row ", a.first_row + (std::upper_bound(a.offsets.begin(), a.offsets.end(), k) - a.offsets.begin()),
+              ", column ", col + 1);
 }
 
 template <class R>
@@ -70,6 +70,7 @@ HostMatrix compress(const HostMatrix& dense) {
   HostMatrix a;
   a.name = dense.name;
   a.rows = dense.rows;
+  a.first_row = dense.first_row;
   a.cols = dense.cols;
   a.nnz = dense.nnz;
   a.field = dense.field;
@@ -119,6 +120,15 @@ AnyCsr<T> consume_to_csr(Queue& queue, HostMatrix a, bool wide_indices, int thre
 }
 
 template <class T>
+void lend_csr(const HostMatrix& a, int threads, const std::function<void(const CsrViews&)>& use) {
+  const HostMatrix compressed = a.dense ? compress(a) : HostMatrix();
+  const HostMatrix& sparse = a.dense ? compressed : a;
+  const ValuesAs<T> values(sparse, threads);
+  use({sparse.offsets.view().c_view(),
+       std::visit([](const auto& array) { return array.view().c_view(); }, sparse.columns), values.view().c_view()});
+}
+
+template <class T>
 void to_dense(Queue& queue, const HostMatrix& a, MatrixView<T> to, int threads) {
   const ValuesAs<T> values(a, threads);
   if (a.dense) {
@@ -139,9 +149,10 @@ void to_dense(Queue& queue, const HostMatrix& a, MatrixView<T> to, int threads) 
   copy(queue, MatrixView<const T>(elements.view().data(), a.rows, a.cols), to);
 }
 
-#define GABBRO_INSTANTIATE(T)                                          \
-  template AnyCsr<T> to_csr<T>(Queue&, const HostMatrix&, bool, int);  \
-  template AnyCsr<T> consume_to_csr<T>(Queue&, HostMatrix, bool, int); \
+#define GABBRO_INSTANTIATE(T)                                                                     \
+  template AnyCsr<T> to_csr<T>(Queue&, const HostMatrix&, bool, int);                             \
+  template AnyCsr<T> consume_to_csr<T>(Queue&, HostMatrix, bool, int);                            \
+  template void lend_csr<T>(const HostMatrix&, int, const std::function<void(const CsrViews&)>&); \
   template void to_dense<T>(Queue&, const HostMatrix&, MatrixView<T>, int);
 GABBRO_FOR_EACH_SCALAR(GABBRO_INSTANTIATE)
 #undef GABBRO_INSTANTIATE

@@ -88,8 +88,8 @@ class RowMerger {
 }  // namespace
 
 template <class V, class I>
-CsrBuilder<V, I>::CsrBuilder(Index rows, int threads) : threads_(threads) {
-  while (band_of(rows) >= most_bands) ++shift_;
+CsrBuilder<V, I>::CsrBuilder(RowRun kept, int threads) : kept_(kept), threads_(threads) {
+  while (band_of(kept.count) >= most_bands) ++shift_;
 }
 
 template <class V, class I>
@@ -114,6 +114,7 @@ void CsrBuilder<V, I>::finish(HostMatrix& a, bool finite_only) {
   std::array<Index, most_bands + 1> starts{};
   std::array<Index, most_bands> ends{};
   for (std::size_t band = 0; band < most_bands; ++band) starts[band + 1] = starts[band] + bands_[band].size();
+  a.narrow_to(kept_);
   a.offsets = HostArray<i64>(a.rows + 1);
   auto& columns = a.columns.emplace<HostArray<I>>(starts.back());
   auto& values = a.values.emplace<HostArray<V>>(starts.back());
@@ -136,7 +137,7 @@ void CsrBuilder<V, I>::finish(HostMatrix& a, bool finite_only) {
     Index from = starts[band];
     Index to = from;
     for (Index row = first_row(band); row < first_row(band + 1); ++row) {
-      to = merger.merge(row, from, row_ends[row], to);
+      to = merger.merge(kept_.first + row, from, row_ends[row], to);
       from = std::exchange(row_ends[row], to);
     }
     ends[band] = to;

@@ -36,9 +36,12 @@ class CsrBuilder {
     std::array<Index, most_bands> counts_{};
   };
 
-  CsrBuilder(Index rows, int threads);
+  // The entries of other rows are dropped.
+  CsrBuilder(RowRun kept, int threads);
 
   void add(Batch& batch, Index row, Index col, V value) const {
+    if (!kept_.holds(row)) return;
+    row -= kept_.first;
     batch.entries_.push_back({static_cast<I>(row), static_cast<I>(col), value});
     ++batch.counts_[band_of(row)];
   }
@@ -49,12 +52,13 @@ class CsrBuilder {
   // Duplicates are summed in the order of the calls, of the batches, and of their entries.
   void append(std::span<const Batch> batches);
 
-  // Fills in the arrays and nnz of a matrix that has its name and shape.
+  // Fills in the arrays and nnz of a matrix that has its name and shape, and narrows it to the kept rows.
   void finish(HostMatrix& a, bool finite_only);
 
  private:
   [[nodiscard]] std::size_t band_of(Index row) const { return static_cast<std::size_t>(row >> shift_); }
 
+  RowRun kept_;
   int threads_;
   int shift_ = 0;
   std::array<Pile<Entry>, most_bands> bands_;

@@ -19,7 +19,7 @@ void check_finite(Index row, Index col, Value value) {
 
 template <class V, class I>
 void build_sparse(HostMatrix& a, const ReadOptions& options, const std::function<void(const AddEntry&)>& list) {
-  CsrBuilder<V, I> builder(a.rows, options.threads);
+  CsrBuilder<V, I> builder(options.part.of(a.rows), options.threads);
   typename CsrBuilder<V, I>::Batch batch;
   Index count = 0;
   list([&](Index row, Index col, Value given) {
@@ -46,16 +46,16 @@ void build_dense(HostMatrix& a, const ReadOptions& options, const std::function<
   list([&](Index row, Index col, Value value) {
     if (++count % batch_entries == 0) stop_if_asked();
     if (options.finite_only) check_finite(row, col, value);
-    values[row + col * a.rows] = make<V>(value.x, value.y);
+    values[row - a.first_row + col * a.rows] = make<V>(value.x, value.y);
   });
   a.nnz = std::count_if(values.begin(), values.end(), [](V value) { return !is_zero(value); });
 }
 
 }  // namespace
 
-void check_shape_fits(Index rows, Index cols, const std::string& where) {
+void check_shape_fits(Index rows, Index cols, const std::string& where, const RowPart& part) {
   // Row offsets on the host and on a device, and a vector on either side of a product.
-  check_fits_on_host(24 * static_cast<double>(rows) + 8 * static_cast<double>(cols),
+  check_fits_on_host((24 * static_cast<double>(rows) + 8 * static_cast<double>(cols)) * part.share(),
                      text(where, ": a matrix of ", rows, " x ", cols));
 }
 

@@ -33,13 +33,14 @@ const char* diagonal_fault(V value, Symmetry symmetry) {
 }
 
 // Refuses a shape that could not be used in this memory. `where` starts the message.
-void check_shape_fits(Index rows, Index cols, const std::string& where);
+void check_shape_fits(Index rows, Index cols, const std::string& where, const RowPart& part);
 
 // Takes an entry inside the matrix, with indices from 0. A value that is not allowed there is a LineFault.
 using AddEntry = std::function<void(Index row, Index col, Complex<double> value)>;
 
 // Each of these completes a matrix that has its name, shape, field and symmetry, with the entries that `list` gives.
-// A dense matrix is general, and is allocated at once.
+// A sparse one is then narrowed to the options' part. A dense one is general, is allocated at once, and gets only
+// entries of the rows that it has.
 void fill_sparse(HostMatrix& a, const ReadOptions& options, const std::function<void(const AddEntry&)>& list);
 void fill_dense(HostMatrix& a, const ReadOptions& options, const std::function<void(const AddEntry&)>& list);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <numeric>
 #include <string_view>
 
 #include "io/problems/problems.hpp"
@@ -52,7 +53,7 @@ std::string_view next_field(std::string_view& rest) {
   return field;
 }
 
-Index parse_size(const std::string& name, const Problem& problem, std::string_view digits) {
+Index parse_size(const std::string& name, const Problem& problem, std::string_view digits, double share) {
   const bool grid = problem.on_grid;
   const Index largest = grid ? 100'000 : 1'000'000'000'000'000;
   Index size = 0;
@@ -64,7 +65,7 @@ Index parse_size(const std::string& name, const Problem& problem, std::string_vi
   }
   const double order = problem.unknowns * std::pow(static_cast<double>(size), grid ? 3 : 1);
   const double entry_bytes = order > std::numeric_limits<i32>::max() ? 16 : 12;
-  check_fits_on_host(order * (8 + entry_bytes * problem.points), name);
+  check_fits_on_host(share * order * (8 + entry_bytes * problem.points), name);
   return size;
 }
 
@@ -84,13 +85,15 @@ double parse_parameter(const std::string& name, const Problem& problem, std::str
 
 }  // namespace
 
-std::optional<HostMatrix> generate(const std::string& name, int threads) {
+std::optional<HostMatrix> generate(const std::string& name, const ReadOptions& options) {
   std::string_view rest = name;
   const std::string_view family = next_field(rest);
   for (const Problem& problem : known_problems) {
     if (problem.name != family) continue;
-    const Index size = parse_size(name, problem, next_field(rest));
-    HostMatrix a = problem.build({size, problem.points, parse_parameter(name, problem, rest), threads});
+    const Index size = parse_size(name, problem, next_field(rest), options.part.share());
+    RowPart part = options.part;
+    part.block = std::lcm(part.block, Index{problem.unknowns});
+    HostMatrix a = problem.build({size, problem.points, parse_parameter(name, problem, rest), options.threads, part});
     a.name = name;
     a.near_null_space.known = true;
     return a;

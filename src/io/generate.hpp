@@ -9,7 +9,7 @@
 namespace gabbro::impl {
 
 // Nothing if the name does not start with a problem's.
-std::optional<HostMatrix> generate(const std::string& name, int threads);
+std::optional<HostMatrix> generate(const std::string& name, const ReadOptions& options);
 
 // "poisson7:G, poisson27:G, ...", for messages.
 std::string generated_names();

@@ -1,5 +1,6 @@
 // Harwell-Boeing and Rutherford-Boeing: a header of four or five lines, then compressed columns as Fortran lists.
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "io/entries.hpp"
@@ -15,7 +16,7 @@ constexpr std::string_view symmetry_letters = "urshz";
 
 class HarwellBoeingReader {
  public:
-  HarwellBoeingReader(Source& source, const ReadOptions& options) : lines_(source), options_(options) {
+  HarwellBoeingReader(Source& source, ReadOptions options) : lines_(source), options_(std::move(options)) {
     a_.name = source.name();
   }
 
@@ -87,8 +88,9 @@ class HarwellBoeingReader {
     if (a_.field == Field::pattern && a_.symmetry == Symmetry::skew) {
       throw LineFault{"a pattern has no values, so it cannot be skew-symmetric"};
     }
-    check_shape_fits(a_.rows, a_.cols, here());
-    check_entries_fit(static_cast<double>(entries_) * (a_.symmetry == Symmetry::general ? 1 : 2));
+    check_shape_fits(a_.rows, a_.cols, here(), options_.part);
+    check_entries_fit(options_.part.share() * static_cast<double>(entries_) *
+                      (a_.symmetry == Symmetry::general ? 1 : 2));
   }
 
   void read_sides_type() {
@@ -102,7 +104,7 @@ class HarwellBoeingReader {
     more_vectors_ = apart || type.find_first_of("gx") != std::string::npos;
     sides_ = header_number(apart ? 2 : 1, "number of right-hand sides");
     if (type[0] == 'm') side_entries_ = header_number(apart ? 3 : 2, "number of their entries");
-    check_shape_fits(a_.rows, sides_, here());
+    check_shape_fits(a_.rows, sides_, here(), options_.part);
     check_entries_fit(side_entries_ ? static_cast<double>(*side_entries_)
                                     : static_cast<double>(a_.rows) * static_cast<double>(sides_));
   }
@@ -139,20 +141,27 @@ class HarwellBoeingReader {
 
   void read_columns(HostMatrix& a, Index entries, const FortranFormat& format) {
     const std::vector<Index> starts = read_pointers(a.cols, entries);
-    std::vector<Index> rows;
+    const RowRun kept = options_.part.of(a.rows);
+    std::vector<bool> wanted;
+    std::vector<Index> rows;  // Of the wanted entries.
+    Index col = 0;
     FortranList indices(lines_, formats_[1], entries, "row index");
     for (Index k = 0; k < entries; ++k) {
       const Index row = indices.whole_number();
       if (row == 0) throw LineFault{"the row index is 0, but the format counts from 1; add 1 to every index"};
       if (row > a.rows) throw LineFault{text("the row index ", row, " is beyond the declared size of ", a.rows)};
-      rows.push_back(row - 1);
+      while (starts[static_cast<std::size_t>(col + 1)] == k) ++col;
+      wanted.push_back(kept.holds(row - 1) || (a.symmetry != Symmetry::general && kept.holds(col)));
+      if (wanted.back()) rows.push_back(row - 1);
     }
     FortranList values = values_of(a, entries, format);
     fill_sparse(a, options_, [&](const AddEntry& add) {
-      std::size_t col = 0;
-      for (std::size_t k = 0; k < rows.size(); ++k) {
-        while (starts[col + 1] == static_cast<Index>(k)) ++col;
-        add(rows[k], static_cast<Index>(col), next_value(values, a.field));
+      auto row = rows.begin();
+      col = 0;
+      for (Index k = 0; k < entries; ++k) {
+        while (starts[static_cast<std::size_t>(col + 1)] == k) ++col;
+        const Complex<double> value = next_value(values, a.field);
+        if (wanted[static_cast<std::size_t>(k)]) add(*row++, col, value);
       }
     });
   }
@@ -161,7 +170,8 @@ class HarwellBoeingReader {
     a_.right_hand_sides = std::make_unique<HostMatrix>();
     HostMatrix& b = *a_.right_hand_sides;
     b.name = a_.name + " (its right-hand side)";
-    b.rows = a_.rows;
+    b.rows = a_.whole_rows();
+    options_.part.spares_one_row = true;
     b.cols = sides_;
     b.field = a_.field == Field::complex ? Field::complex : Field::real;
     if (side_entries_) {
@@ -181,7 +191,7 @@ class HarwellBoeingReader {
   }
 
   Lines lines_;
-  const ReadOptions& options_;
+  ReadOptions options_;
   std::vector<std::string_view> words_;  // Of the latest line of the header.
   HostMatrix a_;
   Index entries_ = 0;

@@ -1,6 +1,7 @@
-// What every reader and generator produces: a matrix on the host, in double precision, with all of its entries.
+// What every reader and generator produces: a matrix on the host, in double precision, with all entries of its rows.
 #pragma once
 
+#include <functional>
 #include <gabbro/io.hpp>
 #include <limits>
 #include <memory>
@@ -9,8 +10,18 @@
 
 #include "core/scalar.hpp"
 #include "io/host_array.hpp"
+#include "io/part.hpp"
 
 namespace gabbro::impl {
+
+// gabbro_read_options, checked.
+struct ReadOptions {
+  int threads = 1;
+  bool finite_only = false;
+  std::function<bool(double fraction)> progress{};
+  bool expect_vector = false;
+  RowPart part{};
+};
 
 // What a generator knows of the vectors that its matrix nearly annihilates.
 struct KnownModes {
@@ -24,6 +35,8 @@ struct HostMatrix {
   Index rows = 0;
   Index cols = 0;
   Index nnz = 0;
+  Index first_row = 0;  // It and the next count the rows of the whole matrix that a part leaves out.
+  Index rows_below = 0;
   Field field = Field::real;
   Symmetry symmetry = Symmetry::general;
   KnownModes near_null_space;
@@ -35,6 +48,15 @@ struct HostMatrix {
   HostArray<i64> offsets;
   std::variant<HostArray<i32>, HostArray<i64>> columns;
   std::variant<HostArray<double>, HostArray<Complex<double>>> values;
+
+  [[nodiscard]] Index whole_rows() const { return first_row + rows + rows_below; }
+
+  // Changes the shape, but not the arrays.
+  void narrow_to(RowRun kept) {
+    rows_below = rows - kept.end();
+    first_row = kept.first;
+    rows = kept.count;
+  }
 };
 
 // Calls body(I{}) with the narrowest index type that holds `largest`.

@@ -45,10 +45,13 @@ template <class V, class I>
 class CoordinateSink final : public EntrySink {
  public:
   CoordinateSink(const MarketHeader& header, const ReadOptions& options)
-      : header_(header), finite_only_(options.finite_only), builder_(header.rows, options.threads) {}
+      : header_(header),
+        finite_only_(options.finite_only),
+        share_(options.part.share()),
+        builder_(options.part.of(header.rows), options.threads) {}
 
   [[nodiscard]] double entry_bytes() const override {
-    return sizeof(typename Builder::Entry) * (header_.symmetry == Symmetry::general ? 1 : 2);
+    return share_ * sizeof(typename Builder::Entry) * (header_.symmetry == Symmetry::general ? 1 : 2);
   }
 
   void start_round(std::size_t blocks) override {
@@ -84,18 +87,45 @@ class CoordinateSink final : public EntrySink {
 
   MarketHeader header_;
   bool finite_only_;
+  double share_;
   Builder builder_;
   std::vector<typename Builder::Batch> batches_;
+};
+
+// The place of an array's next value. The file goes down each column; with a symmetry, from the diagonal or just below.
+struct ArrayCursor {
+  explicit ArrayCursor(const MarketHeader& header) : rows(header.rows), symmetry(header.symmetry), i(top()) {}
+
+  [[nodiscard]] Index top() const {
+    return symmetry == Symmetry::general ? 0 : j + (symmetry == Symmetry::skew ? 1 : 0);
+  }
+  [[nodiscard]] bool mirrors_into(RowRun kept) const { return symmetry != Symmetry::general && kept.holds(j); }
+  [[nodiscard]] bool touches(RowRun kept) const { return kept.holds(i) || mirrors_into(kept); }
+
+  void advance() {
+    if (++i < rows) return;
+    ++j;
+    i = top();
+  }
+
+  Index rows;
+  Symmetry symmetry;
+  Index j = 0;
+  Index i;
 };
 
 template <class V>
 class ArraySink final : public EntrySink {
  public:
   ArraySink(const MarketHeader& header, const ReadOptions& options)
-      : header_(header), finite_only_(options.finite_only) {}
+      : header_(header),
+        finite_only_(options.finite_only),
+        share_(options.part.share()),
+        kept_(options.part.of(header.rows)),
+        next_(header) {}
 
   [[nodiscard]] double entry_bytes() const override {
-    return sizeof(V) * (header_.symmetry == Symmetry::general ? 1 : 2);
+    return share_ * sizeof(V) * (header_.symmetry == Symmetry::general ? 1 : 2);
   }
 
   void start_round(std::size_t blocks) override {
@@ -110,23 +140,26 @@ class ArraySink final : public EntrySink {
   }
 
   void end_round() override {
-    for (const Batch& batch : batches_) std::ranges::copy(batch.values, listed_.extend(std::ssize(batch.values)));
+    for (Batch& batch : batches_) {
+      if (kept_.count < header_.rows) drop_other_rows(batch.values);
+      std::ranges::copy(batch.values, listed_.extend(std::ssize(batch.values)));
+    }
   }
 
-  // The file goes down each column; with a symmetry, from the diagonal or just below it.
   void finish(HostMatrix& a) {
+    a.narrow_to(kept_);
     const auto& values = a.values.emplace<HostArray<V>>(a.rows * a.cols);
-    const bool general = a.symmetry == Symmetry::general;
-    const auto top = [&](Index j) { return general ? 0 : j + (a.symmetry == Symmetry::skew ? 1 : 0); };
-    Index i = top(0);
-    Index j = 0;
+    ArrayCursor at(header_);
     listed_.consume([&](V value) {
+      while (!at.touches(kept_)) at.advance();
+      const Index i = at.i;
+      const Index j = at.j;
       if (const char* fault = i == j ? diagonal_fault(value, a.symmetry) : nullptr) {
         fail(Status::bad_input, a.name, ", row ", i + 1, ": ", fault);
       }
-      if (!general) values[j + i * a.rows] = mirrored(value, a.symmetry);
-      values[i + j * a.rows] = value;
-      if (++i == a.rows) i = top(++j);
+      if (at.mirrors_into(kept_)) values[j - kept_.first + i * a.rows] = mirrored(value, a.symmetry);
+      if (kept_.holds(i)) values[i - kept_.first + j * a.rows] = value;
+      at.advance();
     });
     a.nnz = std::count_if(values.begin(), values.end(), [](V value) { return !is_zero(value); });
   }
@@ -137,8 +170,20 @@ class ArraySink final : public EntrySink {
     std::vector<V> values;
   };
 
+  void drop_other_rows(std::vector<V>& values) {
+    std::size_t count = 0;
+    for (const V value : values) {
+      if (next_.touches(kept_)) values[count++] = value;
+      next_.advance();
+    }
+    values.resize(count);
+  }
+
   MarketHeader header_;
   bool finite_only_;
+  double share_;
+  RowRun kept_;
+  ArrayCursor next_;
   Pile<V> listed_;
   std::vector<Batch> batches_;
 };
@@ -162,7 +207,7 @@ void read_entries(LineReader& reader, const MarketHeader& header, const ReadOpti
 HostMatrix read_market(Source& source, const ReadOptions& options) {
   LineReader reader(source);
   const MarketHeader header = read_market_header(reader, source.name());
-  check_shape_fits(header.rows, header.cols, text(source.name(), ", line ", header.size_line));
+  check_shape_fits(header.rows, header.cols, text(source.name(), ", line ", header.size_line), options.part);
   HostMatrix a;
   a.name = source.name();
   a.rows = header.rows;

@@ -32,7 +32,7 @@ double from_half(std::uint64_t bits) {
 
 }  // namespace
 
-NpyArray::NpyArray(Source& source, std::string name) : name_(std::move(name)) {
+NpyArray::NpyArray(Source& source, std::string name, const RowPart& part) : name_(std::move(name)), part_(part) {
   constexpr std::uint64_t longest_header = 65535;
   try {
     const std::string start = source.take(8, "a NumPy header");
@@ -52,7 +52,16 @@ NpyArray::NpyArray(Source& source, std::string name) : name_(std::move(name)) {
       fail(Status::bad_input, name_, ": it ends after ", done + static_cast<Index>(count) / bytes_, " of the ", size_,
            " elements that its header declares; it is truncated");
     }
+    if (part.count > 1 && !touches_part(done, std::min(done + piece_elements, size_) - 1)) std::string().swap(piece);
   }
+}
+
+bool NpyArray::touches_part(Index first, Index last) const {
+  const Index rows = shape_.empty() ? 1 : shape_[0];
+  const RowRun kept = part_.of(rows);
+  const Index top = first / stride(0) % rows;
+  const Index bottom = top + last / stride(0) - first / stride(0);  // It passes `rows` where a new column begins.
+  return (top < kept.end() && bottom >= kept.first) || bottom - rows >= kept.first;
 }
 
 void NpyArray::parse_header(std::string_view header) {
@@ -77,7 +86,8 @@ void NpyArray::parse_header(std::string_view header) {
     shape_.push_back(to_whole_number(word, "shape's length"));
     elements *= static_cast<double>(std::max<Index>(shape_.back(), 1));
   }
-  check_fits_on_host(elements * (bytes_ + (kind_ == 'c' ? 16 : 8)), text(name_, ": ", elements, " elements"));
+  check_fits_on_host(part_.share() * elements * (bytes_ + (kind_ == 'c' ? 16 : 8)),
+                     text(name_, ": ", elements, " elements"));
   for (const Index length : shape_) size_ *= length;
 }
 
@@ -152,15 +162,17 @@ HostMatrix NpyArray::to_matrix(const ReadOptions& options) const {
   a.field = field();
   a.rows = shape_.empty() ? 1 : shape_[0];
   a.cols = shape_.size() == 2 ? shape_[1] : 1;
-  check_shape_fits(a.rows, a.cols, name_);
+  check_shape_fits(a.rows, a.cols, name_, options.part);
+  a.narrow_to(options.part.of(a.rows));
   const Index down = stride(0);
   const Index across = stride(1);
   try {
     fill_dense(a, options, [&](const AddEntry& add) {
       constexpr Index band = 64;  // Rows at a time, so that a transposition stays in the cache.
-      for (Index top = 0; top < a.rows; top += band) {
+      const Index end = a.first_row + a.rows;
+      for (Index top = a.first_row; top < end; top += band) {
         for (Index j = 0; j < a.cols; ++j) {
-          for (Index i = top; i < std::min(a.rows, top + band); ++i) add(i, j, value(i * down + j * across));
+          for (Index i = top; i < std::min(end, top + band); ++i) add(i, j, value(i * down + j * across));
         }
       }
     });
@@ -171,7 +183,7 @@ HostMatrix NpyArray::to_matrix(const ReadOptions& options) const {
 }
 
 HostMatrix read_npy(Source& source, const ReadOptions& options) {
-  const NpyArray array(source, source.name());
+  const NpyArray array(source, source.name(), options.part);
   if (!source.peek(1).empty()) fail(Status::bad_input, source.name(), ": there is more data than its header declares");
   return array.to_matrix(options);
 }

@@ -12,8 +12,8 @@ namespace gabbro::impl {
 
 class NpyArray {
  public:
-  // Reads no further than the array's end. `name` starts each message.
-  NpyArray(Source& source, std::string name);
+  // Reads no further than the array's end. `name` starts each message. Only the part's rows are sure to be kept.
+  NpyArray(Source& source, std::string name, const RowPart& part = {});
 
   [[nodiscard]] const std::vector<Index>& shape() const { return shape_; }
   [[nodiscard]] Index size() const { return size_; }
@@ -34,11 +34,13 @@ class NpyArray {
  private:
   void parse_header(std::string_view header);
   void parse_type(std::string_view type);
+  [[nodiscard]] bool touches_part(Index first, Index last) const;
   [[nodiscard]] const char* element(Index k) const;
   [[nodiscard]] std::uint64_t bits(const char* at, int bytes) const;
   [[nodiscard]] double real(const char* at, int bytes) const;
 
   std::string name_;
+  RowPart part_;
   char kind_ = 0;
   int bytes_ = 0;  // Of an element.
   bool big_endian_ = false;

@@ -15,13 +15,14 @@ using Arrays = std::map<std::string, NpyArray>;
 // What is wrong with the arrays is a LineFault.
 class SparseArrays {
  public:
-  SparseArrays(const Arrays& arrays, HostMatrix& a) : arrays_(&arrays), a_(&a), data_(&array("data")) {
+  SparseArrays(const Arrays& arrays, HostMatrix& a, const RowPart& part)
+      : arrays_(&arrays), a_(&a), data_(&array("data")) {
     const NpyArray& shape = array("shape");
     if (shape.size() != 2) throw LineFault{text("it has ", shape.size(), " dimensions, but a matrix has two")};
     a.rows = shape.integer(0);
     a.cols = shape.integer(1);
     if (a.rows < 0 || a.cols < 0) throw LineFault{"the shape is negative"};
-    check_shape_fits(a.rows, a.cols, a.name);
+    check_shape_fits(a.rows, a.cols, a.name, part);
     a.field = data_->field();
   }
 
@@ -134,7 +135,7 @@ HostMatrix matrix_of_arrays(const Arrays& arrays, const std::string& name, const
   HostMatrix a;
   a.name = name;
   try {
-    const SparseArrays sparse(arrays, a);
+    const SparseArrays sparse(arrays, a, options.part);
     fill_sparse(a, options, [&](const AddEntry& add) { sparse.list(add); });
   } catch (const LineFault& fault) {
     fail(Status::bad_input, name, ": ", fault.cause);

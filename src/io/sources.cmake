@@ -5,7 +5,7 @@ gabbro_sources(
   io/entries.cpp io/formats.cpp io/fortran.cpp io/harwell_boeing.cpp io/npy.cpp io/npz.cpp io/table.cpp io/table_layout.cpp
   io/table_doubts.cpp io/tar.cpp io/threads.cpp io/write_numpy.cpp io/write_text.cpp io/zip.cpp
   io/problems/elasticity.cpp io/problems/finite_volumes.cpp io/problems/power_law.cpp io/problems/stencil.cpp
-  api/io.cpp)
+  api/io.cpp api/read_distributed.cpp)
 target_link_libraries(gabbro_objects PUBLIC gabbro_zlib)
 include(${CMAKE_CURRENT_LIST_DIR}/options/sources.cmake)
 

@@ -222,7 +222,7 @@ class TableReader {
   }
 
   HostMatrix assemble() {
-    check_shape_fits(a_.rows, a_.cols, a_.name);
+    check_shape_fits(a_.rows, a_.cols, a_.name, {});
     fill_dense(a_, options_, [&](const AddEntry& add) {
       Index k = 0;
       values_.consume([&](double value) {

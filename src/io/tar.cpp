@@ -145,7 +145,9 @@ HostMatrix read_tar(Source& source, const ReadOptions& options) {
       fail(Status::bad_input, source.name(), " holds both ", excerpt(place->first), " and ", excerpt(name->stem),
            "; unpack it, and name one file");
     }
-    place.emplace(name->stem, read_member(tar.open(*path), options));
+    ReadOptions of_member = options;
+    if (side) of_member.part.spares_one_row = true;
+    place.emplace(name->stem, read_member(tar.open(*path), of_member));
   }
   if (!matrix) fail(Status::bad_input, source.name(), " is a tar archive with no matrix, such as NAME/NAME.mtx, in it");
   if (sides && sides->first == matrix->first + "_b") {

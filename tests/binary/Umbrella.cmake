@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 # Users include these by name.
-set(apart distributed.h helpers.h ranks.h)
+set(apart distributed.h helpers.h ranks.h read_distributed.h)
 
 file(GLOB unreached RELATIVE ${HEADERS} ${HEADERS}/*.h)
 list(REMOVE_ITEM unreached ${apart})

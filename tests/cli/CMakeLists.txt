@@ -35,3 +35,13 @@ if(TARGET gabbro-emulator)
   gabbro_cli_test(emulated-cuda "${on_each_device}" GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator>)
   set_tests_properties(cli.emulated-cuda PROPERTIES COST 100)
 endif()
+
+if(TARGET gabbro-mpi-cli AND MPIEXEC_EXECUTABLE AND NOT WIN32)
+  gabbro_cli_test(mpi "test_mpi;test_mpi_failures" GABBRO_DEVICE=cpu GABBRO_MPI_CLI=$<TARGET_FILE:gabbro-mpi-cli>
+                  GABBRO_MPIEXEC=${MPIEXEC_EXECUTABLE})
+  # Beside another test, each message would wait for a turn on a processor.
+  set_tests_properties(cli.mpi PROPERTIES RUN_SERIAL ON)
+else()
+  add_test(NAME cli.mpi COMMAND ${CMAKE_COMMAND} -E echo "Skipped: it needs MPI, and not Windows")
+  set_tests_properties(cli.mpi PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+endif()

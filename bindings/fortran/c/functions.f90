@@ -2292,5 +2292,15 @@ module gabbro_c
       type(gabbro_write_options), intent(in), optional :: options
       integer(c_int32_t) :: gabbro_write_input
     end function
+    function gabbro_input_to_distributed(ranks, queue, input, type, options, matrix) bind(c)
+      import
+      type(c_ptr), value :: ranks
+      type(c_ptr), value :: queue
+      type(c_ptr), value :: input
+      integer(c_int32_t), value :: type
+      type(gabbro_sparse_options), intent(in), optional :: options
+      type(c_ptr), intent(inout) :: matrix
+      integer(c_int32_t) :: gabbro_input_to_distributed
+    end function
   end interface
 end module

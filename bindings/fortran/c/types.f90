@@ -431,17 +431,20 @@ module gabbro_c_types
   end type
 
   type, bind(c), public :: gabbro_read_options
-    integer(c_size_t) :: size = 40
+    integer(c_size_t) :: size = 56
     integer(c_int32_t) :: threads = 0
     integer(c_int32_t) :: finite_only = 0
     type(c_funptr) :: progress = c_null_funptr
     type(c_ptr) :: user = c_null_ptr
     integer(c_int32_t) :: expect_vector = 0
     integer(c_int32_t) :: reserved = 0
+    integer(c_int32_t) :: part = 0
+    integer(c_int32_t) :: parts = 0
+    integer(c_int64_t) :: part_block = 0
   end type
 
   type, bind(c), public :: gabbro_input_info
-    integer(c_size_t) :: size = 64
+    integer(c_size_t) :: size = 80
     type(c_ptr) :: name = c_null_ptr
     integer(c_int64_t) :: rows = 0
     integer(c_int64_t) :: cols = 0
@@ -451,6 +454,8 @@ module gabbro_c_types
     integer(c_int32_t) :: dense = 0
     integer(c_int32_t) :: reserved = 0
     type(c_ptr) :: warning = c_null_ptr
+    integer(c_int64_t) :: first_row = 0
+    integer(c_int64_t) :: whole_rows = 0
   end type
 
   type, bind(c), public :: gabbro_write_options

@@ -100,7 +100,7 @@ class Elasticity {
 }  // namespace
 
 HostMatrix elasticity(const Request& asked) {
-  HostMatrix a = build(3 * asked.cells(), Elasticity(asked.size), Symmetry::symmetric, asked.threads);
+  HostMatrix a = build(3 * asked.cells(), Elasticity(asked.size), Symmetry::symmetric, asked);
   a.near_null_space.body_side = asked.size;
   return a;
 }

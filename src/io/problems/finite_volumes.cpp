@@ -63,7 +63,7 @@ class Cells {
 
 template <class Law>
 HostMatrix build_cells(const Request& asked, Symmetry symmetry, Law law) {
-  return build(asked.cells(), Cells<Law>(asked.size, law), symmetry, asked.threads);
+  return build(asked.cells(), Cells<Law>(asked.size, law), symmetry, asked);
 }
 
 // The wind across a face, on a cube from -side to side. In whole numbers its sum over a cell's faces is exactly 0.

@@ -52,8 +52,6 @@ class PowerLaw {
 
 }  // namespace
 
-HostMatrix power_law(const Request& asked) {
-  return build(asked.size, PowerLaw(asked.size), Symmetry::general, asked.threads);
-}
+HostMatrix power_law(const Request& asked) { return build(asked.size, PowerLaw(asked.size), Symmetry::general, asked); }
 
 }  // namespace gabbro::impl::problems

@@ -11,6 +11,7 @@ struct Request {
   int points;  // Of the stencil.
   double parameter;
   int threads;
+  RowPart part;
 
   [[nodiscard]] Index cells() const { return size * size * size; }
 };

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/host_matrix.hpp"
 #include "io/parallel.hpp"
+#include "io/problems/problems.hpp"
 
 namespace gabbro::impl::problems {
 
@@ -31,24 +31,27 @@ inline double weight(u64 bits) { return static_cast<double>(static_cast<i64>(bit
 
 // Rows has length(row), and fill(row, columns, values), which writes that many entries in order.
 template <class Rows>
-HostMatrix build(Index order, const Rows& rows, Symmetry symmetry, int threads) {
+HostMatrix build(Index order, const Rows& rows, Symmetry symmetry, const Request& asked) {
+  const int threads = asked.threads;
   HostMatrix a;
   a.rows = a.cols = order;
   a.symmetry = symmetry;
-  a.offsets = HostArray<i64>(order + 1);
-  for_ranges(threads, order, rows_per_task, [&](Index first, Index last) {
-    for (Index row = first; row < last; ++row) a.offsets[row + 1] = rows.length(row);
+  a.narrow_to(asked.part.of(order));
+  a.offsets = HostArray<i64>(a.rows + 1);
+  for_ranges(threads, a.rows, rows_per_task, [&](Index first, Index last) {
+    for (Index row = first; row < last; ++row) a.offsets[row + 1] = rows.length(a.first_row + row);
   });
   std::partial_sum(a.offsets.begin(), a.offsets.end(), a.offsets.begin());
-  a.nnz = a.offsets[order];
+  a.nnz = a.offsets[a.rows];
 
   with_index_for(order, [&]<class I>(I /*type*/) {
     const auto& columns = a.columns.emplace<HostArray<I>>(a.nnz);
     const auto& values = a.values.emplace<HostArray<double>>(a.nnz);
     // Threads that fill the same huge page would wait for each other while the system clears it.
-    const Index piece = std::max(rows_per_task, order / (8 * Index{threads}));
-    for_ranges(threads, order, piece, [&](Index first, Index last) {
-      for (Index row = first; row < last; ++row) rows.fill(row, &columns[a.offsets[row]], &values[a.offsets[row]]);
+    const Index piece = std::max(rows_per_task, a.rows / (8 * Index{threads}));
+    for_ranges(threads, a.rows, piece, [&](Index first, Index last) {
+      for (Index row = first; row < last; ++row)
+        rows.fill(a.first_row + row, &columns[a.offsets[row]], &values[a.offsets[row]]);
     });
   });
   return a;

@@ -88,8 +88,11 @@ class Stencil {
 // A stencil whose unknowns are shuffled inside windows.
 class Mesh {
  public:
-  Mesh(Stencil stencil, Index order, int threads) : stencil_(std::move(stencil)), old_(order), new_(order) {
-    for_ranges(threads, order, window, [&](Index first, Index last) {
+  Mesh(Stencil stencil, const Request& asked) : stencil_(std::move(stencil)), old_(asked.cells()), new_(asked.cells()) {
+    const RowRun kept = asked.part.of(asked.cells());
+    const Index reach = window + asked.size * (asked.size + 1) + 1;
+    for_ranges(asked.threads, asked.cells(), window, [&](Index first, Index last) {
+      if (last + reach < kept.first || first > kept.end() + reach) return;  // Untouched pages cost nothing.
       std::iota(old_.begin() + first, old_.begin() + last, u16{0});
       for (Index i = last - 1; i > first; --i) {
         const auto other = static_cast<Index>(hash(seed(Draw::shuffle), i) % static_cast<u64>(i - first + 1));
@@ -130,16 +133,16 @@ class Mesh {
 }  // namespace
 
 HostMatrix poisson(const Request& asked) {
-  return build(asked.cells(), Stencil(asked.size, asked.points, false), Symmetry::symmetric, asked.threads);
+  return build(asked.cells(), Stencil(asked.size, asked.points, false), Symmetry::symmetric, asked);
 }
 
 HostMatrix diffusion(const Request& asked) {
-  return build(asked.cells(), Stencil(asked.size, asked.points, true), Symmetry::symmetric, asked.threads);
+  return build(asked.cells(), Stencil(asked.size, asked.points, true), Symmetry::symmetric, asked);
 }
 
 HostMatrix mesh(const Request& asked) {
-  const Mesh rows(Stencil(asked.size, asked.points, true), asked.cells(), asked.threads);
-  return build(asked.cells(), rows, Symmetry::symmetric, asked.threads);
+  const Mesh rows(Stencil(asked.size, asked.points, true), asked);
+  return build(asked.cells(), rows, Symmetry::symmetric, asked);
 }
 
 }  // namespace gabbro::impl::problems
