@@ -5,8 +5,8 @@ void GABBRO_X(magmablas_,
               gemm_vbatched_max_nocheck)(magma_trans_t trans_a, magma_trans_t trans_b, magma_int_t* m, magma_int_t* n,
                                          magma_int_t* k, GABBRO_T alpha, const GABBRO_T* const* a, magma_int_t* lda,
                                          const GABBRO_T* const* b, magma_int_t* ldb, GABBRO_T beta, GABBRO_T** c,
-                                         magma_int_t* ldc, magma_int_t max_m, magma_int_t max_n, magma_int_t max_k,
-                                         magma_int_t count, magma_queue_t queue) {
+                                         magma_int_t* ldc, magma_int_t count, magma_int_t max_m, magma_int_t max_n,
+                                         magma_int_t max_k, magma_queue_t queue) {
   run(__func__, queue, [&](Call& on) {
     Batch(on, count).gemm(trans_a, trans_b, {m, max_m}, {n, max_n}, {k, max_k}, &alpha, a, lda, b, ldb, &beta, c, ldc);
   });
@@ -15,11 +15,11 @@ void GABBRO_X(magmablas_,
 void GABBRO_X(magmablas_, gemm_vbatched_max)(magma_trans_t trans_a, magma_trans_t trans_b, magma_int_t* m,
                                              magma_int_t* n, magma_int_t* k, GABBRO_T alpha, const GABBRO_T* const* a,
                                              magma_int_t* lda, const GABBRO_T* const* b, magma_int_t* ldb,
-                                             GABBRO_T beta, GABBRO_T** c, magma_int_t* ldc, magma_int_t max_m,
-                                             magma_int_t max_n, magma_int_t max_k, magma_int_t count,
+                                             GABBRO_T beta, GABBRO_T** c, magma_int_t* ldc, magma_int_t count,
+                                             magma_int_t max_m, magma_int_t max_n, magma_int_t max_k,
                                              magma_queue_t queue) {
-  GABBRO_X(magmablas_, gemm_vbatched_max_nocheck)(trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, max_m,
-                                                  max_n, max_k, count, queue);
+  GABBRO_X(magmablas_, gemm_vbatched_max_nocheck)(trans_a, trans_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc, count,
+                                                  max_m, max_n, max_k, queue);
 }
 
 void GABBRO_X(magmablas_, gemm_vbatched)(magma_trans_t trans_a, magma_trans_t trans_b, magma_int_t* m, magma_int_t* n,

@@ -99,8 +99,8 @@ TEST(GABBRO_X(Batched_, ), ProductsOfManySizes) {
           MagmaConjTrans, a.rows, a.cols, t_alpha, a, a.lds, x, ones, t_beta, y, y.lds, count, queue);
     } else {
       (form == 2 ? GABBRO_X(magmablas_, gemm_vbatched_max) : GABBRO_X(magmablas_, gemm_vbatched_max_nocheck))(
-          MagmaConjTrans, MagmaNoTrans, c.rows, c.cols, b.rows, t_alpha, a, a.lds, b, b.lds, t_beta, c, c.lds, 14, 13,
-          6, count, queue);
+          MagmaConjTrans, MagmaNoTrans, c.rows, c.cols, b.rows, t_alpha, a, a.lds, b, b.lds, t_beta, c, c.lds, count,
+          14, 13, 6, queue);
       (form == 2 ? GABBRO_X(magmablas_, gemv_vbatched_max) : GABBRO_X(magmablas_, gemv_vbatched_max_nocheck))(
           MagmaConjTrans, a.rows, a.cols, t_alpha, a, a.lds, x, ones, t_beta, y, y.lds, count, 6, 14, queue);
     }
@@ -109,6 +109,23 @@ TEST(GABBRO_X(Batched_, ), ProductsOfManySizes) {
       EXPECT_NEAR_TO(y.get(k), op(MagmaTrans, alpha * adjoint(a.given[k]) * x.given[k]) + beta * y.given[k]);
     }
   }
+}
+
+// As STRUMPACK updates its fronts: the count precedes the bounds, and an empty matrix has no address.
+TEST(GABBRO_X(Batched_, ), ProductsTakeTheCountBeforeTheBounds) {
+  const Many a = random(5, 2);
+  const Many b = random(5, 1);
+  const Many c = random(2, 1);
+  const Table<int> rows({2, 0, 2});
+  const Table<T*> results{{c.held[0], nullptr, c.held[2]}};
+  EXPECT_EQ(complaint([&] {
+              GABBRO_X(magmablas_, gemm_vbatched_max_nocheck)(MagmaConjTrans, MagmaNoTrans, rows, c.cols, b.rows,
+                                                              t_alpha, a, a.lds, b, b.lds, t_beta, results, c.lds,
+                                                              count, 2, 1, 5, queue);
+              magma_queue_sync(queue);
+            }),
+            "");
+  for (const int k : {0, 2}) EXPECT_NEAR_TO(c.get(k), alpha * adjoint(a.given[k]) * b.given[k] + beta * c.given[k]);
 }
 
 TEST(GABBRO_X(Batched_, ), TriangularSolves) {

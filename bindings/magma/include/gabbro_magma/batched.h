@@ -59,17 +59,18 @@ magma_int_t GABBRO_X(magma_, posv_batched)(magma_uplo_t uplo, magma_int_t n, mag
 magma_int_t GABBRO_X(magma_, geqrf_batched)(magma_int_t m, magma_int_t n, GABBRO_T** a, magma_int_t lda, GABBRO_T** tau,
                                             magma_int_t* info, magma_int_t count, magma_queue_t queue);
 
+/* In these two the count precedes the bounds, as in MAGMA's code. Its header names them in another order. */
 void GABBRO_X(magmablas_,
               gemm_vbatched_max_nocheck)(magma_trans_t trans_a, magma_trans_t trans_b, magma_int_t* m, magma_int_t* n,
                                          magma_int_t* k, GABBRO_T alpha, const GABBRO_T* const* a, magma_int_t* lda,
                                          const GABBRO_T* const* b, magma_int_t* ldb, GABBRO_T beta, GABBRO_T** c,
-                                         magma_int_t* ldc, magma_int_t max_m, magma_int_t max_n, magma_int_t max_k,
-                                         magma_int_t count, magma_queue_t queue);
+                                         magma_int_t* ldc, magma_int_t count, magma_int_t max_m, magma_int_t max_n,
+                                         magma_int_t max_k, magma_queue_t queue);
 void GABBRO_X(magmablas_, gemm_vbatched_max)(magma_trans_t trans_a, magma_trans_t trans_b, magma_int_t* m,
                                              magma_int_t* n, magma_int_t* k, GABBRO_T alpha, const GABBRO_T* const* a,
                                              magma_int_t* lda, const GABBRO_T* const* b, magma_int_t* ldb,
-                                             GABBRO_T beta, GABBRO_T** c, magma_int_t* ldc, magma_int_t max_m,
-                                             magma_int_t max_n, magma_int_t max_k, magma_int_t count,
+                                             GABBRO_T beta, GABBRO_T** c, magma_int_t* ldc, magma_int_t count,
+                                             magma_int_t max_m, magma_int_t max_n, magma_int_t max_k,
                                              magma_queue_t queue);
 void GABBRO_X(magmablas_, gemm_vbatched)(magma_trans_t trans_a, magma_trans_t trans_b, magma_int_t* m, magma_int_t* n,
                                          magma_int_t* k, GABBRO_T alpha, const GABBRO_T* const* a, magma_int_t* lda,
