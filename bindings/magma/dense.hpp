@@ -38,7 +38,7 @@ struct Work {
 
   [[nodiscard]] bool valid() const { return size >= -1; }
 
-  // Puts a size in its first element that would also serve LAPACK. Returns whether the call only asked for that.
+  // Puts a modest size in its first element. Returns whether the call only asked for that.
   [[nodiscard]] bool answer(Index order, bool asked_elsewhere = false) const;
 };
 

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "magma/queue.hpp"
+#include "magma/views.hpp"
 
 namespace gabbro::magma {
 
@@ -17,9 +18,10 @@ using PreconditionerHandle = Handle<gabbro_preconditioner, gabbro_preconditioner
 struct Kept {
   std::mutex mutex;
 
-  // Of a matrix: the arrays that it was made with, and its plan for products on one queue.
-  std::array<const void*, 3> arrays{};
+  // Of a matrix: its plan for products on one queue, and the shape and the indices that this was made from.
   SparseHandle plan;
+  std::array<Index, 6> shape{};
+  std::array<Buffer, 2> pattern;
   const gabbro_queue* planned_on = nullptr;
 
   PreconditionerHandle preconditioner;

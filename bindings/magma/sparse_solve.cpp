@@ -1,5 +1,5 @@
-// The Krylov solvers. Callers leave much of magma_dopts unset, so a member that cannot be meant takes its default, and
-// none that may be garbage can make an answer less accurate than one that is surely meant has asked for.
+// The Krylov solvers. Callers leave much of magma_dopts unset, so a member that cannot be meant takes its default.
+// atol is the one most often unset, so it never ends a solve that has an rtol.
 #include <gabbro/blas.h>
 #include <gabbro/solve.h>
 
@@ -42,7 +42,7 @@ const Method* find_method(int name) {
 
 bool is_name(int value) { return value >= Magma_CG && value <= Magma_ILUT; }
 
-// Leftover bits that are read as a number are nearly always tiny, huge or negative.
+// Leftover bits that are read as a number are mostly tiny, huge or negative.
 bool is_tolerance(double value, double limit) { return value > 1e-30 && value < limit; }
 
 Int within(Int value, Int most, Int otherwise) { return value > 0 && value <= most ? value : otherwise; }

@@ -26,11 +26,7 @@ struct Making {
   ~Making() { release(matrix); }
 
   Sparse finish() {
-    if (matrix.on_device() && matrix.storage_type != Magma_DENSE) {
-      const auto kept = std::make_shared<Kept>();
-      kept->arrays = {matrix.val, matrix.row, matrix.col};
-      matrix.kept = keep(kept);
-    }
+    if (matrix.on_device() && matrix.storage_type != Magma_DENSE) matrix.kept = keep(std::make_shared<Kept>());
     return std::exchange(matrix, Sparse(matrix.type));
   }
 
@@ -143,6 +139,44 @@ Sparse in_format(const Call& on, const gabbro_sparse* from, magma_storage_t stor
   return made.finish();
 }
 
+// A card subtracts the indices' bits as floats. It keeps subnormal numbers, so only equal ones give 0.
+bool are_equal(Call& on, const Vector& indices, const gabbro_buffer* copy) {
+  if (indices.size == 0) return true;
+  const Vector earlier{GABBRO_FLOAT, gabbro_buffer_address(copy), indices.size, 1};
+  if (driver() == nullptr) {
+    const char* const first = static_cast<const char*>(earlier.data.handle) + earlier.data.offset;
+    return std::memcmp(indices.data.handle, first, indices.size * bytes_of(indices.type)) == 0;
+  }
+  const Vector difference = on.clone(earlier);
+  check(gabbro_axpy(on, constant(GABBRO_FLOAT, -1), {GABBRO_FLOAT, indices.data, indices.size, 1}, difference));
+  float sum = 1;
+  check(gabbro_asum(on, difference, host_scalar(&sum)));
+  return sum == 0;
+}
+
+// The caller may have changed any of the arrays since the last product. A graph that is being captured cannot look.
+void update_plan(Call& on, const Sparse& a, Kept& kept) {
+  const gabbro_sparse_arrays arrays = arrays_of(on, a);
+  const std::array pattern{arrays.offsets, arrays.col_indices};
+  const gabbro_sparse_layout layout = layout_of(a);
+  const std::array<Index, 6> shape{a.num_rows,        a.num_cols,      layout.format,
+                                   layout.slice_rows, pattern[0].size, pattern[1].size};
+  const auto is_unchanged = [&](std::size_t k) { return are_equal(on, pattern[k], kept.pattern[k].get()); };
+  if (kept.planned_on == on && kept.shape == shape && (on.queue.capturing() || (is_unchanged(0) && is_unchanged(1)))) {
+    return check(gabbro_sparse_update(on, kept.plan.get(), arrays.values));
+  }
+  kept.planned_on = nullptr;
+  kept.plan = assemble(on, a);
+  for (std::size_t k = 0; k < pattern.size(); ++k) {
+    gabbro_buffer* made = nullptr;
+    check(gabbro_buffer_create(on, GABBRO_INT32, pattern[k].size, &made));
+    kept.pattern[k].reset(made);
+    on.copy(pattern[k], Vector{GABBRO_INT32, gabbro_buffer_address(made), pattern[k].size, 1});
+  }
+  kept.shape = shape;
+  kept.planned_on = on;
+}
+
 }  // namespace
 
 void release(Sparse matrix) {
@@ -217,24 +251,22 @@ SparseHandle assemble(const Call& on, const Sparse& matrix) {
   return SparseHandle(made);
 }
 
-// The caller may have changed the values. A plan is kept only for a matrix that was made here, and has its arrays
-// still.
+// A plan is kept only for a matrix that was made here on the device.
 void multiply(Call& on, Array alpha, const Sparse& a, const Sparse& x, Array beta, const Sparse& y) {
-  std::shared_ptr<Kept> kept = find_kept(a.kept);
-  if (!kept || kept->arrays != std::array<const void*, 3>{a.val, a.row, a.col}) kept = std::make_shared<Kept>();
-  const std::scoped_lock lock(kept->mutex);
-  if (kept->planned_on == on) {
-    check(gabbro_sparse_update(on, kept->plan.get(), arrays_of(on, a).values));
-  } else {
-    kept->plan = assemble(on, a);
-    kept->planned_on = on;
+  const std::shared_ptr<Kept> kept = a.on_device() ? find_kept(a.kept) : nullptr;
+  std::unique_lock<std::mutex> lock;
+  if (kept) {
+    lock = std::unique_lock(kept->mutex);
+    update_plan(on, a, *kept);
   }
+  const SparseHandle once = kept ? nullptr : assemble(on, a);
+  const gabbro_sparse* const plan = kept ? kept->plan.get() : once.get();
   const Matrix from = on.stage(elements(on, x));
   const Matrix to = on.stage(elements(on, y));
   if (from.cols != to.cols) fail(MAGMA_ERR_ILLEGAL_VALUE, "x and y differ in their numbers of columns");
   for (Index j = 0; j < to.cols; ++j) {
-    check(gabbro_sparse_multiply(on, GABBRO_OP_NONE, host_scalar(alpha), kept->plan.get(), column(from, j),
-                                 host_scalar(beta), column(to, j)));
+    check(gabbro_sparse_multiply(on, GABBRO_OP_NONE, host_scalar(alpha), plan, column(from, j), host_scalar(beta),
+                                 column(to, j)));
   }
   on.copy(to, elements(on, y));
 }

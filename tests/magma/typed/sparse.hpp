@@ -108,6 +108,26 @@ TEST(GABBRO_X(Sparse_, ), ProductsSeeChangedValues) {
   }
 }
 
+TEST(GABBRO_X(Sparse_, ), ProductsSeeChangedIndices) {
+  System system(false);
+  ASSERT_EQ(GABBRO_X(magma_, vinit)(&system.x, Magma_DEV, n, 1, T{}, queue), 0);
+  const auto expect_product = [&] {
+    magma_index_setvector(n + 1, system.row.data(), 1, system.a.drow, 1, queue);
+    magma_index_setvector(system.a.nnz, system.col.data(), 1, system.a.dcol, 1, queue);
+    EXPECT_EQ(GABBRO_X(magma_, _spmv)(scalar<T>(1), system.a, system.b, T{}, system.x, queue), 0);
+    EXPECT_NEAR_TO(system.x.get(), system.dense * system.rhs);
+  };
+  expect_product();
+  // The last entry of row 0 moves one column to the left, and then into row 1.
+  system.col[2] = 4;
+  std::swap(system.dense(0, 5), system.dense(0, 4));
+  expect_product();
+  system.row[1] = 2;
+  std::swap(system.dense(0, 4), system.dense(1, 4));
+  expect_product();
+  expect_product();
+}
+
 TEST(GABBRO_X(Sparse_, ), HandsItsArraysBack) {
   System system(false);
   int rows = 0;
@@ -238,6 +258,19 @@ TEST(GABBRO_X(Sparse_, ), TellsAFailure) {
   absolute.solver_par.atol = 1e-3;
   EXPECT_EQ(system.solve(absolute), 0);
   EXPECT_LE(system.residual() * norm(system.rhs), 1e-3);
+
+  // An atol that is met excuses the miss of rtol, as in MAGMA. One that is missed, or cannot be meant, does not.
+  const double reached = capped.solver_par.final_res / norm(system.rhs);
+  ASSERT_GT(reached, 1e-2);
+  for (const double share : {1e-3, 2 * reached}) {
+    capped.solver_par.atol = static_cast<R>(share * norm(system.rhs));
+    EXPECT_EQ(system.solve(capped), MAGMA_SLOW_CONVERGENCE) << share;
+  }
+  capped.solver_par.maxiter = 6;
+  capped.solver_par.atol = static_cast<R>(9e-3 * norm(system.rhs));
+  EXPECT_EQ(system.solve(capped), 0);
+  EXPECT_GT(system.residual(), tolerance);
+  EXPECT_LE(system.residual(), 9e-3);
 
   Options inexact = choose(Magma_PGMRES, Magma_ILU);
   inexact.precond_par.trisolver = Magma_ISAI;
