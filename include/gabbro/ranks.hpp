@@ -49,7 +49,7 @@ class Ranks {
 
   // Collective. Returns body(). If that throws on any rank, every rank throws an Error with that message.
   template <class Body>
-  auto together(Body body) const {
+  auto together(Body body) const {  // NOLINT(modernize-use-nodiscard): the body may return nothing
     if constexpr (std::is_void_v<std::invoke_result_t<Body&>>) {
       run(body);
     } else {

@@ -25,18 +25,17 @@ std::string environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-// Open MPI and MPICH 4 can be asked. Cray's MPICH, MVAPICH and Intel's MPI are told by a variable.
+// Cray's MPICH and MVAPICH are told by a variable. Open MPI and MPICH 4 can be asked.
 bool says_it_is_gpu_aware() {
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-  if (MPIX_Query_cuda_support() == 1) return true;
-#endif
 #ifdef CRAY_MPICH_VERSION
-  if (environment("MPICH_GPU_SUPPORT_ENABLED") == "1") return true;
-#endif
-#ifdef MVAPICH2_VERSION
-  if (environment("MV2_USE_CUDA") == "1") return true;
-#endif
+  return environment("MPICH_GPU_SUPPORT_ENABLED") == "1";
+#elif defined(MVAPICH2_VERSION)
+  return environment("MV2_USE_CUDA") == "1";
+#elif defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+  return MPIX_Query_cuda_support() == 1;
+#else
   return false;
+#endif
 }
 
 void require(bool condition, const std::string& message) {

@@ -112,8 +112,8 @@ TYPED_TEST(Tour, Solves) {
 
 TEST(Matrix, ExchangesOnlyWithItsNeighboursAndOnlyWhatTheyNeed) {
   const System<double> system("poisson7:12", 144);
-  const bool inner = system.rows.count > 0 && system.rows.first > 0 && system.rows.first + system.rows.count < 1728;
-  const Index neighbours = system.rows.count == 0 || world().count() == 1 ? 0 : (inner ? 2 : 1);
+  const auto [first, count] = system.rows;
+  const Index neighbours = Index{count > 0 && first > 0} + Index{count > 0 && first + count < 1728};
   EXPECT_EQ(system.a.neighbours(), neighbours);
   EXPECT_EQ(system.a.ghosts(), 144 * neighbours);
   DistributedVector<double> y(system.a);

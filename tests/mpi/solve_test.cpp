@@ -36,6 +36,22 @@ TEST(RealMatrices, ReachTheToleranceByTheAutomaticChoice) {
   System<Complex>(real_matrix("young1c")).solves({});
 }
 
+TEST(RealMatrices, TakeAboutAsManyIterationsOfMultigrid) {
+  if (test_data("").empty()) GTEST_SKIP() << "GABBRO_TEST_DATA is not set";
+  for (const char* name : {"jnlbrng1", "bodyy5_rebannered", "bcsstk16", "nos7"}) {
+    SCOPED_TRACE(name);
+    expect_iterations_as_alone(System<double>(real_matrix(name)),
+                               {.precond = Precond::amg, .tolerance = 1e-6, .precond_options = {.coarse_size = 20}},
+                               1.5);
+  }
+}
+
+// Its numbering puts a third of its links between ranks, which costs iterations.
+TEST(RealMatrices, ConvergeWithMultigridThoughManyLinksAreCut) {
+  if (test_data("").empty()) GTEST_SKIP() << "GABBRO_TEST_DATA is not set";
+  System<double>(real_matrix("add32")).solves({.precond = Precond::amg, .precond_options = {.coarse_size = 20}});
+}
+
 TEST(Methods, AllConvergeWithEachSortOfPreconditioner) {
   const System<double> definite("poisson7:6");
   const System<double> general("convection7:6");

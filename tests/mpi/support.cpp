@@ -59,7 +59,7 @@ int run_tests() {
 }  // namespace
 }  // namespace gabbro::test
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): mpirun then ends every rank
   MPI_Init(&argc, &argv);
   if (gabbro::test::world().rank() > 0) GTEST_FLAG_SET(brief, true);
   testing::InitGoogleTest(&argc, argv);

@@ -101,7 +101,8 @@ struct System {
   // Expects all ranks to agree that it converged, and to be right.
   CheckedReport solves(const SolverOptions& options, Op op = Op::none) const {  // NOLINT(modernize-use-nodiscard)
     const auto solution = solve(a, b, options, {.op = op});
-    const double tolerance = options.tolerance > 0 ? options.tolerance : (sizeof(Real<T>) == 8 ? 1e-8 : 1e-5);
+    const double usual = sizeof(Real<T>) == 8 ? 1e-8 : 1e-5;
+    const double tolerance = options.tolerance > 0 ? options.tolerance : usual;
     EXPECT_TRUE(solution.converged()) << solution.message;
     EXPECT_LE(true_residual(solution.best_iterate(), op), tolerance) << solution.message;
     EXPECT_TRUE(same_on_all(solution));

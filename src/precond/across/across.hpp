@@ -15,7 +15,7 @@ Made<T> make_multigrid_across_ranks(const Recipe<T>& recipe);
 
 // From one of this kind that the caller gave each rank for its own rows. The result is not to be refreshed.
 template <class T>
-std::shared_ptr<const Preconditioner<T>> on_each_rank(Queue& queue, SharedPartition partition,
+std::shared_ptr<const Preconditioner<T>> on_each_rank(Queue& queue, const SharedPartition& partition,
                                                       std::shared_ptr<const Preconditioner<T>> own,
                                                       gabbro_precond kind);
 

@@ -109,7 +109,7 @@ Made<T> make_across_ranks(const Recipe<T>& recipe) {
 
 // The caller's own function may communicate, and so is called on a rank without rows too.
 template <class T>
-std::shared_ptr<const Preconditioner<T>> on_each_rank(Queue& queue, SharedPartition partition,
+std::shared_ptr<const Preconditioner<T>> on_each_rank(Queue& queue, const SharedPartition& partition,
                                                       std::shared_ptr<const Preconditioner<T>> own,
                                                       gabbro_precond kind) {
   if (own->rows() == 0 && kind != GABBRO_PRECOND_CUSTOM) own = nullptr;
@@ -119,7 +119,7 @@ std::shared_ptr<const Preconditioner<T>> on_each_rank(Queue& queue, SharedPartit
 #define INSTANTIATE(T)                                            \
   template Made<T> make_across_ranks(const Recipe<T>&);           \
   template std::shared_ptr<const Preconditioner<T>> on_each_rank( \
-      Queue&, SharedPartition, std::shared_ptr<const Preconditioner<T>>, gabbro_precond);
+      Queue&, const SharedPartition&, std::shared_ptr<const Preconditioner<T>>, gabbro_precond);
 GABBRO_FOR_EACH_SCALAR(INSTANTIATE)
 
 }  // namespace gabbro::impl
