@@ -1,7 +1,6 @@
 #include "convert.hpp"
 
 #include <gabbro/inspect.hpp>
-#include <gabbro/write_input.hpp>
 
 #include "inputs.hpp"
 #include "outputs.hpp"

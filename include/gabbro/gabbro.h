@@ -8,11 +8,13 @@
 #include <gabbro/colouring.h>
 #include <gabbro/dense.h>
 #include <gabbro/device.h>
+#include <gabbro/distributed.h>
 #include <gabbro/doctor.h>
 #include <gabbro/eig.h>
 #include <gabbro/eigh.h>
 #include <gabbro/expression.h>
 #include <gabbro/half.h>
+#include <gabbro/helpers.h>
 #include <gabbro/host_solve.h>
 #include <gabbro/inspect.h>
 #include <gabbro/io.h>
@@ -23,6 +25,7 @@
 #include <gabbro/options.h>
 #include <gabbro/ordering.h>
 #include <gabbro/queue.h>
+#include <gabbro/read_distributed.h>
 #include <gabbro/solve.h>
 #include <gabbro/sparse.h>
 #include <gabbro/sparse_arithmetic.h>
@@ -31,6 +34,5 @@
 #include <gabbro/sparse_triangular.h>
 #include <gabbro/svd.h>
 #include <gabbro/view.h>
-#include <gabbro/write_input.h>
 
 #endif

@@ -33,4 +33,3 @@
 #include <gabbro/svd.hpp>
 #include <gabbro/vector.hpp>
 #include <gabbro/view.hpp>
-#include <gabbro/write_input.hpp>

@@ -4,7 +4,8 @@
  * norms are then GABBRO_FLOAT:
  *
  * - all of blas.h, and gabbro_lange;
- * - gabbro_gemm, gabbro_gemv and gabbro_batched_gemm, whose output has the type of the two factors or is GABBRO_FLOAT;
+ * - gabbro_gemm, gabbro_gemv, gabbro_ger, gabbro_geru and gabbro_batched_gemm, whose output has the type of the two
+ *   factors or is GABBRO_FLOAT;
  * - gabbro_evaluate, where they mix with each other and with single precision.
  *
  * Each rounds an element of its output once, to the nearest, from a float. Every other routine refuses these types. */

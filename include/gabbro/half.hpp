@@ -15,13 +15,13 @@ namespace gabbro {
 namespace detail {
 
 template <class T>
-concept StoresReals = Float16<T> || std::is_same_v<T, float> || std::is_same_v<T, double>;
+concept StoresReals = Is16Bit<T> || std::is_same_v<T, float> || std::is_same_v<T, double>;
 
 template <class From, class To>
-concept Converts = (Float16<From> && StoresReals<To>) || (StoresReals<From> && Float16<To>);
+concept Converts = (Is16Bit<From> && StoresReals<To>) || (StoresReals<From> && Is16Bit<To>);
 
 template <class Factors, class Output>
-concept SumsIntoFloat = Float16<ValueOf<Factors>> && std::is_same_v<ValueOf<Output>, float>;
+concept SumsIntoFloat = Is16Bit<ValueOf<Factors>> && std::is_same_v<ValueOf<Output>, float>;
 
 }  // namespace detail
 
@@ -60,7 +60,7 @@ namespace blas {
 
 // The value is a number, which is rounded once, or a Scalar of the vector's type.
 template <class Value, WritableVector X>
-  requires Float16<detail::ValueOf<X>>
+  requires detail::Is16Bit<detail::ValueOf<X>>
 void fill(const Queue& queue, const Value& value, X&& x) {
   using T = detail::ValueOf<X>;
   if constexpr (requires { value.view(); }) {
@@ -72,13 +72,13 @@ void fill(const Queue& queue, const Value& value, X&& x) {
 }
 
 template <ReadableVector X>
-  requires Float16<detail::ValueOf<X>>
+  requires detail::Is16Bit<detail::ValueOf<X>>
 void dot(const Queue& queue, const X& x, VectorView<const detail::ValueOf<X>> y, ScalarView<float> result) {
   detail::check(gabbro_dot(queue.handle(), detail::read_view(x), y.c_view(), result.c_view()));
 }
 
 template <ReadableVector X>
-  requires Float16<detail::ValueOf<X>>
+  requires detail::Is16Bit<detail::ValueOf<X>>
 void dotu(const Queue& queue, const X& x, VectorView<const detail::ValueOf<X>> y, ScalarView<float> result) {
   detail::check(gabbro_dotu(queue.handle(), detail::read_view(x), y.c_view(), result.c_view()));
 }
@@ -121,7 +121,7 @@ void gemm(const Queue& queue, Op op_a, Op op_b, Coefficient<float> alpha, const 
 }  // namespace batched
 
 // It does not wait.
-template <Float16 T>
+template <detail::Is16Bit T>
 [[nodiscard]] Scalar<float> dot(const Vector<T>& x, const Vector<T>& y) {
   auto result = Scalar<float>::uninitialized(x.queue());
   blas::dot(x.queue(), x, y, result);

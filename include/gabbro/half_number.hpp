@@ -91,19 +91,23 @@ class BasicFloat16 {
 using Half = BasicFloat16<10>;
 using BFloat16 = BasicFloat16<7>;
 
+namespace detail {
+
 template <class T>
-concept Float16 = std::is_same_v<std::remove_const_t<T>, Half> || std::is_same_v<std::remove_const_t<T>, BFloat16>;
+concept Is16Bit = std::is_same_v<std::remove_const_t<T>, Half> || std::is_same_v<std::remove_const_t<T>, BFloat16>;
+
+}  // namespace detail
 
 template <>
 struct detail::ElementTraits<Half> : ElementOf<GABBRO_HALF, float> {};
 template <>
 struct detail::ElementTraits<BFloat16> : ElementOf<GABBRO_BFLOAT16, float> {};
 
-template <Float16 T>
+template <detail::Is16Bit T>
 inline constexpr bool is_complex<T> = false;
 
 // A coefficient keeps the precision that the routine computes in.
-template <Float16 T>
+template <detail::Is16Bit T>
 class Coefficient<T> : public Coefficient<float> {
  public:
   using Coefficient<float>::Coefficient;

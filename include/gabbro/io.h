@@ -104,6 +104,13 @@ GABBRO_API gabbro_status gabbro_write_matrix(gabbro_queue* queue, const char* pa
 GABBRO_API gabbro_status gabbro_write_sparse(gabbro_queue* queue, const char* path, const gabbro_sparse* matrix,
                                              const gabbro_write_options* options);
 
+/* Writes the input in double precision: a sparse one as gabbro_write_sparse does, and a dense one as
+ * gabbro_write_matrix or, if it has one column, gabbro_write_vector. Matrix Market also keeps the declared symmetry,
+ * and the declared field if the values still have it: a pattern whose duplicates were summed becomes integers. The
+ * right-hand sides are not written. The path may be the file that the input came from. */
+GABBRO_API gabbro_status gabbro_write_input(const char* path, const gabbro_input* input,
+                                            const gabbro_write_options* options);
+
 /* Fails as writing to the path would, for an unknown format or a place that cannot be written, and changes nothing.
  * Call it before a long computation. */
 GABBRO_API gabbro_status gabbro_check_writable(const char* path);

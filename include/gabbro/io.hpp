@@ -195,6 +195,11 @@ void write(const std::string& path, const SparseMatrix<T>& matrix, const WriteOp
   detail::check(gabbro_write_sparse(matrix.queue().handle(), path.c_str(), matrix.handle(), &c_options));
 }
 
+inline void write(const std::string& path, const Input& input, const WriteOptions& options = {}) {
+  const auto c_options = detail::to_c(options);
+  detail::check(gabbro_write_input(path.c_str(), input.handle(), &c_options));
+}
+
 inline void check_writable(const std::string& path) { detail::check(gabbro_check_writable(path.c_str())); }
 
 }  // namespace gabbro

@@ -1,4 +1,4 @@
-#include <gabbro/write_input.h>
+#include <gabbro/io.h>
 
 #include "api/input_handle.hpp"
 #include "io/convert.hpp"

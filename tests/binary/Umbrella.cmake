@@ -1,11 +1,7 @@
 # Fails unless gabbro.h, in the folder HEADERS, reaches every other C header.
 cmake_minimum_required(VERSION 3.25)
 
-# Users include these by name.
-set(apart distributed.h helpers.h ranks.h read_distributed.h)
-
 file(GLOB unreached RELATIVE ${HEADERS} ${HEADERS}/*.h)
-list(REMOVE_ITEM unreached ${apart})
 set(pending gabbro.h)
 while(pending)
   list(POP_FRONT pending header)

@@ -1,6 +1,5 @@
 // Looking before solving. tests/cli checks each figure of an inspection against its definition.
 #include <gabbro/inspect.hpp>
-#include <gabbro/write_input.hpp>
 
 #include "support/grids.hpp"
 #include "support/scratch.hpp"

@@ -71,7 +71,8 @@ set(without_twins "BatchedBand.*:Copies.*:CopiesOfType.*:Level1.*:MatrixElements
 add_test(NAME conformance.emulated-cuda-portable
          COMMAND gabbro-conformance --gtest_filter=-${without_twins}:*/double*:*/complex_float*)
 set_tests_properties(conformance.emulated-cuda PROPERTIES ENVIRONMENT "${on_emulator}")
-set_tests_properties(conformance.emulated-cuda-portable PROPERTIES ENVIRONMENT "${on_emulator};GABBRO_KERNELS=portable")
+set_tests_properties(conformance.emulated-cuda-portable PROPERTIES ENVIRONMENT "${on_emulator};GABBRO_KERNELS=portable"
+                                                                   LABELS slow)
 set_tests_properties(conformance.emulated-cuda conformance.emulated-cuda-portable PROPERTIES COST 200)
 
 # The log must neither wait nor record an event while a graph is captured.

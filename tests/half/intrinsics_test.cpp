@@ -77,7 +77,7 @@ class Judge {
       report(what + ", on " + place);
     };
     on("the host", [&]([[maybe_unused]] Rounding rounding) {
-      if constexpr (Float16<To>) {
+      if constexpr (sizeof(To) == 2) {
         std::ranges::transform(numbers, ours.begin(), [&](From x) { return To(x, rounding); });
       } else {
         std::ranges::copy(numbers, ours.begin());
@@ -86,7 +86,7 @@ class Judge {
     for (const Queue& queue : queues_) {
       auto results = Vector<To>::uninitialized(queue, inputs.size());
       const auto in_place = [&](Rounding rounding) {
-        if constexpr (Float16<To>) {
+        if constexpr (sizeof(To) == 2) {
           convert(queue, numbers, results, rounding);
         } else {
           convert(queue, Vector<From>(queue, numbers), results);
