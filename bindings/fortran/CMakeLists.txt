@@ -1,7 +1,7 @@
 # gabbro::fortran: the modules gabbro and gabbro_c.
 
 set(default OFF)
-if(PROJECT_IS_TOP_LEVEL AND NOT GABBRO_BUILD_PYTHON AND NOT SKBUILD)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   set(default AUTO)
 endif()
 if(NOT DEFINED GABBRO_BUILD_FORTRAN)

@@ -69,7 +69,7 @@ def declare(api: Api, text: str) -> None:
 
 
 def read_header(api: Api, name: str) -> None:
-    if name in api.headers:
+    if name in api.headers or name == INLINE_HEADER:
         return
     api.headers.append(name)
     text = re.sub(r"/\*.*?\*/", "", (HEADERS / name).read_text(encoding="utf-8"), flags=re.DOTALL)
@@ -84,6 +84,5 @@ def read_header(api: Api, name: str) -> None:
 def read_api() -> Api:
     api = Api()
     for name in sorted(header.name for header in HEADERS.glob("*.h")):
-        if name != INLINE_HEADER:
-            read_header(api, name)
+        read_header(api, name)
     return api

@@ -1787,6 +1787,13 @@ module gabbro_c
       type(gabbro_write_options), intent(in), optional :: options
       integer(c_int32_t) :: gabbro_write_sparse
     end function
+    function gabbro_write_input(path, input, options) bind(c)
+      import
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(c_ptr), value :: input
+      type(gabbro_write_options), intent(in), optional :: options
+      integer(c_int32_t) :: gabbro_write_input
+    end function
     function gabbro_check_writable(path) bind(c)
       import
       character(kind=c_char), intent(in), optional :: path(*)
@@ -2088,6 +2095,16 @@ module gabbro_c
       type(gabbro_vector_view), value :: col_scale
       integer(c_int32_t) :: gabbro_sparse_equilibrate
     end function
+    function gabbro_input_to_distributed(ranks, queue, input, type, options, matrix) bind(c)
+      import
+      type(c_ptr), value :: ranks
+      type(c_ptr), value :: queue
+      type(c_ptr), value :: input
+      integer(c_int32_t), value :: type
+      type(gabbro_sparse_options), intent(in), optional :: options
+      type(c_ptr), intent(inout) :: matrix
+      integer(c_int32_t) :: gabbro_input_to_distributed
+    end function
     function gabbro_sparse_transpose(queue, op, a, result) bind(c)
       import
       type(c_ptr), value :: queue
@@ -2284,23 +2301,6 @@ module gabbro_c
       type(gabbro_svd_randomized_options), intent(in), optional :: options
       type(gabbro_eigen_report), intent(inout), optional :: report
       integer(c_int32_t) :: gabbro_svd_randomized
-    end function
-    function gabbro_write_input(path, input, options) bind(c)
-      import
-      character(kind=c_char), intent(in), optional :: path(*)
-      type(c_ptr), value :: input
-      type(gabbro_write_options), intent(in), optional :: options
-      integer(c_int32_t) :: gabbro_write_input
-    end function
-    function gabbro_input_to_distributed(ranks, queue, input, type, options, matrix) bind(c)
-      import
-      type(c_ptr), value :: ranks
-      type(c_ptr), value :: queue
-      type(c_ptr), value :: input
-      integer(c_int32_t), value :: type
-      type(gabbro_sparse_options), intent(in), optional :: options
-      type(c_ptr), intent(inout) :: matrix
-      integer(c_int32_t) :: gabbro_input_to_distributed
     end function
   end interface
 end module
