@@ -163,6 +163,7 @@ class Memory(AcrossRanks):
         self.succeeds("convert", name, self.folder / "a.mtx")
         idle = self.peak(2, "poisson7:8")
         for matrix in (name, self.folder / "a.mtx"):
-            peaks = {ranks: self.peak(ranks, matrix) - idle for ranks in some_of(2, 4)}
+            peaks = {ranks: self.peak(ranks, matrix) - idle for ranks in some_of(1, 2, 4)}
             print(f"KiB a rank above {idle}, for {matrix}: {peaks}", file=sys.stderr)
+            self.assertLess(peaks[2], 0.68 * peaks[1])
             self.assertLess(peaks[4], 0.65 * peaks[2])
