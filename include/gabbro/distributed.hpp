@@ -175,7 +175,7 @@ void multiply(const DistributedMatrix<T>& a, std::type_identity_t<VectorView<con
 template <class T>
 [[nodiscard]] DistributedVector<T> residual(const DistributedMatrix<T>& a, std::type_identity_t<VectorView<const T>> x,
                                             std::type_identity_t<VectorView<const T>> b) {
-  DistributedVector<T> r(a);
+  auto r = a.ranks().together([&] { return DistributedVector<T>(a); });
   detail::check(gabbro_distributed_residual(a.queue().handle(), a.matrix_handle(), x.c_view(), b.c_view(),
                                             r.local().view().c_view()));
   return r;
@@ -198,6 +198,20 @@ template <class T>
                                         ScalarView<Real<T>>(result).c_view()));
   return result;
 }
+
+// These would see only this rank's share. Use dot and norm2 above, or give them x.local().
+namespace blas {
+template <class T, class... Rest>
+void dot(const Queue& queue, const DistributedVector<T>& x, Rest&&... rest) = delete;
+template <class T, class... Rest>
+void dotu(const Queue& queue, const DistributedVector<T>& x, Rest&&... rest) = delete;
+template <class T, class... Rest>
+void nrm2(const Queue& queue, const DistributedVector<T>& x, Rest&&... rest) = delete;
+template <class T, class... Rest>
+void asum(const Queue& queue, const DistributedVector<T>& x, Rest&&... rest) = delete;
+template <class T, class... Rest>
+void iamax(const Queue& queue, const DistributedVector<T>& x, Rest&&... rest) = delete;
+}  // namespace blas
 
 // Solves once.
 template <class T>

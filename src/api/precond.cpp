@@ -157,7 +157,10 @@ gabbro_status gabbro_preconditioner_apply(gabbro_queue* queue, gabbro_op op, gab
       const auto output = vector_operand<T>(on, z, "z", tracked.source().rows());
       require(!overlap(r, z), "r and z overlap");
       const SharedPartition partition = partition_of(tracked.source());
-      if (partition) partition->ranks().require_same({{"op", op}});
+      if (partition) {
+        require(!on.stream().capturing(), "it waits for other ranks, and so cannot be captured in a graph");
+        partition->ranks().require_same({{"op", op}});
+      }
       const auto present = tracked.current(on);
       check_usable(present->info());
       if (output.size() > 0 || partition) apply(on, checked, *present, input, output);

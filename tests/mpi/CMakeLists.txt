@@ -51,6 +51,9 @@ set(tour --gtest_filter=*Tour*)
 gabbro_mpi_test(mpi.opencl 4 gabbro-mpi-tests ENVIRONMENT GABBRO_DEVICE=opencl POCL_MAX_PTHREAD_COUNT=1
                 ARGUMENTS ${tour}/double.*)
 if(TARGET gabbro-emulator)
+  target_compile_definitions(gabbro-mpi-tests PRIVATE GABBRO_TEST_CUDA_DRIVER)
+  target_include_directories(gabbro-mpi-tests SYSTEM PRIVATE ${GABBRO_CUDA_INCLUDE_DIR})
+  target_link_libraries(gabbro-mpi-tests PRIVATE ${CMAKE_DL_LIBS})
   # The emulated card's memory is the host's, so any MPI can be given it directly.
   set(on_emulator GABBRO_DEVICE=cuda GABBRO_CUDA_DRIVER=$<TARGET_FILE:gabbro-emulator>)
   gabbro_mpi_test(mpi.emulated-cuda-staged 4 gabbro-mpi-tests ENVIRONMENT ${on_emulator} GABBRO_MPI_BUFFERS=staged

@@ -173,6 +173,17 @@ TEST_F(Failures, OfAFunctionInTheMiddleOfASolve) {
   }
 }
 
+TEST_F(Failures, OfMemoryForAResult) {
+  const Queue poor = world().make_queue();
+  const std::vector<int> none;
+  const auto a = DistributedMatrix<double>::from_triplets(world(), poor, 1000, none, none, {});
+  const Doubles zeros(a);
+  poor.trim_pool();
+  if (is_last_rank()) poor.limit_pool(1);
+  expect_shared(Status::out_of_memory, {last}, [&] { static_cast<void>(residual(a, zeros, zeros)); });
+  expect_shared(Status::out_of_memory, {last}, [&] { static_cast<void>(solve(a, zeros)); });
+}
+
 // One rank's memory runs out at its nth request, wherever in a set-up or a cycle that falls.
 TEST_F(Failures, OfMemoryAtAnyPoint) {
   if (queue.device().backend != Backend::cpu) GTEST_SKIP() << "its allocator is the host's";

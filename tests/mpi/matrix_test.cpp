@@ -1,6 +1,10 @@
 // Assembly, products and reductions; and a solve in each scalar type, on whichever device.
 #include "mpi/support.hpp"
 
+#ifdef GABBRO_TEST_CUDA_DRIVER
+#include "support/cuda_driver.hpp"
+#endif
+
 namespace gabbro::test {
 namespace {
 
@@ -110,6 +114,28 @@ TYPED_TEST(Tour, Solves) {
     general.solves({.method = method, .precond = Precond::jacobi, .tolerance = 1e-2}, Op::adjoint);
 }
 
+TYPED_TEST(Tour, RefusesToBeCapturedInAGraph) {
+#ifndef GABBRO_TEST_CUDA_DRIVER
+  GTEST_SKIP() << "built without cuda.h and dlopen";
+#else
+  const DeviceInfo device = this->queue.device();
+  if (device.backend != Backend::cuda || world().count() == 1) GTEST_SKIP() << "it needs CUDA and several ranks";
+  const System<TypeParam> system("poisson7:3");
+  const Preconditioner<TypeParam> m(system.a, Precond::amg);
+  DistributedVector<TypeParam> y(system.a);
+  this->queue.finish();
+  const int ordinal = std::stoi(device.id.substr(device.id.find(':') + 1));
+  const OwnStream stream(ordinal);
+  const Queue adopted = Queue::adopt_cuda(stream.get(), ordinal);
+  const auto expect_refused = [&](const std::function<void()>& call) {
+    EXPECT_TRUE(
+        refused(Status::invalid_argument, {"waits for other ranks"}, [&] { CapturedGraph(stream.get(), call); }));
+  };
+  expect_refused([&] { m.apply(adopted, system.b, y); });
+  expect_refused([&] { multiply(adopted, Op::none, 1, system.a, system.b, 0, y); });
+#endif
+}
+
 TEST(Matrix, ExchangesOnlyWithItsNeighboursAndOnlyWhatTheyNeed) {
   const System<double> system("poisson7:12", 144);
   const auto [first, count] = system.rows;
@@ -126,6 +152,56 @@ TEST(Matrix, ExchangesOnlyWithItsNeighboursAndOnlyWhatTheyNeed) {
   EXPECT_EQ(after.sent_bytes - before.sent_bytes, 10 * neighbours * 144 * 8);
   EXPECT_LE(after.reductions - before.reductions, 1);
 }
+
+// The host reads the indices in pieces of 2^16.
+TEST(Matrix, AssemblesLongListsInEitherForm) {
+  const Index own = 70'000;
+  const Index first = world().rank() * own;
+  const Index last = world().count() * own - 1;
+  std::vector<Index> offsets{0};
+  std::vector<Index> rows;
+  std::vector<Index> columns;
+  std::vector<double> values;
+  std::vector<double> x;
+  std::vector<double> expected;
+  for (Index row = first; row < first + own; ++row) {
+    for (const auto& [column, value] : {std::pair{row, 3.0}, std::pair{last - row, 1.0}}) {
+      rows.push_back(row);
+      columns.push_back(column);
+      values.push_back(value);
+    }
+    offsets.push_back(std::ssize(values));
+    x.push_back(static_cast<double>(row));
+    expected.push_back(static_cast<double>(2 * row + last));
+  }
+  for (const auto& a :
+       {DistributedMatrix<double>::from_csr(world(), shared_queue(), own, offsets, columns, values),
+        DistributedMatrix<double>::from_triplets(world(), shared_queue(), own, rows, columns, values)}) {
+    DistributedVector<double> y(a);
+    multiply(a, DistributedVector<double>(a, x), y);
+    EXPECT_TRUE(y.local().to_host() == expected);
+  }
+}
+
+// A sum over one rank's share must be asked for by name.
+template <class X>
+constexpr int local_sums_of = int {
+  requires(Queue queue, X x, double sum) { blas::dot(queue, x, x, sum); }  // namespace
+}  // namespace gabbro::test
++ int {
+  requires(Queue queue, X x, double sum) { blas::dotu(queue, x, x, sum); }
+}
++ int {
+  requires(Queue queue, X x, double sum) { blas::nrm2(queue, x, sum); }
+}
++ int {
+  requires(Queue queue, X x, double sum) { blas::asum(queue, x, sum); }
+}
++ int{requires(Queue queue, X x, Index place){blas::iamax(queue, x, place);
+}  // namespace
+};  // namespace gabbro::test
+static_assert(local_sums_of<Vector<double>> == 5);
+static_assert(local_sums_of<DistributedVector<double>> == 0);
 
 TEST(Matrix, NumbersRowsBeyond32Bits) {
   Index first = 0;
