@@ -192,7 +192,7 @@ TEST_F(Again, AKeptPreconditionerThatNoLongerServesIsMadeAnew) {
   Solver solver(system.on(queue), {.forbid_direct = true, .precond_options = {.on_update = OnUpdate::keep}});
   std::vector<double> x(system.n);
   const Report fresh = solver.solve(in_range_of(system, rng), x);
-  ASSERT_EQ(fresh.precond, Precond::amg);
+  ASSERT_EQ(fresh.precond, queue.device().backend == Backend::cpu ? Precond::ic0 : Precond::amg);
 
   // Each link gets a weight of its own, between 1 and 4096.
   std::vector<double> weights(system.n + 1);
