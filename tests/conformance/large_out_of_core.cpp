@@ -255,6 +255,7 @@ TEST_P(OutOfCore, AnObjectOverwritesAMatrixOnTheHostThatWouldFit) {
 
 TEST_P(OutOfCore, TheResidualStillDecides) {
   if (kind.type != GABBRO_FLOAT) GTEST_SKIP() << "the verdict is the same code in every type";
+  n = std::max<Index>(n, 260);  // A smaller matrix would fit in the room that is left for the panels.
   std::vector<float> a = random_vector<float>(rng, n * n);
   const std::vector<float> b = random_vector<float>(rng, n);
   const Queue own = capped(fresh_queue(), n, n);
