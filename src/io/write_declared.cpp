@@ -4,13 +4,10 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <vector>
 
-#include "io/gzip.hpp"
 #include "io/market_header.hpp"
-#include "io/output_file.hpp"
-#include "io/parallel.hpp"
 #include "io/words.hpp"
+#include "io/writers.hpp"
 
 namespace gabbro::impl {
 namespace {
@@ -104,25 +101,9 @@ bool write_as_declared(const std::string& path, const HostMatrix& a, int threads
   const bool bare_stream = file.is_stream() && !native_path(path).has_extension();
   if (!packed && !name.ends_with(".mtx") && !bare_stream) return false;
 
-  constexpr Index piece = 32768;
   const MarketLines market(a);
-  const Index pieces = market.stored() / piece + 1;
-  GzipFrame frame;
-  if (packed) file.write(GzipFrame::header());
-  for (Index done = 0; done < pieces; done += threads) {
-    std::vector<GzipPiece> round(std::min<Index>(threads, pieces - done));
-    run_tasks(threads, std::ssize(round), [&](Index task) {
-      const Index first = (done + task) * piece;
-      std::string lines = first == 0 ? market.header() : "";
-      market.append(first, std::min(market.stored(), first + piece), lines);
-      round[task] = packed ? gzip_piece(lines) : GzipPiece{.packed = std::move(lines)};
-    });
-    for (const GzipPiece& made : round) {
-      file.write(made.packed);
-      if (packed) frame.count(made);
-    }
-  }
-  if (packed) file.write(frame.trailer());
+  const auto format = [&](Index first, Index last, std::string& lines) { market.append(first, last, lines); };
+  write_text(file, market.header(), market.stored(), format, {.gzip = packed, .threads = threads});
   file.commit();
   return true;
 }

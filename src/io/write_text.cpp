@@ -4,7 +4,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <functional>
 #include <vector>
 
 #include "io/gzip.hpp"
@@ -13,9 +12,6 @@
 
 namespace gabbro::impl {
 namespace {
-
-// Appends the lines of entries first to last.
-using FormatEntries = std::function<void(Index first, Index last, std::string& lines)>;
 
 // The shortest digits that read back the same.
 template <class Number>
@@ -39,6 +35,8 @@ Index row_of(const Outgoing& a, Index k) {
   }
   return row;
 }
+
+}  // namespace
 
 // Threads format and pack pieces, whose size is fixed so that the bytes do not depend on their number.
 void write_text(OutputFile& file, const std::string& header, Index entries, const FormatEntries& format,
@@ -67,8 +65,6 @@ void write_text(OutputFile& file, const std::string& header, Index entries, cons
   }
   if (packed) file.write(frame.trailer());
 }
-
-}  // namespace
 
 void write_market(OutputFile& file, const Outgoing& a, const TextOptions& options) {
   const auto format = [&](Index first, Index last, std::string& lines) {

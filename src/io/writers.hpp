@@ -1,6 +1,8 @@
 // A writer for each format that docs/files.md lists.
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
 
 #include "core/scalar.hpp"
@@ -44,6 +46,12 @@ struct TextOptions {
   bool gzip = false;
   int threads = 1;
 };
+
+// Appends the lines of entries first to last.
+using FormatEntries = std::function<void(Index first, Index last, std::string& lines)>;
+
+void write_text(OutputFile& file, const std::string& header, Index entries, const FormatEntries& format,
+                const TextOptions& options);
 
 void write_market(OutputFile& file, const Outgoing& a, const TextOptions& options);
 void write_npz(OutputFile& file, const Outgoing& a);
