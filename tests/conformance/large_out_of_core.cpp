@@ -110,7 +110,7 @@ TEST_P(OutOfCore, FactorsTallAndWideMatricesAndAppliesQ) {
 
 // Without a cap the matrix crosses whole.
 TEST_P(OutOfCore, TakesPinnedMemoryAndResultsOnTheDevice) {
-  const Index order = on_real_gpu() ? n : 140;
+  const Index order = on_card ? n : 140;
   const Dense given = random_matrix(order, order);
   const PinnedArray<std::int32_t> words(queue, order * order * kind.bytes / 4);
   const View pinned{kind.type, Pointer(words.data()).address(), order, order, 1, order};

@@ -58,7 +58,9 @@ class OnHost : public OnFactorizers {
   }
 
   Queue cpu{"cpu"};
-  Index n = size_for_device(170, 203, 1531);
+  // A real card's workspace alone exceeds the small matrices, so GABBRO_TEST_SMALL does not shrink them there.
+  bool on_card = queue.device().backend == Backend::cuda && !queue.device().name.starts_with("Emulated");
+  Index n = on_card ? 1531 : size_for_device(170, 203, 1531);
   Index turn = kind.type;  // Each type starts at another storage.
 };
 
