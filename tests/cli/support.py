@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -36,6 +37,10 @@ def run(*words: object, **options: Any) -> subprocess.CompletedProcess[bytes]:
     if "input" not in settings:
         settings.setdefault("stdin", subprocess.DEVNULL)
     return subprocess.run([PROGRAM, *map(str, words)], check=False, **settings)
+
+
+def sanitized(program: str) -> bool:
+    return re.search(rb"__[at]san_init", Path(program).read_bytes()) is not None
 
 
 def with_mishaps(words: str) -> list[str]:

@@ -6,7 +6,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import PROGRAM, Case, market, strict_json
+from support import PROGRAM, Case, market, sanitized, strict_json
 
 HUGE = 10**12
 CAPPED = ["sh", "-c", 'ulimit -v 1048576 && exec "$0" "$@"', PROGRAM]
@@ -16,7 +16,7 @@ CAPPED = ["sh", "-c", 'ulimit -v 1048576 && exec "$0" "$@"', PROGRAM]
 class Limits(Case):
     def setUp(self) -> None:
         super().setUp()
-        if b"Sanitizer" in subprocess.run([*CAPPED, "--version"], capture_output=True, check=False).stderr:
+        if sanitized(PROGRAM):
             self.skipTest("a sanitizer does not start under the cap")
 
     def stopped(self, words: list[str | Path], code: int, cause: str, endless: bytes = b"") -> None:

@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import re
 import struct
 import sys
 import tarfile
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import reference
 from ranks import PROGRAM, SLOW, AcrossRanks, finish, some_of, start
-from support import BOEING, Json, market, run_json
+from support import BOEING, Json, market, run_json, sanitized
 
 DATA = os.environ.get("GABBRO_TEST_DATA", "")
 SAME = ("status", "rows", "cols", "nnz", "complex", "precision", "tolerance", "rhs", "rhs_source", "matrix", "device")
@@ -186,7 +185,7 @@ class Memory(AcrossRanks):
     def test_it_falls_with_the_ranks(self) -> None:
         if run_json("solve", "poisson7:1")[1]["device"] != "cpu":
             self.skipTest("a driver's memory would hide the matrix's")
-        if re.search(rb"__[at]san_init", Path(PROGRAM).read_bytes()):
+        if sanitized(PROGRAM):
             self.skipTest("a sanitizer holds on to memory that was freed")
         name = "poisson27:80" if SLOW else "poisson27:48"
         self.succeeds("convert", name, self.folder / "a.mtx")

@@ -3,13 +3,12 @@
 import os
 import select
 import signal
-import subprocess
 import sys
 import unittest
 
 import reference
 from ranks import PROGRAM, AcrossRanks, finish, some_of, start
-from support import MISHAPS, market, run_json, strict_json, with_mishaps
+from support import MISHAPS, market, run_json, sanitized, strict_json, with_mishaps
 
 ENDLESS = ["poisson7:40", "--method", "refinement", "--precond", "jacobi", "--tol", 1e-14, "--max-iters", 10**9]
 
@@ -64,7 +63,7 @@ class Failures(AcrossRanks):
     @unittest.skipUnless(sys.platform == "linux", "it needs Linux's limits on a process")
     def test_one_rank_is_out_of_memory(self) -> None:
         capped = ["sh", "-c", 'ulimit -v 500000 && exec "$0" "$@"']
-        if b"Sanitizer" in subprocess.run([*capped, PROGRAM, "--version"], capture_output=True, check=False).stderr:
+        if sanitized(PROGRAM):
             self.skipTest("a sanitizer does not start under the cap")
         for ranks in some_of(2):
             n = 16_000_000 * ranks

@@ -8,6 +8,7 @@ import emulated
 import gabbro
 import numpy as np
 import pytest
+from support import on_real_card
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
@@ -20,7 +21,7 @@ def pytest_sessionstart():
 
 
 def need_card():
-    if "GABBRO_CUDA_DRIVER" in os.environ or not gabbro.default_device().id.startswith("cuda"):
+    if not on_real_card():
         pytest.skip("GABBRO_DEVICE is no real CUDA card")
 
 

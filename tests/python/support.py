@@ -1,5 +1,12 @@
+import os
+
+import gabbro
 import numpy as np
 import scipy.sparse
+
+
+def on_real_card():
+    return gabbro.default_device().id.startswith("cuda") and "GABBRO_CUDA_DRIVER" not in os.environ
 
 
 def random(*shape, dtype=np.float64, seed=0):

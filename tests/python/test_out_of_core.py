@@ -1,14 +1,12 @@
 """A matrix on the host that the device has no room for."""
 
-import os
-
 import gabbro
 import numpy as np
 import pytest
-from support import assert_close, definite, random, regular
+from support import assert_close, definite, on_real_card, random, regular
 
 # A real card's panels need a few hundred KB, whatever the order.
-N = 400 if gabbro.default_device().id.startswith("cuda") and "GABBRO_CUDA_DRIVER" not in os.environ else 260
+N = 400 if on_real_card() else 260
 
 
 @pytest.fixture(params=[0.8, 1.6], ids=["less than the matrix", "less than its factors too"])

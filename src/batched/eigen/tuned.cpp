@@ -59,9 +59,7 @@ bool eigh(Queue& queue, const Problems& problems, StoredHermitian<T> a, BatchVie
   static constexpr KernelId by_groups{&tuned_eigh_family, "large", variant_of<T>, true};
   const Call call(queue, problems, {a.matrices.c_view(), values.c_view(), vectors.c_view()});
   const Index order = std::min(a.matrices.rows(), a.matrices.cols());
-  if (!call.possible() || order > eigh_most_threads) {
-    return give_way(queue, "batched eigh", "the problems or their strides are too large");
-  }
+  if (!call.possible() || order > eigh_most_threads) return give_way(queue, "batched eigh", too_large);
   call.for_each_class(a.matrices.c_view(), [&](const SizeClass& sized) {
     const auto limit = static_cast<int>(std::min<Index>(sized.limit, order));
     const bool within_warp = limit <= cuda::warp_size;
@@ -97,7 +95,7 @@ bool svd(Queue& queue, const Problems& problems, BatchView<const T> a, BatchView
   const Index most_cols = std::max(std::min(u.cols(), a.rows()), std::min(v.cols(), a.cols()));
   if (!call.possible() || rows > eigh_most_threads ||
       svd_room(a, most_cols, rows).bytes > queue.traits().shared_bytes) {
-    return give_way(queue, "batched SVD", "the problems or their strides are too large");
+    return give_way(queue, "batched SVD", too_large);
   }
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     const auto limit = static_cast<int>(std::min<Index>(sized.limit, rows));

@@ -49,7 +49,7 @@ template <class T>
 bool apply_q(Queue& queue, const Problems& problems, std::optional<FormOfQ> form, BatchView<const T> a,
              BatchView<const T> tau, BatchView<T> c) {
   const Call call(queue, problems, {a.c_view(), tau.c_view(), c.c_view()});
-  if (!call.possible()) return give_way(queue, "batched product with Q", "the problems or their strides are too large");
+  if (!call.possible()) return give_way(queue, "batched product with Q", too_large);
   gabbro_batch_view heights = a.c_view();
   heights.cols = 0;
   heights.each_cols = {};

@@ -117,7 +117,7 @@ bool solve_with_factors(Queue& queue, const Problems& problems, Factors factors,
   const Call call(queue, problems, {a.c_view(), pivots.c_view(), b.c_view()});
   if (!call.possible() || order > most_solve_rows ||
       LargeSolve<T>(order, b.cols()).grid.shared_bytes > queue.traits().shared_bytes) {
-    return give_way(queue, "batched solve", "the problems or their strides are too large");
+    return give_way(queue, "batched solve", too_large);
   }
   call.for_each_class(a.c_view(), [&](const SizeClass& sized) {
     SolveArguments<T> arguments{.share = sized.share,
@@ -143,10 +143,7 @@ bool multiply(Queue& queue, const Problems& problems, Product product, Factor<T>
               BatchView<const T> b, Factor<T> beta, BatchView<T> c) {
   constexpr Index most_threads = Index{1} << 31;
   const Call call(queue, problems, {a.c_view(), b.c_view(), c.c_view()});
-  const auto too_large = [&] {
-    return give_way(queue, "batched product", "the problems or their strides are too large");
-  };
-  if (!call.possible()) return too_large();
+  if (!call.possible()) return give_way(queue, "batched product", too_large);
   // A tile's lanes go down C's columns, and thin teams along its rows, unless it is a vector.
   const bool is_vector = std::min(c.rows(), c.cols()) <= 1;
   if (is_vector ? c.cols() > c.rows() : is_by_rows(c.c_view()) != is_thin(c.rows(), c.cols())) {
@@ -155,7 +152,7 @@ bool multiply(Queue& queue, const Problems& problems, Product product, Factor<T>
     if (product.part != Part::all) product.part = product.part == Part::lower ? Part::upper : Part::lower;
   }
   const ProductPlan plan = plan_product<T>(queue, c.rows(), c.cols(), a.cols(), is_by_rows(a.c_view()));
-  if (plan.parts > most_threads / plan.threads_each) return too_large();
+  if (plan.parts > most_threads / plan.threads_each) return give_way(queue, "batched product", too_large);
   if (is_vector && c.rows_vary() && plan.parts * plan.threads_each > 4096) {
     return give_way(queue, "batched product", "most threads might be idle, for vectors of varying length");
   }

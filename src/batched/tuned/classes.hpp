@@ -13,6 +13,9 @@ namespace gabbro::impl::batched::tuned {
 
 inline constexpr std::array small_orders{2, 4, 8, 12, 16, 24, 32};
 
+// Why a tuned kernel gives way.
+inline constexpr const char* too_large = "the problems or their strides are too large";
+
 template <class T>
 Index small_shared_bytes(int order, int lines) {
   return Index{small_threads / team_for(order)} * lines * line_length<T>(order) * Index{sizeof(T)};

@@ -19,8 +19,6 @@ GABBRO_DECLARE_FAMILY(tuned_qr);
 namespace batched::tuned {
 namespace {
 
-constexpr const char* too_large = "the problems or their strides are too large";
-
 // A panel's rows are all in registers.
 constexpr Index most_panel_rows = Index{2} * large_threads;
 

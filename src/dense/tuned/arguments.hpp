@@ -1,6 +1,7 @@
 // What the host and the tuned CUDA kernels for large factorizations agree on.
 #pragma once
 
+#include "dense/tuned/reflectors.hpp"
 #include "runtime/cuda/geometry.hpp"
 #include "runtime/cuda/letter.hpp"
 
@@ -158,12 +159,7 @@ struct QrPanelArguments {
   i64 col_stride;
   i32 rows;
   i32 cols;
-  T* tau;
-  T* v;
-  i64 v_leading;
-  i32 v_rows;
-  T* t;
-  i64 t_leading;
+  PanelReflectors<T> out;
   Letter<T>* letters;  // 2 x 32 for each group.
   u32 stamp;           // The launch uses cols + 1 stamps from this one on.
 };

@@ -51,11 +51,17 @@ Index QrPanels<T>::width(Index rows) const {
 template <class T>
 bool QrPanels<T>::operator()(MatrixView<T> panel, Pointer<T> tau, MatrixView<T> v, MatrixView<T> t) const {
   static constexpr KernelId kernel{&tuned_qr_panel_family, "panel", variant_of<T>, true};
+  const PanelReflectors<T> out{.tau = tau.raw(),
+                               .v = v.data().raw(),
+                               .v_leading = v.col_stride(),
+                               .v_rows = static_cast<i32>(v.rows()),
+                               .t = t.data().raw(),
+                               .t_leading = t.col_stride()};
   if (!fits_in_registers(panel.rows())) {
     if (!tall_ || panel.cols() > tall_qr_width<T>) {
       return give_way(queue_, "QR panel", "it needs cooperative launches, and a panel that is narrow if it is tall");
     }
-    tall_.qr(panel, tau, v, t);
+    tall_.qr(panel, out);
     return true;
   }
 
@@ -78,12 +84,7 @@ bool QrPanels<T>::operator()(MatrixView<T> panel, Pointer<T> tau, MatrixView<T> 
                                    .col_stride = panel.col_stride(),
                                    .rows = static_cast<i32>(panel.rows()),
                                    .cols = static_cast<i32>(panel.cols()),
-                                   .tau = tau.raw(),
-                                   .v = v.data().raw(),
-                                   .v_leading = v.col_stride(),
-                                   .v_rows = static_cast<i32>(v.rows()),
-                                   .t = t.data().raw(),
-                                   .t_leading = t.col_stride(),
+                                   .out = out,
                                    .letters = reinterpret<Letter<T>>(letters_.data()).raw(),
                                    .stamp = next_stamp_});
   next_stamp_ += static_cast<u32>(panel.cols() + 1);

@@ -118,7 +118,7 @@ class BodyWarp : PanelWarp<T> {
     __syncwarp();
     for_staged([&](int /*e*/, int i, int j, bool inside, T value) {
       if (inside) this->element(i, j) = value;
-      if (inside && i < x_.v_rows) x_.v[i + j * x_.v_leading] = value;
+      if (inside && i < x_.out.v_rows) x_.out.v[i + j * x_.out.v_leading] = value;
     });
   }
 
@@ -266,10 +266,10 @@ class TopWarp : PanelWarp<T> {
       const RealOf<T> scale = shuffle(back, j);
       const T r = i < j ? shared_.t[j][i] : make<T>(beta_);
       if (i < x_.rows) this->element(i, j) = i > j ? reflector : r * scale;
-      if (i < x_.v_rows) x_.v[i + j * x_.v_leading] = i > j ? reflector : make<T>(i == j ? 1 : 0);
-      if (i < x_.cols) x_.t[i + j * x_.t_leading] = i <= j ? shared_.t[i][j] : T{};
+      if (i < x_.out.v_rows) x_.out.v[i + j * x_.out.v_leading] = i > j ? reflector : make<T>(i == j ? 1 : 0);
+      if (i < x_.cols) x_.out.t[i + j * x_.out.t_leading] = i <= j ? shared_.t[i][j] : T{};
     }
-    if (i < x_.cols) x_.tau[i] = shared_.t[i][i];
+    if (i < x_.cols) x_.out.tau[i] = shared_.t[i][i];
   }
 
   T weight_{};

@@ -65,12 +65,9 @@ void TallPanels<T>::lu(MatrixView<T> panel, Index origin, Pointer<i32> pivots, P
 }
 
 template <class T>
-void TallPanels<T>::qr(MatrixView<T> panel, Pointer<T> tau, MatrixView<T> v, MatrixView<T> t) const {
+void TallPanels<T>::qr(MatrixView<T> panel, const PanelReflectors<T>& out) const {
   static constexpr KernelId kernel{&tuned_tall_qr_family, "panel", variant_of<T>, true};
-  launch(
-      kernel, panel,
-      TallQrArguments<T>{
-          {}, tau.raw(), v.data().raw(), v.col_stride(), static_cast<i32>(v.rows()), t.data().raw(), t.col_stride()});
+  launch(kernel, panel, TallQrArguments<T>{{}, out});
 }
 
 #define GABBRO_INSTANTIATE(T) template class TallPanels<T>;

@@ -22,7 +22,7 @@ class TallPanels {
 
   // As dense/lu/panel.hpp and dense/qr/leaf.hpp define them.
   void lu(MatrixView<T> panel, Index origin, Pointer<i32> pivots, Pointer<i32> info) const;
-  void qr(MatrixView<T> panel, Pointer<T> tau, MatrixView<T> v, MatrixView<T> t) const;
+  void qr(MatrixView<T> panel, const PanelReflectors<T>& out) const;
 
  private:
   [[nodiscard]] Index most_groups() const;

@@ -1,6 +1,7 @@
 // What the host and the kernels for panels that are too tall for the registers agree on.
 #pragma once
 
+#include "dense/tuned/reflectors.hpp"
 #include "runtime/cuda/geometry.hpp"
 #include "runtime/cuda/letter.hpp"
 
@@ -40,12 +41,7 @@ struct TallLuArguments {
 template <class T>
 struct TallQrArguments {
   TallPanel<T> panel;
-  T* tau;
-  T* v;
-  i64 v_leading;
-  i32 v_rows;
-  T* t;
-  i64 t_leading;
+  PanelReflectors<T> out;
 };
 
 }  // namespace gabbro::impl

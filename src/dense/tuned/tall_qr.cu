@@ -164,16 +164,17 @@ class TallQr {
     if (j >= x_.panel.cols) return;
     T sum = make<T>(j == k ? 1 : 0);
     for (int e = j; e < k; ++e) sum = minus_product(sum, shared_.t[j][e], shared_.overlaps[e]);
-    x_.t[j + k * x_.t_leading] = shared_.t[j][k] = j <= k ? mul(h.tau, sum) : T{};
-    if (j == k) x_.tau[k] = h.tau;
+    x_.out.t[j + k * x_.out.t_leading] = shared_.t[j][k] = j <= k ? mul(h.tau, sum) : T{};
+    if (j == k) x_.out.tau[k] = h.tau;
   }
 
   __device__ __forceinline__ void store() const {
     rows_.store();
     rows_.for_own_below(-1, [&](int own) {
       const int i = rows_.top() + own;
-      if (i >= x_.v_rows) return;
-      for (int j = 0; j < x_.panel.cols; ++j) x_.v[i + j * x_.v_leading] = i > j ? rows_[own][j] : make<T>(i == j);
+      if (i >= x_.out.v_rows) return;
+      for (int j = 0; j < x_.panel.cols; ++j)
+        x_.out.v[i + j * x_.out.v_leading] = i > j ? rows_[own][j] : make<T>(i == j);
     });
   }
 
