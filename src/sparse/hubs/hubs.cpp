@@ -19,7 +19,7 @@ namespace {
 constexpr Index hub_shared_bytes = Index{131} * 1024;
 
 // The part of x that L2 is asked to keep. With more, the kept lines evict each other.
-constexpr i32 held_bytes = 26'000'000;
+constexpr i32 held_bytes = 28'000'000;
 
 // L1 holds much of a shorter x by itself.
 constexpr Index least_x_bytes = Index{1} << 20;

@@ -90,6 +90,21 @@ class RowSums {
   T carry_{};
 };
 
+// All loads of a batch are in flight together: no warp has other work to hide them behind.
+template <class T>
+__device__ __forceinline__ void fetch_hubs(const HubArguments<T>& a, T* hubs) {
+  constexpr int batch = sizeof(T) == 16 ? 16 : 32;
+  for (int first = THREAD_ID; first < a.hub_count; first += batch * hub_threads) {
+    T x[batch];
+    GABBRO_UNROLL
+    for (int k = 0; k < batch; ++k) x[k] = a.product.x[a.hubs[smaller(first + k * hub_threads, a.hub_count - 1)]];
+    GABBRO_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (first + k * hub_threads < a.hub_count) hubs[first + k * hub_threads] = x[k];
+    }
+  }
+}
+
 template <class T>
 __device__ __forceinline__ void multiply_runs(const HubArguments<T>& a) {
   constexpr int steps = hub_tile_steps<T>;
@@ -98,7 +113,7 @@ __device__ __forceinline__ void multiply_runs(const HubArguments<T>& a) {
   if (product.stop != nullptr && *product.stop != 0) return;
   T* const rings = reinterpret_cast<T*>(shared_memory());
   T* const hubs = rings + hub_warps * hub_ring;
-  for (int hub = THREAD_ID; hub < a.hub_count; hub += hub_threads) hubs[hub] = product.x[a.hubs[hub]];
+  fetch_hubs(a, hubs);
   __syncthreads();
 
   // Neighbouring runs go to different units, so that no unit has only the cheap entries of one long row.
