@@ -68,7 +68,7 @@ Numbers RandomPool::read(Index first, Index count) const {
   Numbers numbers;
   numbers.reserve(count);
   for (Index from = first % pool_period; std::ssize(numbers) < count; from = 0) {
-    const Index length = std::min(count - std::ssize(numbers), pool_period - from);
+    const Index length = std::min<Index>(count - std::ssize(numbers), pool_period - from);
     numbers.insert(numbers.end(), host_.begin() + from, host_.begin() + from + length);
   }
   return numbers;

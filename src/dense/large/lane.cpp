@@ -82,7 +82,8 @@ void Lane::work(Round& round) {
   // The first slabs can cross while the shelf is still being emptied, unless they wait for this very pass.
   Index posted = 0;
   const auto fetch_up_to = [&](Index turns, Index before_step) {
-    for (; posted < std::min(turns, std::ssize(round.fetched)) && round.fetched[posted] < before_step; ++posted) {
+    for (; posted < std::min<Index>(turns, std::ssize(round.fetched)) && round.fetched[posted] < before_step;
+         ++posted) {
       fetch(round, posted);
     }
   };

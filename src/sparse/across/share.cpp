@@ -37,7 +37,7 @@ void check_narrow(Index count) {
 // Of entries that are sorted, and numbered within the result.
 template <class T>
 NarrowCsr<T> upload(Queue& queue, Index rows, Index cols, const Placed<T>& entries) {
-  check_narrow(std::max(cols, std::ssize(entries)));
+  check_narrow(std::max<Index>(cols, std::ssize(entries)));
   HostSparse<T> host{rows, cols, std::vector<i32>(rows + 1), std::vector<i32>(entries.size()),
                      std::vector<T>(entries.size())};
   for (std::size_t k = 0; k < entries.size(); ++k) {
