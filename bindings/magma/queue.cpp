@@ -133,7 +133,7 @@ void magma_queue::watch(const char* routine, gabbro_vector_view info) {
 const void* magma_queue::keep(std::vector<std::uintptr_t> table) {
   if (capturing()) return kept_for_graphs_.emplace_back(std::move(table)).data();
   if (driver() == nullptr || kept_entries_ > most_kept_entries) finish();
-  kept_entries_ += std::max(table.size(), most_kept_entries / most_watched);
+  kept_entries_ += std::max<std::size_t>(table.size(), most_kept_entries / most_watched);
   return kept_.emplace_back(std::move(table)).data();
 }
 

@@ -74,8 +74,8 @@ TEST(CpuBackEnd, ZeroesExactlyTheRangeWithSeveralThreads) {
 
 #ifndef _WIN32
 TEST(CpuBackEnd, AForkedChildCanUseAndReleaseItsParentsQueues) {
-#ifdef __SANITIZE_THREAD__
-  GTEST_SKIP() << "ThreadSanitizer lets no such child start a thread";
+#if defined(__SANITIZE_THREAD__) || defined(GABBRO_UNDER_QEMU)
+  GTEST_SKIP() << "ThreadSanitizer and QEMU let no such child start a thread";
 #endif
   const auto& device = discover_cpu().devices.front();
   auto used = std::make_unique<Queue>(device, device->create_stream(3));
