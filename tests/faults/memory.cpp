@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cinttypes>
 #include <cmath>
 #include <cstdio>
 #include <fstream>
@@ -111,7 +112,7 @@ class Solves {
     try {
       scenario.play(run_);
     } catch (const std::exception&) {
-      std::printf("%s, orders %ld and %ld: ", scenario.name, run_.orders.sparse, run_.orders.dense);
+      std::printf("%s, orders %" PRId64 " and %" PRId64 ": ", scenario.name, run_.orders.sparse, run_.orders.dense);
       throw;
     }
     const gabbro_pool_usage pool = run_.pool();
@@ -146,15 +147,17 @@ bool memory_stays_flat(Index solves) {
   work.run_until(warm + solves / 5 * 4);
   run(gabbro_pool_trim, run.queue());
 
-  std::printf("On %s (%s), after %ld solves and after %ld:\n", run.device().id, run.device().name, warm, run.solves);
+  std::printf("On %s (%s), after %" PRId64 " solves and after %" PRId64 ":\n", run.device().id, run.device().name, warm,
+              run.solves);
   bool flat = true;
   for (const Gauge& gauge : gauges) {
     const Index now = gauge.read();
-    std::printf("%22s %9ld %9ld%s\n", gauge.name, gauge.warm, now, now > gauge.warm + gauge.slack ? "  grows" : "");
+    std::printf("%22s %9" PRId64 " %9" PRId64 "%s\n", gauge.name, gauge.warm, now,
+                now > gauge.warm + gauge.slack ? "  grows" : "");
     flat = flat && now <= gauge.warm + gauge.slack;
   }
   const Index bound = work.most_used * 17 / 8 + 4 * mebibyte;
-  std::printf("The pool used at most %ld KiB, and held at most %ld of the %ld that it may.\n",
+  std::printf("The pool used at most %" PRId64 " KiB, and held at most %" PRId64 " of the %" PRId64 " that it may.\n",
               work.most_used / kibibyte, work.most_held / kibibyte, bound / kibibyte);
   return flat && work.most_held <= bound && run.pool().held_bytes == 0;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cinttypes>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -160,8 +161,8 @@ class Sweep {
       Trial clean(injector_, {}, 0);
       if (judge({}, "no", [&] { clean.play(scenario_); })) sweep(clean);
     }
-    std::printf("%-20s %6ld faults, %6ld reported, %ld wrongly met, %5.1f s\n", scenario_.name, trials_, errors_,
-                findings_, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    std::printf("%-20s %6" PRId64 " faults, %6" PRId64 " reported, %" PRId64 " wrongly met, %5.1f s\n", scenario_.name,
+                trials_, errors_, findings_, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
     return findings_;
   }
 

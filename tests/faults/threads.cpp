@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <barrier>
+#include <cinttypes>
 #include <cstdio>
 #include <optional>
 #include <thread>
@@ -180,7 +181,7 @@ bool threads_agree() {
 
   Run afterwards("", {});
   afterwards.open();
-  std::printf("On %s, %d threads have checked %ld solves.\n", afterwards.device().id, thread_count,
+  std::printf("On %s, %d threads have checked %" PRId64 " solves.\n", afterwards.device().id, thread_count,
               common.solves.load());
   return !common.failed;
 }
