@@ -1,12 +1,12 @@
 // Factorization objects, through the C API.
 
+#include "support/all_ops.hpp"
 #include "support/dense_solves.hpp"
 
 namespace gabbro::test {
 namespace {
 
 using Object = std::shared_ptr<gabbro_factorization>;
-constexpr std::array all_ops{Op::none, Op::transpose, Op::adjoint};
 
 class FactorObjects : public OnMatrices {
  protected:

@@ -8,12 +8,12 @@
 #include <sstream>
 #include <string>
 
+#include "support/all_ops.hpp"
 #include "support/batches.hpp"
 
 namespace gabbro::test {
 
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-inline constexpr Op all_ops[] = {Op::none, Op::transpose, Op::adjoint};
 inline constexpr Triangle both_triangles[] = {Triangle::lower, Triangle::upper};
 
 using Infos = std::vector<std::int32_t>;
