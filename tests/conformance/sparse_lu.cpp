@@ -309,6 +309,9 @@ TEST_P(SparseLu, RefusesToOutgrowTheHostsMemory) {
   ASSERT_EQ(getrlimit(RLIMIT_DATA, &before), 0);
   const rlimit tight{(kilobytes + 400000) * 1024, before.rlim_max};
   ASSERT_EQ(setrlimit(RLIMIT_DATA, &tight), 0);
+  rlimit granted{};
+  ASSERT_EQ(getrlimit(RLIMIT_DATA, &granted), 0);
+  if (granted.rlim_cur != tight.rlim_cur) GTEST_SKIP() << "the limit is ignored, as under QEMU";
   EXPECT_TRUE(refused(Status::out_of_memory, {"sparse LU needs", "GB"}, [&] { (void)solver_of(a); }));
   setrlimit(RLIMIT_DATA, &before);
 }
