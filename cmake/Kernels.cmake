@@ -27,7 +27,7 @@ function(gabbro_embed_family name cuda_source portable_source)
     DEPFILE ${embedded}.d
     COMMENT "Embedding the kernels of ${name}"
     VERBATIM)
-  gabbro_sources(${embedded})
+  target_sources(gabbro_embedded_kernels PRIVATE ${embedded})
 endfunction()
 
 # gabbro_portable_kernels(<name> <file under src> [SCALARS | REALS] [INDICES])

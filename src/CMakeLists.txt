@@ -1,7 +1,14 @@
+# A target's objects wait for all of its generated sources, so nvcc's have a target of their own. It comes first, as
+# they take longest.
+add_library(gabbro_embedded_kernels OBJECT)
+gabbro_configure_target(gabbro_embedded_kernels)
+target_include_directories(gabbro_embedded_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 # One set of objects serves the library, static or shared, and the tests of its internals.
 add_library(gabbro_objects OBJECT)
 gabbro_configure_target(gabbro_objects)
 target_include_directories(gabbro_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_sources(gabbro_objects INTERFACE $<TARGET_OBJECTS:gabbro_embedded_kernels>)
 target_link_libraries(gabbro_objects INTERFACE ${gabbro_linked_blas})
 target_compile_definitions(gabbro_objects PRIVATE GABBRO_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
@@ -35,7 +42,7 @@ endforeach()
 
 # gabbro_add_library(<target> [STATIC|SHARED]) links those objects into a library.
 function(gabbro_add_library target)
-  add_library(${target} ${ARGN} $<TARGET_OBJECTS:gabbro_objects>)
+  add_library(${target} ${ARGN} $<TARGET_OBJECTS:gabbro_objects> $<TARGET_OBJECTS:gabbro_embedded_kernels>)
   target_compile_features(${target} INTERFACE cxx_std_20)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PRIVATE ${gabbro_linked_blas} Threads::Threads ${CMAKE_DL_LIBS})
