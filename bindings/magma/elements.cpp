@@ -2,6 +2,7 @@
 
 #include <gabbro/elementwise.h>
 
+#include <cmath>
 #include <complex>
 #include <cstdio>
 
@@ -20,8 +21,15 @@ void print_element(Array values, Index i) {
 
 template <class T>
 T root(T x) {
-  const auto found = std::sqrt(std::complex(x.x, x.y));
-  return {found.real(), found.imag()};
+  const auto length = std::hypot(x.x, x.y);
+  if (!std::isnormal(length)) {
+    const auto found = std::sqrt(std::complex(x.x, x.y));
+    return {found.real(), found.imag()};
+  }
+  // libc++'s goes through the angle, which gives the root of -1 a real part.
+  const auto larger = std::sqrt(length / 2 + std::abs(x.x) / 2);
+  const auto smaller = x.y / (2 * larger);
+  return x.x >= 0 ? T{larger, smaller} : T{std::abs(smaller), std::copysign(larger, x.y)};
 }
 
 }  // namespace

@@ -176,6 +176,8 @@ TEST(Helpers, ComputeWithComplexNumbers) {
   EXPECT_EQ(widened(2.0 - a / 2.0 + conj(b) * 2.0 - -b), Z(3.5, 0));
   EXPECT_EQ(MAGMA_Z_ABS(a) + MAGMA_Z_ABS1(a), 12);
   EXPECT_TRUE(magma_zsqrt(a) == MAGMA_Z_MAKE(2, -1));
+  EXPECT_TRUE(magma_zsqrt(MAGMA_Z_MAKE(-3, -4)) == MAGMA_Z_MAKE(1, -2));
+  EXPECT_TRUE(magma_zsqrt(MAGMA_Z_ZERO) == MAGMA_Z_ZERO);
   EXPECT_TRUE(MAGMA_C_EQUAL(magma_csqrt(MAGMA_C_NEG_ONE), MAGMA_C_MAKE(0, 1)));
   EXPECT_TRUE(magma_z_isinf(MAGMA_Z_INF) != 0 && magma_c_isnan(MAGMA_C_NAN) != 0 && std::isinf(MAGMA_D_INF));
 }
