@@ -12,6 +12,7 @@ compiling=(-DGABBRO_WARNINGS_AS_ERRORS=ON)
 if command -v ccache > /dev/null; then compiling+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
 # Installations have a part of their own, and the tests of them assume the system's compiler and flags.
 settings=("${compiling[@]}" -DGABBRO_BUILD_TESTS=ON -DGABBRO_INSTALL=OFF)
+testing=() # Further arguments of CTest.
 
 need_opencl_loader() {
   [[ $(/sbin/ldconfig -p) == *libOpenCL.so.1* ]] || missing+=(ocl-icd-libopencl1)
@@ -20,6 +21,22 @@ need_opencl_loader() {
 need_pocl() {
   need_opencl_loader
   grep -qs pocl /etc/OpenCL/vendors/*.icd || missing+=(pocl-opencl-icd)
+}
+
+need_mingw_and_wine() {
+  need_command x86_64-w64-mingw32-g++-posix g++-mingw-w64-x86-64-posix
+  need_file x86_64-w64-mingw32/lib/libz.a libz-mingw-w64-dev
+  need_command llvm-dlltool-19 llvm-19
+  need_file lib/wine/wine64 wine64
+  need_file lib/wine/wine64-preloader wine64-preloader # Without it the heap may by chance lie where Wine must map.
+  need_command wine wine
+}
+
+# Wine passes file names on in the locale's encoding. Its offers to download Mono and Gecko are declined.
+use_wine() {
+  export WINEPREFIX=$tools/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+  mkdir -p "$WINEPREFIX"
+  [[ -e $WINEPREFIX/system.reg ]] || wine wineboot --init
 }
 
 # The system's GoogleTest library serves only its own platform, so it is compiled from the packaged source.
@@ -49,7 +66,7 @@ build_and_test() {
   cmake -S . -B "$build" -G Ninja "${settings[@]}" "$@" &&
     cmake --build "$build" --target "${targets[@]}" &&
     ctest --test-dir "$build" --output-on-failure --no-tests=error --timeout 3600 -R "${GABBRO_CI_TESTS:-.}" \
-      -E "${left_out:-^$}" --output-junit results.xml --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}"
+      -E "${left_out:-^$}" --output-junit results.xml --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}" "${testing[@]}"
 }
 
 # require_ran BUILD TEST...: these tests are the point of the part, so a skip is a failure.

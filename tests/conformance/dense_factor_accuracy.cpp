@@ -1,13 +1,12 @@
 // What the in-place LU, Cholesky, LDL^T and band routines compute.
 #include <numeric>
 
-#include "support/all_ops.hpp"
+#include "support/constants.hpp"
 #include "support/factorizations.hpp"
 
 namespace gabbro::test {
 namespace {
 
-constexpr std::array both_triangles{Triangle::lower, Triangle::upper};
 constexpr std::array both_orders{MatrixStorage::by_columns, MatrixStorage::by_rows};
 
 // By elimination on the host.

@@ -1,6 +1,6 @@
 // Factorization objects, through the C API.
 
-#include "support/all_ops.hpp"
+#include "support/constants.hpp"
 #include "support/dense_solves.hpp"
 
 namespace gabbro::test {

@@ -99,7 +99,7 @@ TEST_P(MatrixElements, TransposeWorksInPlace) {
 
 TEST_P(MatrixElements, CopyTriangleLeavesTheRest) {
   for (const auto& [rows, cols] : Shapes{{0, 0}, {1, 1}, {70, 70}, {67, 45}, {45, 67}, {1100, 3}}) {
-    for (const Triangle triangle : all_triangles) {
+    for (const Triangle triangle : both_triangles) {
       const Dense a = whole(rows, cols, 1000);
       const StoredMatrix from = anywhere(a);
       const StoredMatrix to = anywhere(Dense(rows, cols, -77));
@@ -174,7 +174,7 @@ TEST_P(MatrixElements, NormsOfGeneralMatrices) {
 }
 
 TEST_P(MatrixElements, NormsReadOneTriangle) {
-  for (const Triangle triangle : all_triangles) {
+  for (const Triangle triangle : both_triangles) {
     for (const auto& [rows, cols] :
          Shapes{{0, 0}, {1, 1}, {40, 67}, {67, 40}, affords_large() ? std::pair(700, 700) : std::pair(70, 70)}) {
       SCOPED_TRACE(testing::Message() << rows << " x " << cols << ", triangle " << raw(triangle));

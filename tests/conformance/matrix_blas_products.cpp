@@ -303,7 +303,7 @@ TEST_P(MatrixBlas, GerConjugatesAndGeruDoesNot) {
 
 TEST_P(MatrixBlas, SymmetricProductsReadOneTriangle) {
   for (const Op mirror : mirrors) {
-    for (const Triangle triangle : all_triangles) {
+    for (const Triangle triangle : both_triangles) {
       for (const Side side : sides) {
         for (const Index others : {1, 3, 14}) check_symm(41, others, mirror, side, triangle, number({2, -1}));
       }
@@ -311,31 +311,31 @@ TEST_P(MatrixBlas, SymmetricProductsReadOneTriangle) {
     }
   }
   if (!affords_large()) return;
-  for (const Triangle triangle : all_triangles) {
+  for (const Triangle triangle : both_triangles) {
     check_symm(1300, 1, any_of(mirrors), Side::left, triangle, number({2, -1}));
   }
-  check_symm(2100, 70, any_of(mirrors), any_of(sides), any_of(all_triangles), number({2, -1}));
+  check_symm(2100, 70, any_of(mirrors), any_of(sides), any_of(both_triangles), number({2, -1}));
 }
 
 TEST_P(MatrixBlas, UpdatesWriteOneTriangle) {
   for (const bool two_factors : {false, true}) {
     for (const Op mirror : mirrors) {
-      for (const Triangle triangle : all_triangles) {
+      for (const Triangle triangle : both_triangles) {
         for (const Sizes& size :
              {Sizes{0, 0, 2}, Sizes{5, 0, 0}, Sizes{3, 0, 1}, Sizes{70, 0, 1}, Sizes{9, 0, 20}, Sizes{67, 0, 11}}) {
           check_update(size.m, size.k, two_factors, mirror, triangle);
         }
       }
       for (const Sizes& size : sizes({{3, 0, 3000}, {15, 0, 600}}, {{1301, 0, 300}, {130, 0, 9000}})) {
-        check_update(size.m, size.k, two_factors, mirror, any_of(all_triangles));
+        check_update(size.m, size.k, two_factors, mirror, any_of(both_triangles));
       }
     }
   }
-  for (const Triangle triangle : all_triangles) check_update(321, 50, false, Op::adjoint, triangle);
+  for (const Triangle triangle : both_triangles) check_update(321, 50, false, Op::adjoint, triangle);
 }
 
 TEST_P(MatrixBlas, TriangularSolvesUndoProducts) {
-  for (const Triangle triangle : all_triangles) {
+  for (const Triangle triangle : both_triangles) {
     for (const Op op : all_ops) {
       for (const Diagonal diagonal : diagonals) {
         check_triangular(70, 1, Side::left, triangle, op, diagonal);
@@ -368,7 +368,7 @@ TEST_P(MatrixBlas, TrmmKeepsANanFromTheRowsBeforeIt) {
 TEST_P(MatrixBlas, TrsmIsBackwardStable) {
   // A random triangle's condition grows exponentially with its order.
   const Index order = kind.eps < 1e-10 ? 150 : 70;
-  for (const Triangle triangle : all_triangles) {
+  for (const Triangle triangle : both_triangles) {
     Dense a = triangle_of(random_matrix(order, order), triangle);
     for (Index i = 0; i < order; ++i) a(i, i) = kind.round(std::polar(0.5, std::arg(a(i, i))));
     const Dense b = rounded(kind, a * random_matrix(order, 14));

@@ -1,6 +1,7 @@
 // Sparse products in every storage, against sums in long double.
 #include <cmath>
 
+#include "support/constants.hpp"
 #include "support/strided.hpp"
 #include "support/triplets.hpp"
 
@@ -12,8 +13,6 @@ using Product = OnDevice<T>;
 TYPED_TEST_SUITE(Product, Scalars, ScalarNames);
 
 using ProductPlan = OnDevice<float>;
-
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 std::vector<SparseOptions> every_storage() {
   return {{.storage = Storage::automatic},        {.storage = Storage::csr},

@@ -8,13 +8,10 @@
 #include <sstream>
 #include <string>
 
-#include "support/all_ops.hpp"
 #include "support/batches.hpp"
+#include "support/constants.hpp"
 
 namespace gabbro::test {
-
-inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-inline constexpr Triangle both_triangles[] = {Triangle::lower, Triangle::upper};
 
 using Infos = std::vector<std::int32_t>;
 

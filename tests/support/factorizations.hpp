@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "support/constants.hpp"
 #include "support/matrices.hpp"
 
 namespace gabbro::test {
@@ -37,8 +38,6 @@ inline Index size_for_device(Index if_emulated, Index otherwise, Index on_gpu) {
   if (emulated()) return if_emulated;
   return on_real_gpu() ? on_gpu : otherwise;
 }
-
-inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 // What must be neither read nor written.
 inline constexpr double untouched = -77;

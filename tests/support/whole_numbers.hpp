@@ -1,13 +1,10 @@
 // Matrices of small whole numbers, whose products are exact in every type and in any order.
 #pragma once
 
-#include "support/all_ops.hpp"
+#include "support/constants.hpp"
 #include "support/matrices.hpp"
 
 namespace gabbro::test {
-
-inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-inline constexpr std::array all_triangles{Triangle::lower, Triangle::upper};
 
 // An enumeration of the C++ API as C has it.
 template <class Enum>
