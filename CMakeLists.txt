@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(gabbro VERSION 0.1.0 DESCRIPTION "Dense, batched and sparse linear algebra on CUDA, OpenCL and the CPU"
         LANGUAGES CXX)
+set(GABBRO_SOVERSION 0) # Not the major version: a linked program must run with every later release.
 
 option(GABBRO_BUILD_CLI "Build the gabbro command" ${PROJECT_IS_TOP_LEVEL})
 option(GABBRO_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})

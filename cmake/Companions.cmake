@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 # A shared companion exports its visible C and Fortran functions, and no C++ name.
 function(gabbro_configure_shared_companion target)
-  set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${GABBRO_SOVERSION}
                                              INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
   if(APPLE)
     target_link_options(${target} PRIVATE LINKER:-unexported_symbol,__Z*)

@@ -7,7 +7,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/InstallPkgConfig.cmake)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/gabbro)
 set(version_file ${PROJECT_BINARY_DIR}/package/gabbro-config-version.cmake)
-write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/package/gabbro-config.cmake ${version_file} DESTINATION ${package_dir})
 
 foreach(library gabbro gabbro-static gabbro-shared)

@@ -18,4 +18,4 @@ of its companions, set GABBRO_BUILD_${_gabbro_option} to ON before adding Gabbro
 endforeach()
 ]] @ONLY)
 write_basic_package_version_file(${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/gabbro-config-version.cmake
-                                 COMPATIBILITY SameMajorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
