@@ -90,19 +90,20 @@ contains
     to%ticket = ticket
   end subroutine
 
-  impure elemental subroutine assign_queue(to, from)
+  ! Were these elemental, gfortran 12 would reorder an array of structs without moving the objects in them.
+  subroutine assign_queue(to, from)
     class(gabbro_queue), intent(inout) :: to
     type(gabbro_queue), intent(in) :: from
     call share(to, from)
   end subroutine
 
-  impure elemental subroutine assign_solver(to, from)
+  subroutine assign_solver(to, from)
     class(gabbro_solver), intent(inout) :: to
     type(gabbro_solver), intent(in) :: from
     call share(to, from)
   end subroutine
 
-  impure elemental subroutine assign_factorization(to, from)
+  subroutine assign_factorization(to, from)
     class(gabbro_factorization), intent(inout) :: to
     type(gabbro_factorization), intent(in) :: from
     call share(to, from)

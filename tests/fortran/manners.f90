@@ -27,6 +27,7 @@ contains
     call traps()
     call empty_arrays(queue)
     call lives()
+    call reordered_structs()
     call c_layer(queue)
   end subroutine
 
@@ -197,6 +198,28 @@ contains
     used_bytes = usage%used_bytes
   end function
 
+  subroutine reordered_structs()
+    type :: level
+      real(c_double) :: scale
+      type(gabbro_factorization) :: factors
+    end type
+    type(level) :: levels(3)
+    real(c_double) :: x(2)
+    integer :: i
+
+    do i = 1, 3
+      levels(i)%scale = i
+      call gabbro_lu(levels(i)%factors, i*a)
+    end do
+    levels = levels(3:1:-1)
+    do i = 1, 3
+      ! A compiler that finalizes what is overwritten leaves the objects empty.
+      call gabbro_solve(levels(i)%factors, b, x, stat=stat)
+      call expect(stat == GABBRO_INVALID_ARGUMENT .or. is_truth(levels(i)%scale*x), 'factors move with their struct')
+    end do
+    call gabbro_free(levels%factors)
+  end subroutine
+
   subroutine lives()
     type(gabbro_queue) :: queue
     type(gabbro_factorization) :: first, copies(2)
@@ -210,7 +233,8 @@ contains
     call gabbro_lu(first, a, queue)
     call expect(used_bytes(queue) > idle, 'factors take memory')
     call gabbro_lu(first, a, queue)
-    copies = first
+    copies(1) = first
+    copies(2) = first
     copies(1) = copies(1)
     call gabbro_free(first)
     call gabbro_free(first)
