@@ -86,14 +86,14 @@ void write_matrix(const ConvertCommand& command, const Input& input) {
 
 ConvertResult run_convert(const ConvertCommand& command) {
   check_outputs(command.outputs(), {});
-  if (command.rhs_out && same_file(*command.rhs_out, command.in)) {
+  if (command.rhs_out && overwrites(*command.rhs_out, command.in)) {
     refuse(text("--rhs-out ", *command.rhs_out, " would overwrite the input; name another file"));
   }
   const Format format(command.out);
   if (command.sparse && format.always_dense) {
     refuse(text(command.out, " would list every element; --sparse needs .mtx or .npz"));
   }
-  if (format.table() && same_file(command.in, command.out)) {
+  if (format.table() && overwrites(command.out, command.in)) {
     refuse(text("converting ", command.in, " in place would drop any names of rows and columns; name another file"));
   }
 
@@ -109,7 +109,7 @@ ConvertResult run_convert(const ConvertCommand& command) {
   ConvertResult result{.input = input,
                        .dense = format.always_dense || command.dense || (input.dense() && !command.sparse),
                        .losses = lost_data(command, input, found)};
-  if (!result.losses.empty() && same_file(command.in, command.out)) {
+  if (!result.losses.empty() && overwrites(command.out, command.in)) {
     refuse(text("converting ", command.in, " in place could lose data; name another file. ", result.losses.front()));
   }
   add_lost_form(format, found, result);

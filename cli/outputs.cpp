@@ -12,6 +12,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool same_file(const std::string& a, const std::string& b) {
+  std::error_code absent;
+  return fs::is_regular_file(path_of(a), absent) && fs::equivalent(path_of(a), path_of(b), absent);
+}
+
 bool same_place(const std::string& a, const std::string& b) {
   std::error_code failure;
   if (fs::exists(path_of(a), failure)) return same_file(a, b) || (is_standard_output(a) && is_standard_output(b));
@@ -59,16 +64,15 @@ std::vector<Output> outputs_of(const Command& command) {
   return std::visit(of, command);
 }
 
-bool same_file(const std::string& a, const std::string& b) {
-  std::error_code absent;
-  return fs::is_regular_file(path_of(a), absent) && fs::equivalent(path_of(a), path_of(b), absent);
+bool overwrites(const std::string& output, const std::string& input) {
+  return same_file(output, input == "-" ? "/dev/stdin" : input);
 }
 
 void check_outputs(const std::vector<Output>& outputs, const std::vector<std::optional<std::string>>& inputs) {
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     output->picture ? check_picture(*output) : check_writable(output->path);
     for (const std::optional<std::string>& input : inputs) {
-      if (!input || !same_file(output->path, *input)) continue;
+      if (!input || !overwrites(output->path, *input)) continue;
       throw Error(Status::invalid_argument,
                   text(output->flag, ' ', output->path, " would overwrite an input; name another file"));
     }

@@ -9,8 +9,8 @@
 
 namespace gabbro::cli {
 
-// Whether both names lead to one regular file.
-bool same_file(const std::string& a, const std::string& b);
+// Whether both names lead to one regular file, which may be what standard input was redirected from.
+bool overwrites(const std::string& output, const std::string& input);
 
 // Finds what would keep the outputs from being written, or would overwrite an input, before any work is done.
 void check_outputs(const std::vector<Output>& outputs, const std::vector<std::optional<std::string>>& inputs);

@@ -182,6 +182,11 @@ SpectrumResult run_spectrum(const SpectrumCommand& command) {
   result.nnz = input.nnz();
   result.complex = subject.complex();
   result.hermitian = subject.hermitian();
+  if (command.single_precision && subject.least_norm() > 0 &&
+      subject.least_norm() < std::numeric_limits<float>::min()) {
+    throw Error(Status::bad_input,
+                text(result.matrix, " is too small for single precision; use double precision, or scale the data"));
+  }
   const Index all = std::min(result.rows, result.cols);
   if (command.count > all) {
     throw Error(Status::invalid_argument,

@@ -28,6 +28,21 @@ R round_part(double part, const HostMatrix& a, Index k) {
   return static_cast<R>(part);
 }
 
+// Subnormal numbers pass, since floats that were written must read back. A part cannot tell what the others hold.
+template <class V>
+void refuse_underflow(const HostMatrix& a, const HostArray<V>& values) {
+  if (a.rows != a.whole_rows()) return;
+  double largest = 0;
+  for (Index k = 0; k < values.size(); ++k) {
+    const double size = std::max(fabs(real_part(values[k])), fabs(imag_part(values[k])));
+    if (size > std::numeric_limits<float>::denorm_min() / 2.0) return;
+    largest = std::max(largest, size);
+  }
+  if (largest == 0) return;
+  fail(Status::bad_input, a.name, ": even its largest value, ", largest,
+       ", is too small for single precision; use double precision, or scale the data");
+}
+
 // A matrix's values as T: its own if they have that type, else a copy.
 template <class T>
 class ValuesAs {
@@ -49,6 +64,7 @@ class ValuesAs {
     if constexpr (std::is_same_v<V, T>) {
       view_ = values.view();
     } else {
+      if constexpr (!is_double<RealOf<T>>) refuse_underflow(a, values);
       constexpr Index piece = Index{1} << 20;
       copy_ = HostArray<T>(values.size());
       for_ranges(threads, values.size(), piece, [&](Index first, Index last) {

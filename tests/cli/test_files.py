@@ -75,6 +75,8 @@ class Output(Case):
     def test_an_input_is_not_overwritten_but_a_guess_is(self) -> None:
         a = self.file("a.mtx", DIAGONAL)
         self.refused(2, ["solve", a, "--out", self.folder / "." / "a.mtx"], "overwrite")
+        with a.open() as redirected:
+            self.refused(2, ["solve", "-", "--out", a], "overwrite", stdin=redirected)
         self.assertEqual(a.read_text(), DIAGONAL)
         self.assertEqual(run_json("solve", a, "--guess", self.columns("x.mtx", [0, 0]), "--out", self.out)[0], 0)
         self.assertEqual(self.out.read_bytes(), ONES)

@@ -99,9 +99,12 @@ class Dense(Checked):
         for command, rows in (("eig", lehmer(9)), ("eig", noise(9, 9)), ("svd", noise(9, 6))):
             reply = self.find(command, self.dense_matrix(*rows), "--precision", "single")
             self.assertTrue(1e-9 < reply["residual"] < 1e-5, reply)
-        reply = self.find("eig", self.matrix([1e-60, 0], [0, 2e-60]), "--precision", "single", code=1)
-        self.assertEqual(reply["status"], "precision_limit")
-        self.assertIn("--precision double", reply["message"])
+
+    @on_the_cpu
+    def test_a_matrix_that_underflows_in_single_precision_is_refused(self) -> None:
+        for command, scale in ("eig", 1e-60), ("eig", 1e-44), ("svd", 1e-44):
+            words = [command, self.matrix([scale, 0], [0, 0]), "--precision", "single", "--values-only"]
+            self.refused(2, words, "too small for single", "double")
 
     @on_the_cpu
     def test_extreme_scales(self) -> None:

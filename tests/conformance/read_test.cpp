@@ -84,6 +84,15 @@ TYPED_TEST(ReadAs, DataThatTheTypeCannotHoldIsRefused) {
   } else {
     EXPECT_EQ(large.to_sparse<T>(this->queue).to_host().values.back(), T(-1e39));
   }
+
+  const Input tiny = parse("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 -1e-50\n2 2 0\n");
+  if constexpr (sizeof(Real<T>) == 4) {
+    EXPECT_TRUE(refused(Status::bad_input, {"1e-50", "too small"}, [&] { return tiny.to_sparse<T>(this->queue); }));
+    EXPECT_EQ(parse("%%MatrixMarket vector array real general\n2\n1e-50\n1e-45\n").to_vector<T>(this->queue).to_host(),
+              (std::vector<T>{0, std::numeric_limits<float>::denorm_min()}));
+  } else {
+    EXPECT_EQ(tiny.to_sparse<T>(this->queue).to_host().values.front(), T(-1e-50));
+  }
 }
 
 TYPED_TEST(ReadAs, EmptyShapes) {
