@@ -5,7 +5,8 @@
 #include <gabbro/solve.h>
 
 /* Sets the members that the text names, and leaves the others as they are. Those under "precond_options" go to
- * `precond`, to which options->precond_options then points. A faulty text is GABBRO_BAD_INPUT, and changes nothing. */
+ * `precond`, to which options->precond_options then points; it must be NULL or point there already. A faulty text is
+ * GABBRO_BAD_INPUT, and changes nothing. */
 GABBRO_API gabbro_status gabbro_solver_options_parse(const char* json, int64_t length, gabbro_solver_options* options,
                                                      gabbro_precond_options* precond);
 

@@ -10,6 +10,8 @@ namespace {
 void apply_settings(const std::vector<options::Setting>& settings, gabbro_solver_options& solver,
                     gabbro_precond_options& precond) {
   require(solver.size >= offsetof(gabbro_solver_options, preconditioner), "options.size is too small");
+  require(solver.precond_options == nullptr || solver.precond_options == &precond,
+          "options.precond_options points to another struct than precond, whose members would be lost; pass that one");
   for (const auto& [key, nested, value] : settings) {
     if (key->end() > (nested ? precond.size : solver.size)) {
       fail(Status::bad_input, '"', key->name, "\" is an option that this program was built without; remove it");

@@ -119,6 +119,9 @@ TEST(OptionFiles, FaultsAreNamed) {
       {R"({"tolerance": 1e999})", "overflow"},
       {R"({"rank_threshold": 1})", "below 1"},
       {R"({"precond_options": {"relaxation": 2}})", "below 2"},
+      {R"({"precond_options": {"fill_level": 0}})", R"(must be above 0; for no fill, use "ilu0")"},
+      {R"({"precond_options": {"drop_tolerance": 0.0}})", "to drop nothing"},
+      {R"({"precond_options": {"strength": -0}})", "to count every link"},
       {R"({"precond_options": 3})", "must be an object"},
       {R"({"forbid_direct": 1})", "true or false"},
       {R"({"method": 1})", R"(one of "auto", "cg")"},
@@ -167,6 +170,9 @@ TEST(OptionFiles, TheCallersStructsAreRespected) {
   precond.size = sizeof precond;
   ASSERT_EQ(gabbro_solver_options_parse(json.data(), std::ssize(json), &options, &precond), GABBRO_OK);
   EXPECT_EQ(options.precond_options->coarse_size, 4);
+  auto another = detail::sized<gabbro_precond_options>();
+  EXPECT_EQ(gabbro_solver_options_parse("{}", 2, &options, &another), GABBRO_INVALID_ARGUMENT);
+  EXPECT_EQ(options.precond_options, &precond);
 
   std::string small(8, ' ');
   Index length = 0;

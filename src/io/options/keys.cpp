@@ -36,12 +36,12 @@ const auto precond_keys = std::to_array<Key>({
     {GABBRO_KEY(precond, full_precision, flag)},
     {GABBRO_KEY(precond, block_size, count)},
     {GABBRO_KEY(precond, degree, count)},
-    {GABBRO_KEY(precond, fill_level, count)},
+    {GABBRO_KEY(precond, fill_level, count), nullptr, 0, false, R"(for no fill, use "ilu0" or "ic0")"},
     {GABBRO_KEY(precond, sweeps, count)},
-    {GABBRO_KEY(precond, drop_tolerance, number)},
+    {GABBRO_KEY(precond, drop_tolerance, number), nullptr, 0, false, "to drop nothing, use 1e-300"},
     {GABBRO_KEY(precond, fill_factor, number)},
     {GABBRO_KEY(precond, relaxation, number), nullptr, 2},
-    {GABBRO_KEY(precond, strength, number), nullptr, 1, true},
+    {GABBRO_KEY(precond, strength, number), nullptr, 1, true, "to count every link, use 1e-300"},
     {GABBRO_KEY(precond, coarse_size, count)},
 });
 #undef GABBRO_KEY

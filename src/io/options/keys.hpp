@@ -26,6 +26,7 @@ struct Key {
   const char* (*name_of)(std::int32_t) = nullptr;  // Of a choice: null past the last, and empty if no file may name it.
   double limit = 0;                                // Of a number, if it has one.
   bool may_reach_limit = false;
+  const char* for_zero = nullptr;  // What to write instead, where a reader would not take 0 for the default.
 
   [[nodiscard]] std::size_t end() const { return offset + (kind == Kind::flag || kind == Kind::choice ? 4 : 8); }
 };

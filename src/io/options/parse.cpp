@@ -174,7 +174,9 @@ class Reader {
       note(text(R"(the options must be an object, such as {"method": "cg"}, but are )", spelling));
     } else if (key != nullptr) {
       const std::optional<Value> value = value_for(*key, given);
-      if (value && allows(*key, *value)) {
+      if (key->for_zero != nullptr && given.number == 0.0) {
+        refuse(text("above 0; ", key->for_zero));
+      } else if (value && allows(*key, *value)) {
         settings_.push_back({key, nested(), *value});
       } else {
         refuse(expectation(*key));
