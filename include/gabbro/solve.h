@@ -86,7 +86,7 @@ typedef struct gabbro_solve_options {
 } gabbro_solve_options;
 
 /* Its pointers last until the solver's next solve, or its release. Of several columns it has the first failure, and
- * the worst of each measure. */
+ * the worst of each measure. GABBRO_PRECISION_LIMIT counts only if no column failed in another way. */
 typedef struct gabbro_report {
   size_t size;
   gabbro_outcome outcome;
@@ -99,7 +99,7 @@ typedef struct gabbro_report {
   int64_t row;           /* The row at fault, from 0; else -1. */
   const char* message;   /* The outcome in a sentence, with what to try. */
   const double* history; /* iterations + 1 relative residuals: the method's estimates, and true ones at restarts. */
-  int64_t column;        /* The first column of B that did not converge, from 0; else -1. */
+  int64_t column;        /* The column of B whose failure this is, from 0; else -1. */
   /* The direct methods find the next six. What is not known is NaN, or -1. */
   double normal_residual; /* |A^H r| / (|A| |r|), for a rectangular A. */
   double backward_error;  /* x is exact for an A and a b that differ by no more than this, relative to their norms. */

@@ -217,7 +217,8 @@ class Refinement {
     report.normal_residual = r_.normal;
     report.removed = removed_;
     if (direct()) {
-      const double bound = r_.norm == 0 ? 0 : r_.norm / ((system_.frobenius_norm() * system_.norm(x_)) + b_norm_);
+      const double size = (system_.frobenius_norm() * system_.norm(x_)) + b_norm_;
+      const double bound = backward_error_of(report.residual, b_norm_, size);
       // The device has a tighter bound for least squares, which the data's rounding adds to.
       const double tighter = latest_.backward_error + std::numeric_limits<float>::epsilon();
       report.backward_error = system_.square() ? bound : std::fmin(std::fmin(bound, r_.normal), tighter);

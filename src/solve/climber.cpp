@@ -81,9 +81,12 @@ Trial Climber::attempt_from_zero(Job job, double to_beat) {
   Trial trial = runner_->run(job, {});
   // Of two answers to a singular system that are as good, the later is the shorter.
   const double leeway = chooser_->singular() || trial.report.singular != 0 ? 1.001 : 1;
-  if (trial.report.outcome == GABBRO_CONVERGED || trial.report.residual <= leeway * to_beat) {
+  // That outcome vouches for x's backward error, which in a shorter iterate of less residual may be far larger.
+  const bool stable = trial.report.outcome == GABBRO_PRECISION_LIMIT && trial.report.singular == 0;
+  if (trial.report.outcome == GABBRO_CONVERGED || stable || trial.report.residual <= leeway * to_beat) {
     copy_elements(queue_, other, x);
   } else {
+    if (trial.report.outcome == GABBRO_PRECISION_LIMIT) trial.report.outcome = GABBRO_SINGULAR;
     trial.report.residual = to_beat;
     trial.report.normal_residual = trial.report.backward_error = std::numeric_limits<double>::quiet_NaN();
   }

@@ -6,10 +6,13 @@
 namespace gabbro::impl {
 
 gabbro_report summary_of(std::span<const gabbro_report> columns) {
-  const auto failed =
-      std::ranges::find_if(columns, [](const gabbro_report& column) { return column.outcome != GABBRO_CONVERGED; });
-  gabbro_report all = failed == columns.end() ? columns.front() : *failed;
-  all.column = failed == columns.end() ? -1 : failed - columns.begin();
+  // A caller may accept the precision's limit, so it must not hide another column's failure.
+  const auto gravest = std::ranges::max_element(columns, {}, [](const gabbro_report& column) {
+    if (column.outcome == GABBRO_CONVERGED) return 0;
+    return column.outcome == GABBRO_PRECISION_LIMIT ? 1 : 2;
+  });
+  gabbro_report all = *gravest;
+  all.column = all.outcome == GABBRO_CONVERGED ? -1 : gravest - columns.begin();
   all.solve_seconds = 0;
   const auto worsen = [](double& worst, double value) { worst = std::isnan(value) ? value : std::max(worst, value); };
   for (const gabbro_report& column : columns) {

@@ -4,6 +4,7 @@
 #include <gabbro/solve.h>
 
 #include <chrono>
+#include <cmath>
 #include <gabbro/types.hpp>
 #include <limits>
 #include <span>
@@ -22,6 +23,11 @@ inline gabbro_report blank_report() {
   report.row = report.column = report.rank = -1;
   report.normal_residual = report.backward_error = report.condition = std::numeric_limits<double>::quiet_NaN();
   return report;
+}
+
+// `size` is |A| |x| + |b|. If that overflows the quotient would be 0 for any x, so the relative residual bounds it.
+inline double backward_error_of(double residual, double b_norm, double size) {
+  return residual == 0 || !std::isfinite(size) ? residual : residual * (b_norm / size);
 }
 
 // The dense ones.

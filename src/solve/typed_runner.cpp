@@ -253,14 +253,13 @@ class TypedRunner final : public Runner {
 
   void add_findings(const Job& job, gabbro_report& report) {
     const double b_norm = norm(dense::typed<const T>(job.b).col(0));
-    const double r_norm = report.residual * b_norm;
-    const double by_residual =
-        r_norm == 0 ? 0 : r_norm / (a_norm() * norm(dense::typed<const T>(job.x).col(0)) + b_norm);
-    report.backward_error = std::fmin(by_residual, report.normal_residual);
+    const double size = a_norm() * norm(dense::typed<const T>(job.x).col(0)) + b_norm;
+    report.backward_error = std::fmin(backward_error_of(report.residual, b_norm, size), report.normal_residual);
     report.condition = factors_->findings().condition;
     report.singular = factors_->findings().singular ? 1 : 0;
     if (report.outcome == GABBRO_STAGNATED && report.backward_error <= 4 * epsilon_of<T>)
       report.outcome = GABBRO_PRECISION_LIMIT;
+    if (report.outcome == GABBRO_STAGNATED && !std::isfinite(size)) report.outcome = GABBRO_NOT_FINITE;
   }
 
   Queue& queue_;

@@ -68,8 +68,9 @@ std::string describe_direct(const gabbro_report& report, bool double_precision) 
     case GABBRO_NOT_CONVERGED:
       return text(method, " reached its cap at ", standing, ". Allow more iterations.");
     case GABBRO_STAGNATED:
-      return text(method, " stagnated at ", standing, ", with a backward error of ", report.backward_error, ". ",
-                  "x or the entries may underflow: scale the system.",
+      return text(method, " stagnated at ", standing,
+                  std::isnan(report.backward_error) ? "" : text(", with a backward error of ", report.backward_error),
+                  ". x or the entries may underflow or overflow: scale the system.",
                   report.method == GABBRO_METHOD_LU || report.method == GABBRO_METHOD_LDLT
                       ? " Or the pivots may have grown: use qr."
                       : "");

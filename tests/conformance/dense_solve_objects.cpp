@@ -223,6 +223,25 @@ TEST_P(FactorObjects, AFailedOneRefusesWhatItCannotGive) {
   EXPECT_EQ(determinant(factor(GABBRO_FACTOR_LU, a)), Wide(0));
 }
 
+TEST_P(FactorObjects, AnOverflowOffTheDiagonalIsNoticed) {
+  Dense wide(2, 3, 1);
+  wide(1, 1) = 2;
+  wide(0, 2) = wide(1, 2) = 0.85 * kind.largest;
+  EXPECT_EQ(info_of(factor(GABBRO_FACTOR_QR, wide)).outcome, GABBRO_NOT_FINITE);
+  EXPECT_EQ(info_of(factor(GABBRO_FACTOR_LQ, apply(Op::transpose, wide))).outcome, GABBRO_NOT_FINITE);
+  if (!kind.complex) return;
+
+  // Its block of order 2 gets a coupling whose parts are finite, and whose modulus is not.
+  Dense hermitian(3, 3);
+  const double unit = 0.278 * kind.largest;
+  hermitian(0, 0) = hermitian(1, 1) = 3 * unit;
+  hermitian(2, 2) = unit;
+  hermitian(1, 0) = unit * Wide(-1, -3);
+  hermitian(2, 0) = -unit;
+  hermitian(2, 1) = unit * Wide(-2, 2);
+  EXPECT_EQ(info_of(factor(GABBRO_FACTOR_LDLT, hermitian)).outcome, GABBRO_NOT_FINITE);
+}
+
 TEST_P(FactorObjects, RefusesMisuse) {
   const Dense wide = random_matrix(2, 4);
   const Object qr = factor(GABBRO_FACTOR_QR, wide);

@@ -89,6 +89,15 @@ TEST_F(DenseTour, SolveTakesEachFormOfSystem) {
   EXPECT_THROW(static_cast<void>(solve(Matrix<float>(queue, 2, 2, 1), x).x()), SolveFailed);
 }
 
+TEST_F(DenseTour, ThePrecisionsLimitDoesNotHideAnotherColumnsFailure) {
+  const Values thirds{3, 0, 0, 3};
+  const Values sides{1, 1, NAN, 1};
+  const auto solution = solve(queue, MatrixView(Pointer(thirds.data()), 2, 2), MatrixView(Pointer(sides.data()), 2, 2),
+                              {.tolerance = 1e-12});
+  EXPECT_EQ(solution.outcome, Outcome::not_finite);
+  EXPECT_EQ(solution.column, 1);
+}
+
 TEST_F(DenseTour, ASolverFactorsOnceAndFollowsNewValues) {
   Solver dense(a);
   Values found(2);

@@ -287,6 +287,14 @@ TEST_F(Ladder, AFunctionsResidualThatUnderflowsIsNoSuccess) {
   }
 }
 
+TEST_F(Ladder, AnOverflowIsNotTakenForASmallBackwardError) {
+  System<double> system{.n = 3};
+  for (Index i = 0; i < system.n; ++i) system.add(i, i, 0.5);
+  const auto solution = solve(system.on(queue), std::array{8e307, 8e307, 1e308});
+  EXPECT_EQ(solution.outcome, Outcome::not_finite) << story_of(solution);
+  EXPECT_FALSE(solution.backward_error < 0.1);
+}
+
 using Rectangular = OnDevice<float>;
 
 TEST_F(Rectangular, OnlyANamedIterationStartsFromAGuess) {

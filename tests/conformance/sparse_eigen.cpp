@@ -252,6 +252,16 @@ TEST_P(SparseSpectrumAtLength, APenaltyOnTheBoundaryIsResolvedOrNamed) {
   }
 }
 
+TEST_P(SparseSpectrumAtLength, APenaltyIsNamedBesideAnUnusedNodeAndAmongSingularValues) {
+  Known a = grid({100});
+  a.at(0, 0) = 1e20;
+  const Found largest = triplets(a, 3, {.max_iterations = 300});
+  EXPECT_TRUE(!largest.converged() || std::abs(largest.values(1, 0).real() - 3.999) < 1e-3) << largest.message;
+  a.at(99, 99) = a.at(98, 99) = a.at(99, 98) = 0;
+  const Found least = eigenpairs(a, 2, {.max_iterations = 300});
+  EXPECT_TRUE(!least.converged() || std::abs(least.values(1, 0).real() - 0.001007) < 1e-5) << least.message;
+}
+
 using SparsePoisson = OnDevice<double>;
 
 TEST_F(SparsePoisson, TheTenSmallestMatchTheirClosedForm) {

@@ -120,7 +120,8 @@ def forward(name):
     return lambda self, *others, **options: self.library.apply(getattr(np.ndarray, name), self, *others, **options)
 
 
-for name in ("__add__", "__sub__", "__mul__", "__rmul__", "__matmul__", "__eq__", "astype", "conj", "sum"):
+OPERATORS = "add", "sub", "mul", "rmul", "matmul", "eq", "ne", "lt", "and"
+for name in (*(f"__{operator}__" for operator in OPERATORS), "astype", "conj", "sum"):
     setattr(Array, name, forward(name))
 
 

@@ -128,6 +128,15 @@ def test_empty_lstsq(shape):
     assert x.shape == (*shape[:-2], shape[-1]) and not x.any() and not np.any(rank)
 
 
+@pytest.mark.parametrize("sides", [(2,), (2, 3)], ids=str)
+def test_lstsq_of_a_stack_notices_underflow(lib, sides):
+    a, b = np.stack([np.eye(2), np.zeros((2, 2)), np.eye(2) * 1e300]), np.full(sides, 1e-300)
+    assert not lib.get(gabbro.lstsq(lib.put(a[:2]), lib.put(b)).x)[1].any()
+    with pytest.raises(gabbro.NotConvergedError, match="underflows") as caught:
+        gabbro.lstsq(lib.put(a), lib.put(b))
+    assert caught.value.index == (2,)
+
+
 def fit(a):
     return gabbro.lstsq(a, [1, 1, 1] if not isinstance(a, list) else [np.ones(len(each), each.dtype) for each in a])
 

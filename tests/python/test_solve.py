@@ -176,6 +176,24 @@ def test_bad_member_of_a_list_raises(how, kind, alike):
     assert copy.index == (alike,) and str(copy) == str(caught.value)
 
 
+def test_a_stable_column_does_not_excuse_a_failed_one():
+    a, b = 1 / (np.arange(10) + np.arange(1, 11)[:, None]), random(10, 2)
+    solver = gabbro.Solver(a)
+    solver.solve(b)
+    assert solver.report.outcome == "precision_limit"
+    b[0, 1] = np.nan
+    with pytest.raises(gabbro.NotFiniteError):
+        solver.solve(b)
+
+
+def test_rounding_to_single_precision_loses_no_column(lib):
+    solver = gabbro.Solver(lib.put(np.eye(2, dtype="f")))
+    assert lib.get(solver.solve(lib.put(np.array([[1, 0], [1e-60, 0]])))).tolist() == [[1, 0], [0, 0]]
+    for b in [1e-60, 2e-60], lib.put(np.array([[1, 1e-60], [1, 0]])):
+        with pytest.raises(ValueError, match="too small for single"):
+            solver.solve(b)
+
+
 def test_nan_in_b_and_overflow_raise():
     a, b = regular(3, 4, 4), random(3, 4, 2)
     with pytest.raises(gabbro.NotFiniteError):

@@ -204,3 +204,21 @@ def test_values_of_a_converted_format_are_refused():
             solver.update(blocks.data.ravel())
         solver.update(2 * blocks)
         assert residual(2 * a, solver.solve(b), b) <= 1e-8
+
+
+def test_lstsq_drops_small_singular_values_as_for_a_dense_matrix():
+    x, rank = gabbro.lstsq(scipy.sparse.csr_array([[1, 0], [0, 1e-6], [0, 0]]), [1, 1, 0], rcond=1e-3)
+    assert_close(x, np.array([1.0, 0]))
+    assert rank == 1
+    rng = np.random.default_rng(3)
+    a = rng.integers(-4, 5, (100, 99)) @ rng.integers(-4, 5, (99, 100))
+    x, rank = gabbro.lstsq(scipy.sparse.csr_array(a, dtype="f"), np.ones(100, "f"))
+    exact = np.linalg.pinv(a, 1e-10) @ np.ones(100)
+    assert rank == 99 and np.linalg.norm(x - exact) < 1e-2 * np.linalg.norm(exact)
+
+
+def test_an_overflow_is_no_solution():
+    with pytest.raises(gabbro.NotFiniteError):
+        gabbro.solve(scipy.sparse.identity(3) * 0.5, [8e307, 8e307, 1e308])
+    with pytest.raises(gabbro.NotFiniteError):
+        gabbro.solve(scipy.sparse.identity(4, "f") * np.float32(2e-38), np.array([6, 6, 6, 8], "f"))

@@ -16,7 +16,7 @@ from ._operands import gather, is_dense, is_operator, matrix_shape
 from ._options import Limits
 from ._sides import as_columns, as_stack, batch_of, sides_of
 from ._stacks import LARGEST_ORDER
-from ._views import INT32, NOTHING, Shape, View
+from ._views import INT32, NOTHING, TYPE_NAMES, Shape, View
 
 
 class LstsqResult(NamedTuple):
@@ -40,10 +40,14 @@ def _fit_sparse(call: Call, a: Any, b: Array, rcond: float) -> LstsqResult:
     solver = _native.make_solver(call.native, operator, f'{{"rank_threshold": {rcond}}}', None, NOTHING)
     x, view = call.result((cols, *sides.shape[1:]))
     outcome, message, *_ = fields = solver.solve(sides, view, NOTHING, 0, *Limits(), False, None)
-    if outcome not in ("converged", "precision_limit"):
+    backward_error, rank = fields[6], fields[8]
+    # With a truncated rank, x fits a matrix that differs from A by what was dropped.
+    dropped = max(10 * rcond, math.sqrt(np.finfo(TYPE_NAMES[call.type]).eps))
+    truncated = outcome == "singular" and 0 <= rank < min(shape) and backward_error <= dropped
+    if outcome not in ("converged", "precision_limit") and not truncated:
         raise for_outcome("lstsq", outcome, message)
     call.deliver()
-    return LstsqResult(x, fields[8] if fields[8] >= 0 else None)
+    return LstsqResult(x, rank if rank >= 0 else None)
 
 
 def _fit_dense(call: Call, a: View, b: View, x: View, rcond: float, index: Shape) -> int:
@@ -52,6 +56,20 @@ def _fit_dense(call: Call, a: View, b: View, x: View, rcond: float, index: Shape
     if outcome != "converged":
         raise for_outcome("lstsq", outcome, "x underflows. Scale b up" if outcome == "stagnated" else "", index)
     return rank
+
+
+def _refuse_underflow(call: Call, a: Array, b: Array, x: Array, batch: Shape, rcond: float) -> None:
+    """The few members with a tiny column of x go to the routine for one matrix, which can tell if it underflowed."""
+    xp, axis = call.xp, -1 if b.ndim == 1 else -2
+    tiny = xp.all(xp.abs(x) < float(np.finfo(TYPE_NAMES[call.type]).tiny), axis=axis) & xp.any(b != 0, axis=axis)
+    if not bool(xp.any(tiny)):
+        return
+    matrices, sides = call.stack(a, batch), sides_of(call, b, batch)
+    flags = call.library.convert(xp.reshape(tiny, (math.prod(batch), -1)), INT32)
+    doubts = call.to_host(call.library.view(flags, INT32, call.queue)).any(axis=1)
+    again = call.own((a.shape[-1], sides.shape[-1]))
+    for j in map(int, np.flatnonzero(doubts)):
+        _fit_dense(call, matrices.at(j), sides.at(j), again, rcond, place_in(batch, j))
 
 
 def _fit_stack(call: Call, a: Array, b: Array, batch: Shape, rcond: float) -> LstsqResult:
@@ -87,6 +105,8 @@ def _fit_stack(call: Call, a: Array, b: Array, batch: Shape, rcond: float) -> Ls
     call.copy(room.corner(count, n, k), solutions)
     call.deliver()
     call.require_finite(x, batch)
+    if x.shape[len(batch)] > 0:
+        _refuse_underflow(call, a, b, x, batch, rcond)
     return LstsqResult(x, rank)
 
 
@@ -97,7 +117,7 @@ def lstsq(a: Any, b: Array, rcond: float | None = None, *, device: str | None = 
         a: A dense or sparse matrix of any shape and rank, a stack (..., m, n) of dense ones, or a list.
         b: A vector (m,), or matrices (..., m, k) that broadcast against a stack. For a list, a list.
         rcond: Singular values below about this fraction of the largest count as zero. By default only those do that
-            rounding errors could have made.
+            rounding errors could have made. It does not apply to a sparse matrix that is fitted by iteration.
         device: Where to work on data from the host.
     """
     if is_list(a):

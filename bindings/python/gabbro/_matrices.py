@@ -7,7 +7,7 @@ import numpy as np
 from . import _native
 from ._call import Call
 from ._libraries import NUMPY, Array, Library
-from ._operands import home_of, is_operator, is_sparse, matrix_shape, type_of
+from ._operands import home_of, is_operator, is_sparse, matrix_shape, rounded, type_of
 from ._views import INT32, INT64, Shape, View, is_complex, lent
 
 
@@ -67,7 +67,9 @@ def assemble(call: Call, entries: Entries, shape: Shape) -> _native.Sparse:
         return library.view(library.convert(x, type), type, call.queue)
 
     rows, cols = indices(entries.rows), indices(entries.cols)
-    values = library.view(library.convert(entries.values, call.type), call.type, call.queue)
+    values = library.view(
+        rounded(library, entries.values, call.type, f"{call.operation}: the matrix"), call.type, call.queue
+    )
     try:
         return _native.assemble(call.native, shape[0], shape[1], entries.format == "csr", rows, cols, values)
     finally:

@@ -71,6 +71,16 @@ def home_of(x: Any, label: str) -> Library | None:
     return library_of(x.data if hasattr(x, "tocsr") else x, label)
 
 
+def rounded(library: Library, x: Array, type: int, label: str) -> Array:
+    """x in the given type. A vector or a column that single precision would lose to underflow is refused."""
+    if is_single(type) and x.ndim > 0 and x.dtype in (library.dtype(DOUBLE), library.dtype(COMPLEX_DOUBLE)):
+        xp, axis = library.xp, max(x.ndim - 2, 0)
+        tiny = xp.all(xp.abs(x) < float(np.finfo(np.float32).tiny), axis=axis)
+        if bool(xp.any(tiny & xp.any(x != 0, axis=axis))):
+            raise ValueError(f"{label} has values too small for single precision. Use double precision, or scale it")
+    return library.convert(x, type)
+
+
 class Operands(NamedTuple):
     library: Library
     type: int
@@ -130,10 +140,11 @@ def gather(
 
     with library.scope():
         for name, x in values.items():
+            label = f"{operation}: {name}"
             if name in lists:
-                values[name] = library.from_host(NUMPY.convert(x, type))
+                values[name] = library.from_host(rounded(NUMPY, x, type, label))
             elif x is not None and (name not in sparse or is_dense(x)):
-                values[name] = library.convert(x, type)
+                values[name] = rounded(library, x, type, label)
     return Operands(library, type, list(values.values()))
 
 

@@ -12,7 +12,7 @@ from ._call import Call
 from ._errors import Report
 from ._libraries import NUMPY, Array
 from ._matrices import Matrix, entries_of
-from ._operands import gather, is_dense, is_operator, is_sparse, matrix_shape, named_type
+from ._operands import gather, is_dense, is_operator, is_sparse, matrix_shape, named_type, rounded
 from ._options import options_text, read_limits
 from ._system import Monitor, System
 from ._views import NOTHING, TYPE_NAMES, View
@@ -35,7 +35,8 @@ class Solver:
         precond: "auto", or a name such as "none", "jacobi", "ilu0", "ic0" or "amg".
         rtol, atol, maxiter: As for `gabbro.solve`.
         options: Further options, with the keys of an option file: `{"restart": 100}`.
-        dtype: The type to compute in, if it is not that of `a`.
+        dtype: The type to compute in, if it is not that of `a`. The matrix and each b are rounded to it first, and the
+            residual is that of the rounded data.
         hermitian: A promise about an operator, which lets the automatic choice try CG.
         null_space: Columns that span the null space of A and of its adjoint, or "constant". It is projected out.
         near_null_space: For multigrid, columns that A nearly annihilates.
@@ -198,8 +199,9 @@ class Solver:
             if matrix.sparse is not None and is_sparse(a):
                 entries = entries_of(a, "update: a")
                 if matrix.has_pattern_of(entries):
+                    values = rounded(library, entries.values, self._type, "update: a")
                     matrix.converted = entries.converted
-                    return self._update_values(call, matrix.sparse, library.convert(entries.values, self._type))
+                    return self._update_values(call, matrix.sparse, values)
             self._set_up(call, a)
 
     def _update_values(self, call: Call, sparse: _native.Sparse, values: Array) -> None:

@@ -9,6 +9,11 @@
 #include "core/copy.hpp"
 
 namespace gabbro::impl::dense {
+namespace {
+
+constexpr const char* overflowed = "The factors overflowed. Scale the matrix down.";
+
+}  // namespace
 
 const char* kind_name(gabbro_factor_kind kind) {
   constexpr std::array<const char*, 8> names{nullptr, "lu", "cholesky", "ldlt", "qr", "lq", "pivoted_qr", "band_lu"};
@@ -24,6 +29,9 @@ std::unique_ptr<Factorization> Factorization::of(Queue& queue, gabbro_factor_kin
   }
   if (std::isfinite(made->norm_)) {
     made->factor(arithmetic);
+    // What overflows beside the triangle never reaches its diagonal.
+    const bool trapezoid = kind == GABBRO_FACTOR_LQ ? a.rows > a.cols : is_orthogonal(kind) && a.rows < a.cols;
+    if (trapezoid && !std::isfinite(made->measure(true))) made->conclude(GABBRO_NOT_FINITE, overflowed);
   } else {
     made->conclude(GABBRO_NOT_FINITE, "The matrix holds a NaN or an infinity.");
   }
@@ -74,13 +82,15 @@ void Factorization::conclude(gabbro_outcome outcome, std::string message) {
 }
 
 void Factorization::judge(const AnyView& diagonal, Index fault, gabbro_outcome if_faulty) {
-  const auto finite = [](std::complex<double> x) { return std::isfinite(x.real()) && std::isfinite(x.imag()); };
+  // Finite parts are not enough: determinants and inertia take the modulus.
+  const double largest = is_single(a_.type) ? largest_of<float> : largest_of<double>;
+  const auto finite = [largest](std::complex<double> x) { return std::abs(x) <= largest; };
   if (fault > 0 && if_faulty == GABBRO_NOT_POSITIVE_DEFINITE) {
     info_.position = fault - 1;
     conclude(if_faulty, text("The matrix is not positive definite, as its leading minor of order ", fault,
                              " is not. Use ldlt or lu."));
   } else if (!std::ranges::all_of(download_column(queue_, diagonal), finite)) {
-    conclude(GABBRO_NOT_FINITE, "The factors overflowed. Scale the matrix down.");
+    conclude(GABBRO_NOT_FINITE, overflowed);
   } else if (fault > 0) {
     info_.position = fault - 1;
     conclude(if_faulty, text("The matrix ", info_.rows == info_.cols ? "is singular" : "lacks full rank", ": pivot ",

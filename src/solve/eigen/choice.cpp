@@ -20,6 +20,8 @@ class Chooser {
       survey_ = subject_.survey();
       if (!survey_.kind.hermitian && (subject_.shape.sparse || !problem_.seems_hermitian()))
         throw Failure{GABBRO_NOT_SYMMETRIC};
+    } else if (subject_.shape.sparse && subject_.shape.square()) {
+      survey_ = subject_.survey();
     }
     if (!has_room_to_iterate(problem_)) {
       answer_.method = GABBRO_EIGEN_METHOD_DENSE;
@@ -39,9 +41,7 @@ class Chooser {
   }
 
   // Whether rounding at the scale of the largest rows, as with a penalty on a boundary, swamps the ordinary ones.
-  [[nodiscard]] bool badly_scaled() const {
-    return survey_.kind.usable_diagonal && survey_.spread * problem_.epsilon() > 2e-5;
-  }
+  [[nodiscard]] bool badly_scaled() const { return survey_.spread * problem_.epsilon() > 2e-5; }
 
   // Whether each value has at least half of the digits that were asked for.
   [[nodiscard]] bool resolved() const {

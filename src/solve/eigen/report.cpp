@@ -52,7 +52,7 @@ std::string message_of(const Problem& problem, const gabbro_sparse_eigen_report&
       return "The residuals stopped falling" + state + " Loosen the tolerance, or use another method or precision.";
     case GABBRO_PRECISION_LIMIT:
       return text("The matrix is so badly scaled that rounding hides its values: ", residual,
-                  ". Take out its largest rows, or give an absolute tolerance.");
+                  ". Take out its largest rows, or in a program set absolute_tolerance.");
     default:
       return "The cap was reached" + state + " Raise max_iterations or extra_vectors.";
   }
