@@ -43,12 +43,14 @@ class Batch {
   operator BatchView<T>() & { return view(); }
   operator BatchView<const T>() const& { return view(); }
 
-  [[nodiscard]] MatrixView<T> matrix(Index k) { return one(elements_.data(), k); }
-  [[nodiscard]] MatrixView<const T> matrix(Index k) const { return one(elements_.data(), k); }
+  [[nodiscard]] MatrixView<T> matrix(Index k) & { return one(elements_.data(), k); }
+  [[nodiscard]] MatrixView<const T> matrix(Index k) const& { return one(elements_.data(), k); }
+  void matrix(Index k) const&& = delete;
 
   // The elements of all matrices.
-  [[nodiscard]] VectorView<T> elements() { return {elements_.data(), size()}; }
-  [[nodiscard]] VectorView<const T> elements() const { return {elements_.data(), size()}; }
+  [[nodiscard]] VectorView<T> elements() & { return {elements_.data(), size()}; }
+  [[nodiscard]] VectorView<const T> elements() const& { return {elements_.data(), size()}; }
+  void elements() const&& = delete;
 
   // These overwrite in place, from the host or the device: all matrices, or matrix k.
   void assign(VectorView<const T> from) { copy(queue(), from, elements()); }

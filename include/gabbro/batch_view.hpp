@@ -4,6 +4,7 @@
 #include <gabbro/batch_view.h>
 
 #include <cstdint>
+#include <gabbro/held_view.hpp>
 #include <gabbro/modes.hpp>
 #include <gabbro/view.hpp>
 #include <string>
@@ -141,8 +142,8 @@ namespace batched {
 using Info = VectorView<std::int32_t>;
 
 struct Options {
-  VectorView<const std::int32_t> active{};  // If given, a problem whose value is 0 is left alone.
-  Pivoting pivoting = Pivoting::partial;    // For LU.
+  HeldView<std::int32_t> active{};        // If given, a problem whose value is 0 is left alone.
+  Pivoting pivoting = Pivoting::partial;  // For LU.
 };
 
 // A vector for each problem, such as its pivots: a batch of one column, or one long vector that is dealt out evenly.

@@ -27,9 +27,9 @@ struct SparseSolveOptions {
   double tolerance = 0;
   double absolute_tolerance = 0;
   Index max_iterations = 0;
-  VectorView<const Real<T>> tolerances{};
-  VectorView<const Real<T>> absolute_tolerances{};
-  VectorView<const std::int32_t> active{};
+  HeldView<Real<T>> tolerances{};
+  HeldView<Real<T>> absolute_tolerances{};
+  HeldView<std::int32_t> active{};
   bool x_is_guess = false;
 };
 

@@ -74,7 +74,7 @@ class DistributedMatrix : public Operator<T> {
  public:
   using Handle = detail::Handle<gabbro_distributed, gabbro_distributed_retain, gabbro_distributed_release>;
 
-  // Wraps a matrix of type T that the C API made on these ranks.
+  // Wraps a matrix of type T that the C API made on these ranks. Handle::share(pointer) is one more reference to it.
   DistributedMatrix(Ranks ranks, Queue queue, Handle handle)
       : Operator<T>(std::move(queue), describe(handle).local_rows, operator_of(handle), updater_of(handle)),
         ranks_(std::move(ranks)),

@@ -3,6 +3,7 @@
 #ifndef GABBRO_FACTORIZATION_H
 #define GABBRO_FACTORIZATION_H
 
+#include <gabbro/memory.h>
 #include <gabbro/modes.h>
 #include <gabbro/solve.h>
 
@@ -33,6 +34,7 @@ typedef struct gabbro_factor_options {
   int64_t lower;            /* A band's diagonals below the main one. */
   int64_t upper;
   double rank_threshold; /* For pivoted QR, as in gabbro_solver_options. */
+  gabbro_buffer* owner;  /* With in_place: the buffer that A lies in, for the object to retain; or NULL. */
 } gabbro_factor_options;
 
 /* GABBRO_OK means that the factorization ran: its description says how it ended. The call waits for the device. */

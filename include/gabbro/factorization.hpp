@@ -9,8 +9,9 @@
 #include <gabbro/dense_band.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/modes.hpp>
+#include <gabbro/owners.hpp>
 #include <gabbro/report.hpp>
-#include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -43,12 +44,11 @@ template <class T>
 struct ToFactor {
   ToFactor(Queue on, MatrixView<const T> a) : queue(std::move(on)), view(a) {}
   explicit ToFactor(const Matrix<T>& a) : ToFactor(a.queue(), a.view()) {}
-  explicit ToFactor(Matrix<T>&& a)
-      : queue(a.queue()), view(a.view()), taken(std::make_shared<const Matrix<T>>(std::move(a))) {}
+  explicit ToFactor(Matrix<T>&& a) : queue(a.queue()), view(a.view()), taken(std::move(a)) {}
 
   Queue queue;
   MatrixView<const T> view;
-  std::shared_ptr<const Matrix<T>> taken;
+  std::optional<Matrix<T>> taken;
 };
 
 template <class A>
@@ -130,8 +130,11 @@ class [[nodiscard]] Factorization {
 
  protected:
   Factorization(gabbro_factor_kind kind, detail::ToFactor<T> a, gabbro_factor_options options)
-      : queue_(std::move(a.queue)), taken_(std::move(a.taken)) {
-    options.in_place = taken_ ? 1 : 0;
+      : queue_(std::move(a.queue)) {
+    if (a.taken) {
+      options.in_place = 1;
+      options.owner = detail::Owners::memory(*a.taken).get();
+    }
     detail::check(gabbro_factorization_create(queue_.handle(), kind, a.view.c_view(), &options, handle_.out()));
   }
 
@@ -162,7 +165,6 @@ class [[nodiscard]] Factorization {
   }
 
   Queue queue_;
-  std::shared_ptr<const Matrix<T>> taken_;
   detail::Handle<gabbro_factorization, gabbro_factorization_retain, gabbro_factorization_release> handle_;
 };
 

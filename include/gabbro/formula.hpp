@@ -4,29 +4,12 @@
 #include <gabbro/expression.h>
 
 #include <complex>
-#include <gabbro/matrix.hpp>
-#include <gabbro/scalar.hpp>
-#include <gabbro/vector.hpp>
+#include <gabbro/owners.hpp>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace gabbro::detail {
-
-struct Owners {
-  template <class T>
-  static const BufferHandle& memory(const Vector<T>& x) {
-    return x.buffer_.handle();
-  }
-  template <class T>
-  static const BufferHandle& memory(const Scalar<T>& x) {
-    return memory(x.element_);
-  }
-  template <class T>
-  static const BufferHandle& memory(const Matrix<T>& a) {
-    return memory(a.elements_);
-  }
-};
 
 // A template only so that a file which writes no expression does not compile its members.
 template <class = void>

@@ -16,6 +16,7 @@
 #include <gabbro/error.hpp>
 #include <gabbro/expression.hpp>
 #include <gabbro/half.hpp>
+#include <gabbro/held_view.hpp>
 #include <gabbro/host_solve.hpp>
 #include <gabbro/inspect.hpp>
 #include <gabbro/io.hpp>

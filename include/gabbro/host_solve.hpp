@@ -23,22 +23,29 @@ struct HostOptions {
   bool stay_on_device = false;
 };
 
-// Refers to a matrix on the host, whose arrays must last until a solver has been made of it. It keeps a
-// temporary HostCsr.
+// Refers to a matrix on the host, whose arrays must last until a solver has been made of it. It keeps
+// temporary arrays, and a temporary HostCsr.
 template <class T>
 class HostOperator {
  public:
   template <ReadableVector Offsets, ReadableVector Cols>
-  HostOperator(Index rows, Index cols, const Offsets& row_offsets, const Cols& col_indices, VectorView<const T> values,
+  HostOperator(Index rows, Index cols, Offsets&& row_offsets, Cols&& col_indices, HeldView<T> values,
                int index_base = 0) {
     static_assert(std::is_signed_v<detail::ValueOf<Offsets>> && std::is_signed_v<detail::ValueOf<Cols>>,
                   "indices are signed, of 32 or 64 bits: use int or gabbro::Index, not size_t");
+    struct Arrays {
+      HeldView<detail::ValueOf<Offsets>> offsets;
+      HeldView<detail::ValueOf<Cols>> cols;
+      HeldView<T> values;
+    };
+    Arrays arrays{std::forward<Offsets>(row_offsets), std::forward<Cols>(col_indices), std::move(values)};
     a_.rows = rows;
     a_.cols = cols;
-    a_.row_offsets = VectorView<const detail::ValueOf<Offsets>>(row_offsets).c_view();
-    a_.col_indices = VectorView<const detail::ValueOf<Cols>>(col_indices).c_view();
-    a_.values = values.c_view();
+    a_.row_offsets = arrays.offsets.c_view();
+    a_.col_indices = arrays.cols.c_view();
+    a_.values = arrays.values.c_view();
     a_.index_base = index_base;
+    kept_ = std::make_shared<Arrays>(std::move(arrays));
   }
 
   HostOperator(const HostCsr<T>& a) : HostOperator(a.rows, a.cols, a.row_offsets, a.col_indices, a.values) {}

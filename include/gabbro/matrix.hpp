@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <gabbro/vector.hpp>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,6 +29,33 @@ class Matrix {
     return {Vector<T>::uninitialized(queue, area(rows, cols)), rows, cols};
   }
 
+  Matrix(const Matrix& other) : Matrix(other.elements_, other.rows_, other.cols_) {}
+  Matrix(Matrix&& other) noexcept
+      : elements_(std::move(other.elements_)),
+        rows_(std::exchange(other.rows_, 0)),
+        cols_(std::exchange(other.cols_, 0)),
+        lifetime_(std::move(other.lifetime_)) {}
+
+  // From the same shape on the same queue it copies in place, so that views, solvers and captured graphs stay valid.
+  // Otherwise, and from a temporary, this becomes a new matrix on the other's queue.
+  Matrix& operator=(const Matrix& other) {  // NOLINT(bugprone-unhandled-self-assignment): Vector's handles it
+    if (rows_ == other.rows_ && cols_ == other.cols_ && queue().handle() == other.queue().handle()) {
+      elements_ = other.elements_;
+    } else {
+      *this = Matrix(other);
+    }
+    return *this;
+  }
+  Matrix& operator=(Matrix&& other) noexcept {
+    Matrix taken(std::move(other));
+    elements_ = std::move(taken.elements_);
+    rows_ = taken.rows_;
+    cols_ = taken.cols_;
+    lifetime_ = std::move(taken.lifetime_);
+    return *this;
+  }
+  ~Matrix() = default;
+
   [[nodiscard]] const Queue& queue() const { return elements_.queue(); }
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return cols_; }
@@ -37,8 +65,10 @@ class Matrix {
   operator MatrixView<T>() & { return view(); }
   operator MatrixView<const T>() const& { return view(); }
 
-  [[nodiscard]] VectorView<T> col(Index j) { return view().col(j); }
-  [[nodiscard]] VectorView<const T> col(Index j) const { return view().col(j); }
+  // A temporary matrix gives a copy, since a view would outlive it.
+  [[nodiscard]] VectorView<T> col(Index j) & { return view().col(j); }
+  [[nodiscard]] VectorView<const T> col(Index j) const& { return view().col(j); }
+  [[nodiscard]] Vector<T> col(Index j) const&& { return Vector<T>(queue(), view().col(j)); }
 
   // For debugging, with expression.hpp: reading one waits for the queue.
   [[nodiscard]] ElementRef<T> operator()(Index i, Index j) { return elements_[position(i, j)]; }
@@ -73,6 +103,7 @@ class Matrix {
   Vector<T> elements_;
   Index rows_;
   Index cols_;
+  std::shared_ptr<const void> lifetime_ = std::make_shared<char>();  // Tells a solver when the elements are gone.
 };
 
 }  // namespace gabbro

@@ -5,6 +5,7 @@
 
 #include <exception>
 #include <functional>
+#include <gabbro/held_view.hpp>
 #include <gabbro/sparse.hpp>
 #include <optional>
 #include <utility>
@@ -41,8 +42,8 @@ void check_callbacks(Call call) {
 
 template <class T>
 struct MatrixFreeOptions {
-  bool hermitian = false;                         // A promise that lets the automatic choice try CG.
-  std::optional<VectorView<const T>> diagonal{};  // For Jacobi. Making the operator copies it.
+  bool hermitian = false;                 // A promise that lets the automatic choice try CG.
+  std::optional<HeldView<T>> diagonal{};  // For Jacobi. Making the operator copies it.
   std::function<void(const Queue&, VectorView<const T>, VectorView<T>)> adjoint{};  // Puts y = A^H x on the queue.
 };
 
@@ -54,7 +55,8 @@ class Operator {
   using Handle = detail::Handle<gabbro_operator, gabbro_operator_retain, gabbro_operator_release>;
   using Updater = std::function<void(const Queue&, VectorView<const T>)>;
 
-  // Wraps a square operator of type T that the C API made. One that has values brings the way to update them.
+  // Wraps a square operator of type T that the C API made. Handle::share(pointer) is one more reference to it. One that
+  // has values brings the way to update them.
   Operator(Queue queue, Index order, Handle handle, Updater update = {})
       : queue_(std::move(queue)), rows_(order), cols_(order), update_(std::move(update)), handle_(std::move(handle)) {}
 

@@ -19,7 +19,7 @@ class Ranks {
  public:
   using Handle = detail::Handle<gabbro_ranks, gabbro_ranks_retain, gabbro_ranks_release>;
 
-  // Wraps ranks that the C API made.
+  // Wraps ranks that the C API made. Handle::share(pointer) is one more reference to them.
   explicit Ranks(Handle handle) : handle_(std::move(handle)) {
     detail::check(gabbro_ranks_describe(handle_.get(), &info_));
   }

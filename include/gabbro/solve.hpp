@@ -4,9 +4,12 @@
 #include <gabbro/solve.h>
 
 #include <functional>
+#include <gabbro/held_view.hpp>
 #include <gabbro/matrix.hpp>
+#include <gabbro/owners.hpp>
 #include <gabbro/precond.hpp>
 #include <gabbro/report.hpp>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -40,7 +43,7 @@ struct SolveOptions {
   double tolerance = 0;
   double absolute_tolerance = 0;
   Index max_iterations = 0;
-  std::optional<VectorView<const T>> guess{};
+  std::optional<HeldView<T>> guess{};
   std::function<Verdict(const Progress&)> monitor{};
   Index check_interval = 0;
   bool last_iterate = false;
@@ -152,10 +155,16 @@ class BasicSolver {
  protected:
   BasicSolver() = default;
   [[nodiscard]] gabbro_solver** out() { return handle_.out(); }
+  void watch(const Matrix<T>& a) { matrix_lifetime_ = detail::Owners::lifetime(a); }
 
  private:
   template <class Solve, class View>
   Report run(Solve c_solve, const View& b, const View& x, const SolveOptions<T>& options) {
+    if (matrix_lifetime_ && matrix_lifetime_->expired()) {
+      throw Error(Status::invalid_argument,
+                  "solve: the solver's Matrix has been destroyed or replaced; give it new elements with assign(), or "
+                  "make a new solver");
+    }
     const auto c_options = detail::to_c(options);
     auto report = detail::sized<gabbro_report>();
     detail::check_callbacks([&] { return c_solve(handle_.get(), b, x, &c_options, &report); });
@@ -163,6 +172,7 @@ class BasicSolver {
   }
 
   detail::Handle<gabbro_solver, gabbro_solver_retain, gabbro_solver_release> handle_;
+  std::optional<std::weak_ptr<const void>> matrix_lifetime_;
 };
 
 // Set up once, solve often. It works on the queue of its operator, unless it is given another on the same device.
@@ -178,8 +188,13 @@ class Solver : public BasicSolver<T> {
         [&] { return gabbro_solver_create(queue_.handle(), a_->handle(), &c_options, this->out()); });
   }
 
-  // A dense matrix is not copied, and must outlive the solver.
-  explicit Solver(const Matrix<T>& a, const SolverOptions& options = {}) : Solver(a.queue(), a.view(), options) {}
+  // A dense matrix is not copied. Once a Matrix has been destroyed, or has taken over another's memory, a solve throws.
+  // What a view refers to must outlive the solver, which cannot check that.
+  explicit Solver(const Matrix<T>& a, const SolverOptions& options = {}) : Solver(a.queue(), a, options) {}
+  Solver(Queue queue, const Matrix<T>& a, const SolverOptions& options = {})
+      : Solver(std::move(queue), a.view(), options) {
+    this->watch(a);
+  }
   Solver(Queue queue, MatrixView<const T> a, const SolverOptions& options = {})
       : queue_(std::move(queue)), rows_(a.rows()), cols_(a.cols()) {
     gabbro_precond_options nested;

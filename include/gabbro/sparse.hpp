@@ -60,7 +60,7 @@ class SparseMatrix {
   using value_type = T;
   using Handle = detail::Handle<gabbro_sparse, gabbro_sparse_retain, gabbro_sparse_release>;
 
-  // Wraps a matrix of type T that the C API made.
+  // Wraps a matrix of type T that the C API made. Handle::share(pointer) is one more reference to it.
   SparseMatrix(Queue queue, Handle handle) : queue_(std::move(queue)), handle_(std::move(handle)) {}
 
   template <ReadableVector Rows, ReadableVector Cols>
@@ -86,17 +86,24 @@ class SparseMatrix {
   // The CSR arrays on the device, to read on the matrix's queue. Integer is std::int64_t if wide_indices(), else
   // std::int32_t.
   template <class Integer>
-  [[nodiscard]] VectorView<const Integer> row_offsets() const {
+  [[nodiscard]] VectorView<const Integer> row_offsets() const& {
     return typed<Integer>(describe().row_offsets);
   }
   template <class Integer>
-  [[nodiscard]] VectorView<const Integer> col_indices() const {
+  [[nodiscard]] VectorView<const Integer> col_indices() const& {
     return typed<Integer>(describe().col_indices);
   }
-  [[nodiscard]] VectorView<const T> values() const {
+  [[nodiscard]] VectorView<const T> values() const& {
     detail::check(gabbro_sparse_await_update(queue_.handle(), handle()));
     return typed<T>(describe().values);
   }
+
+  // They would outlive a temporary matrix.
+  template <class Integer>
+  void row_offsets() const&& = delete;
+  template <class Integer>
+  void col_indices() const&& = delete;
+  void values() const&& = delete;
 
   [[nodiscard]] HostCsr<T> to_host() const {
     const auto info = describe();

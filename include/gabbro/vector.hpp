@@ -19,7 +19,7 @@ class ElementRef;
 
 namespace detail {
 
-// Lets an expression share its operands' memory.
+// In owners.hpp.
 struct Owners;
 
 // An Expression or a Slice whose elements a vector of T can take.

@@ -11,7 +11,7 @@ class Row(NamedTuple):
 
 SECTIONS = {
     "Vectors and BLAS": [
-        Row("Containers, views and copies", "vectors.md", "Containers Owners Views Copies CopiesOfType"),
+        Row("Containers, views and copies", "vectors.md", "Containers Owners Lifetimes Views Copies CopiesOfType"),
         Row("`scal`, `axpy`, `axpby`, `rot`, `swap`", "vectors.md", "Updates Level1"),
         Row("`dot`, `nrm2`, `asum`, `iamax`", "vectors.md", "Reductions"),
         Row(

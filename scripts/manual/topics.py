@@ -10,12 +10,12 @@ class Topic(NamedTuple):
 
 
 # Headers that only include others, or that hold nothing but `detail`.
-UNLISTED = {"gabbro", "batched", "dense", "formula", "handle"}
+UNLISTED = {"gabbro", "batched", "dense", "formula", "handle", "owners"}
 
 TOPICS = {
     "basics": Topic("Statuses, errors and element types", "c.md", "base error types modes outcome"),
     "devices": Topic("Devices, queues and memory", "devices.md", "device queue memory doctor"),
-    "arrays": Topic("Vectors, matrices and views", "vectors.md", "vector matrix scalar view"),
+    "arrays": Topic("Vectors, matrices and views", "vectors.md", "vector matrix scalar view held_view"),
     "c-helpers": Topic("Shorthand for C", "c.md", "helpers"),
     "expressions": Topic("Expressions, slices and printing", "expressions.md", "expression slice print"),
     "blas": Topic("BLAS and norms", "blas.md", "blas blas2 blas3 norm elementwise"),

@@ -3,6 +3,7 @@
 #include <gabbro/factorization.h>
 
 #include <algorithm>
+#include <gabbro/handle.hpp>
 
 #include "api/aliasing.hpp"
 #include "api/boundary.hpp"
@@ -14,6 +15,7 @@ struct gabbro_factorization : gabbro::impl::Counted {
   std::shared_ptr<gabbro_queue> queue;
   std::unique_ptr<gabbro::impl::Queue> assisted;  // If the factors lie on the host.
   gabbro::impl::dense::AnyMatrix copy;
+  gabbro::detail::Handle<gabbro_buffer, gabbro_buffer_retain, gabbro_buffer_release> owner;
   std::unique_ptr<const gabbro::impl::dense::Factorization> factors;
 };
 
@@ -63,6 +65,7 @@ gabbro_factorization* create(gabbro_queue& queue, gabbro_factor_kind kind, const
           "routines");
   auto handle = std::make_unique<gabbro_factorization>();
   handle->queue = share(&queue);
+  if (in_place) handle->owner = decltype(handle->owner)::share(options.owner);
   const auto factor_on = [&](Queue& on) {
     AnyMatrix copy;
     if (kind == GABBRO_FACTOR_BAND_LU) {

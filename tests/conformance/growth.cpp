@@ -32,7 +32,7 @@ ENDS_WITH(gabbro_doctor_options, device);
 ENDS_WITH(gabbro_eig_options, reserved);
 ENDS_WITH(gabbro_eigen_report, iterations);
 ENDS_WITH(gabbro_eigh_options, high);
-ENDS_WITH(gabbro_factor_options, rank_threshold);
+ENDS_WITH(gabbro_factor_options, owner);
 ENDS_WITH(gabbro_factorization_info, scalars);
 ENDS_WITH(gabbro_finding, seconds);
 ENDS_WITH(gabbro_format_sizes, values);

@@ -1313,6 +1313,85 @@ module gabbro_c
       type(gabbro_matrix_view), value :: a
       integer(c_int32_t) :: gabbro_fill_random
     end function
+    function gabbro_buffer_create(queue, type, count, buffer) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int64_t), value :: count
+      type(c_ptr), intent(inout) :: buffer
+      integer(c_int32_t) :: gabbro_buffer_create
+    end function
+    function gabbro_buffer_create_pinned(queue, type, count, buffer) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t), value :: type
+      integer(c_int64_t), value :: count
+      type(c_ptr), intent(inout) :: buffer
+      integer(c_int32_t) :: gabbro_buffer_create_pinned
+    end function
+    subroutine gabbro_buffer_retain(buffer) bind(c)
+      import
+      type(c_ptr), value :: buffer
+    end subroutine
+    subroutine gabbro_buffer_release(buffer) bind(c)
+      import
+      type(c_ptr), value :: buffer
+    end subroutine
+    function gabbro_buffer_address(buffer) bind(c)
+      import
+      type(c_ptr), value :: buffer
+      type(gabbro_address) :: gabbro_buffer_address
+    end function
+    function gabbro_copy_vector(queue, from, to) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(gabbro_vector_view), value :: from
+      type(gabbro_vector_view), value :: to
+      integer(c_int32_t) :: gabbro_copy_vector
+    end function
+    function gabbro_copy_matrix(queue, from, to) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(gabbro_matrix_view), value :: from
+      type(gabbro_matrix_view), value :: to
+      integer(c_int32_t) :: gabbro_copy_matrix
+    end function
+    function gabbro_copy_async(queue, from, to) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(gabbro_vector_view), value :: from
+      type(gabbro_vector_view), value :: to
+      integer(c_int32_t) :: gabbro_copy_async
+    end function
+    function gabbro_pool_describe(queue, usage) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(gabbro_pool_usage), intent(inout), optional :: usage
+      integer(c_int32_t) :: gabbro_pool_describe
+    end function
+    function gabbro_pool_reserve(queue, bytes) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int64_t), value :: bytes
+      integer(c_int32_t) :: gabbro_pool_reserve
+    end function
+    function gabbro_pool_limit(queue, bytes) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int64_t), value :: bytes
+      integer(c_int32_t) :: gabbro_pool_limit
+    end function
+    function gabbro_pool_trim(queue) bind(c)
+      import
+      type(c_ptr), value :: queue
+      integer(c_int32_t) :: gabbro_pool_trim
+    end function
+    function gabbro_pool_replace(queue, allocator) bind(c)
+      import
+      type(c_ptr), value :: queue
+      type(gabbro_allocator), intent(in), optional :: allocator
+      integer(c_int32_t) :: gabbro_pool_replace
+    end function
     function gabbro_factorization_create(queue, kind, a, options, factorization) bind(c)
       import
       type(c_ptr), value :: queue
@@ -1835,85 +1914,6 @@ module gabbro_c
       type(gabbro_solver_options), intent(in), optional :: options
       type(gabbro_solver_choice), intent(inout), optional :: choice
       integer(c_int32_t) :: gabbro_choose_solver_dense
-    end function
-    function gabbro_buffer_create(queue, type, count, buffer) bind(c)
-      import
-      type(c_ptr), value :: queue
-      integer(c_int32_t), value :: type
-      integer(c_int64_t), value :: count
-      type(c_ptr), intent(inout) :: buffer
-      integer(c_int32_t) :: gabbro_buffer_create
-    end function
-    function gabbro_buffer_create_pinned(queue, type, count, buffer) bind(c)
-      import
-      type(c_ptr), value :: queue
-      integer(c_int32_t), value :: type
-      integer(c_int64_t), value :: count
-      type(c_ptr), intent(inout) :: buffer
-      integer(c_int32_t) :: gabbro_buffer_create_pinned
-    end function
-    subroutine gabbro_buffer_retain(buffer) bind(c)
-      import
-      type(c_ptr), value :: buffer
-    end subroutine
-    subroutine gabbro_buffer_release(buffer) bind(c)
-      import
-      type(c_ptr), value :: buffer
-    end subroutine
-    function gabbro_buffer_address(buffer) bind(c)
-      import
-      type(c_ptr), value :: buffer
-      type(gabbro_address) :: gabbro_buffer_address
-    end function
-    function gabbro_copy_vector(queue, from, to) bind(c)
-      import
-      type(c_ptr), value :: queue
-      type(gabbro_vector_view), value :: from
-      type(gabbro_vector_view), value :: to
-      integer(c_int32_t) :: gabbro_copy_vector
-    end function
-    function gabbro_copy_matrix(queue, from, to) bind(c)
-      import
-      type(c_ptr), value :: queue
-      type(gabbro_matrix_view), value :: from
-      type(gabbro_matrix_view), value :: to
-      integer(c_int32_t) :: gabbro_copy_matrix
-    end function
-    function gabbro_copy_async(queue, from, to) bind(c)
-      import
-      type(c_ptr), value :: queue
-      type(gabbro_vector_view), value :: from
-      type(gabbro_vector_view), value :: to
-      integer(c_int32_t) :: gabbro_copy_async
-    end function
-    function gabbro_pool_describe(queue, usage) bind(c)
-      import
-      type(c_ptr), value :: queue
-      type(gabbro_pool_usage), intent(inout), optional :: usage
-      integer(c_int32_t) :: gabbro_pool_describe
-    end function
-    function gabbro_pool_reserve(queue, bytes) bind(c)
-      import
-      type(c_ptr), value :: queue
-      integer(c_int64_t), value :: bytes
-      integer(c_int32_t) :: gabbro_pool_reserve
-    end function
-    function gabbro_pool_limit(queue, bytes) bind(c)
-      import
-      type(c_ptr), value :: queue
-      integer(c_int64_t), value :: bytes
-      integer(c_int32_t) :: gabbro_pool_limit
-    end function
-    function gabbro_pool_trim(queue) bind(c)
-      import
-      type(c_ptr), value :: queue
-      integer(c_int32_t) :: gabbro_pool_trim
-    end function
-    function gabbro_pool_replace(queue, allocator) bind(c)
-      import
-      type(c_ptr), value :: queue
-      type(gabbro_allocator), intent(in), optional :: allocator
-      integer(c_int32_t) :: gabbro_pool_replace
     end function
     function gabbro_multi_getrf(queues, a, pivots, info) bind(c)
       import

@@ -266,8 +266,23 @@ module gabbro_c_types
     integer(c_int64_t) :: upper = 0
   end type
 
+  type, bind(c), public :: gabbro_pool_usage
+    integer(c_size_t) :: size = 40
+    integer(c_int64_t) :: used_bytes = 0
+    integer(c_int64_t) :: peak_bytes = 0
+    integer(c_int64_t) :: held_bytes = 0
+    integer(c_int64_t) :: driver_allocations = 0
+  end type
+
+  type, bind(c), public :: gabbro_allocator
+    integer(c_size_t) :: size = 32
+    type(c_funptr) :: allocate = c_null_funptr
+    type(c_funptr) :: release = c_null_funptr
+    type(c_ptr) :: user = c_null_ptr
+  end type
+
   type, bind(c), public :: gabbro_factor_options
-    integer(c_size_t) :: size = 48
+    integer(c_size_t) :: size = 56
     integer(c_int32_t) :: in_place = 0
     integer(c_int32_t) :: triangle = 0
     integer(c_int32_t) :: symmetric = 0
@@ -275,6 +290,7 @@ module gabbro_c_types
     integer(c_int64_t) :: lower = 0
     integer(c_int64_t) :: upper = 0
     real(c_double) :: rank_threshold = 0
+    type(c_ptr) :: owner = c_null_ptr
   end type
 
   type, bind(c), public :: gabbro_factorization_info
@@ -497,21 +513,6 @@ module gabbro_c_types
     integer(c_int32_t) :: method = 0
     integer(c_int32_t) :: precond = 0
     type(c_ptr) :: reason = c_null_ptr
-  end type
-
-  type, bind(c), public :: gabbro_pool_usage
-    integer(c_size_t) :: size = 40
-    integer(c_int64_t) :: used_bytes = 0
-    integer(c_int64_t) :: peak_bytes = 0
-    integer(c_int64_t) :: held_bytes = 0
-    integer(c_int64_t) :: driver_allocations = 0
-  end type
-
-  type, bind(c), public :: gabbro_allocator
-    integer(c_size_t) :: size = 32
-    type(c_funptr) :: allocate = c_null_funptr
-    type(c_funptr) :: release = c_null_funptr
-    type(c_ptr) :: user = c_null_ptr
   end type
 
   type, bind(c), public :: gabbro_queue_list
