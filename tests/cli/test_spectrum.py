@@ -101,6 +101,11 @@ class Dense(Checked):
             self.assertTrue(1e-9 < reply["residual"] < 1e-5, reply)
 
     @on_the_cpu
+    def test_values_with_too_few_digits_fail_the_check(self) -> None:
+        reply = self.find("eig", self.matrix([2e-320, 1e-320], [1e-320, 3e-320]), code=1)
+        self.assertEqual(reply["status"], "precision_limit")
+
+    @on_the_cpu
     def test_a_matrix_that_underflows_in_single_precision_is_refused(self) -> None:
         for command, scale in ("eig", 1e-60), ("eig", 1e-44), ("svd", 1e-44):
             words = [command, self.matrix([scale, 0], [0, 0]), "--precision", "single", "--values-only"]
