@@ -60,10 +60,18 @@ GABBRO_EMULATED_VECTORS(double, double)
 using std::max;
 using std::min;
 
-inline void __syncthreads() { gabbro::emulator::barrier(false); }
-inline int __syncthreads_count(int vote) { return gabbro::emulator::barrier(vote != 0); }
-inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0 ? 1 : 0; }
-inline int __syncthreads_and(int vote) { return gabbro::emulator::barrier(vote == 0) == 0 ? 1 : 0; }
+inline int __syncthreads_count(int vote, gabbro::emulator::Place place = gabbro::emulator::Place::of_caller()) {
+  return gabbro::emulator::barrier(vote != 0, place);
+}
+inline void __syncthreads(gabbro::emulator::Place place = gabbro::emulator::Place::of_caller()) {
+  __syncthreads_count(0, place);
+}
+inline int __syncthreads_or(int vote, gabbro::emulator::Place place = gabbro::emulator::Place::of_caller()) {
+  return __syncthreads_count(vote, place) != 0 ? 1 : 0;
+}
+inline int __syncthreads_and(int vote, gabbro::emulator::Place place = gabbro::emulator::Place::of_caller()) {
+  return __syncthreads_count(vote == 0 ? 1 : 0, place) == 0 ? 1 : 0;
+}
 inline void __threadfence() {}
 inline void __threadfence_block() {}
 inline void __nanosleep(unsigned /*nanoseconds*/) { gabbro::emulator::yield(); }

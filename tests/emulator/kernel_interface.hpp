@@ -29,8 +29,16 @@ inline char* shared_memory() { return position.shared; }
 // Lets other threads run. A loop that waits for another thread must call it.
 void yield();
 
-// Waits for the group's living threads, and counts those whose vote is true.
-int barrier(bool vote);
+// Where a barrier stands in the source. One that threads may reach at different places has none.
+struct Place {
+  const char* file = nullptr;
+  int line = 0;
+
+  static Place of_caller(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
+};
+
+// Waits for the group's living threads, which must all name one place, and counts those whose vote is true.
+int barrier(bool vote, Place place);
 
 enum class Collective : std::uint8_t { sync, shuffle, ballot };
 

@@ -72,6 +72,7 @@ struct Group {
   unsigned id = 0;
   unsigned living = 0;
   unsigned at_barrier = 0;
+  Place place;  // Of the barrier that threads are waiting at.
   int votes = 0;
   int tally = 0;  // Of the latest barrier.
 };
@@ -119,8 +120,10 @@ class Scheduler {
     suspend();
   }
 
-  int barrier(bool vote) {
+  int barrier(bool vote, Place place) {
     Group& group = *warp_->group;
+    if (group.at_barrier == 0) group.place = place;
+    if (place.line != group.place.line) stop_at_two_barriers(group.place, place);
     group.votes += vote ? 1 : 0;
     if (++group.at_barrier == group.living) open_barrier(group);
     suspend();
@@ -254,6 +257,14 @@ class Scheduler {
     warp_->lanes[lane_].fibre->switch_to(host_);
   }
 
+  void stop_at_two_barriers(Place first, Place second) {
+    const auto name = [](Place place) {
+      return place.file == nullptr ? "sync_roles" : std::string(place.file) + ':' + std::to_string(place.line);
+    };
+    fault_ = "the threads of a group wait at different barriers: " + name(first) + " and " + name(second);
+    stop(fault_.c_str());
+  }
+
   Fibre* take_fibre();
 
   static std::string fault_of(const Group& group) {
@@ -309,7 +320,7 @@ std::string run_grid(const Kernel& kernel, void* const* parameters, const Shape&
 
 void yield() { scheduler.yield(); }
 
-int barrier(bool vote) { return scheduler.barrier(vote); }
+int barrier(bool vote, Place place) { return scheduler.barrier(vote, place); }
 
 std::uint64_t collect(Collective kind, unsigned mask, std::uint64_t value, int source) {
   return scheduler.collect(kind, mask, value, source);

@@ -3,6 +3,7 @@
 // bounds the step.
 #include "batched/tuned/cholesky.cuh"
 #include "dense/tuned/step.cuh"
+#include "runtime/cuda/roles.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {
@@ -45,7 +46,7 @@ __device__ __forceinline__ void factor_panel(const CholeskyStepArguments<T>& x) 
     GABBRO_UNROLL
     for (int k = 0; k < width; ++k) {
       if (k >= step.width) break;
-      if (k % stride == 0) __syncthreads();
+      if (k % stride == 0) sync_roles();
       cholesky_step(row, k, shared.columns[k], shared.roots[k]);
     }
     store_row(a.from(own, step.first), row, length_of(own));
@@ -60,7 +61,7 @@ __device__ __forceinline__ void factor_panel(const CholeskyStepArguments<T>& x) 
     if (k >= step.width) break;
     const RealOf<T> root = lead_cholesky_step(row, k, lane_id(), shared.columns[k], failed);
     if (lane_id() == 0) shared.roots[k] = root;
-    if (k % stride == stride - 1 || k + 1 == step.width) __syncthreads();
+    if (k % stride == stride - 1 || k + 1 == step.width) sync_roles();
   }
   if (shuffle(readers, 0) + 1 != static_cast<u32>(step.panel_groups)) return;
   store_row(a.from(own, step.first), row, length_of(own));

@@ -9,6 +9,7 @@
 #include "batched/tuned/pivot.cuh"
 #include "dense/tuned/step.cuh"
 #include "runtime/cuda/mail.cuh"
+#include "runtime/cuda/roles.cuh"
 
 namespace gabbro::impl::cuda {
 
@@ -44,11 +45,11 @@ class PanelRows {
     GABBRO_ROLLED
     for (int k = step.first;; ++k) {
       if (is_own_lane(winning_lane(claim_of(offer.value, position_, offer.eligible != 0)))) *own_offer_ = offer;
-      __syncthreads();
+      sync_roles();
       if (k > step.first) eliminate(offer.multiplier, position_ >= k);
       if (k == end) break;
       share_row_if_best(k);
-      __syncthreads();
+      sync_roles();
       const LuPivot<T> pivot = shared_.pivot;
       position_ = interchanged(position_, k, pivot.position);
       const T multiplier = position_ > k ? mul(a_[0] * pivot.scale, pivot.inverse) : T{};
@@ -119,7 +120,7 @@ class PanelLead {
     int own_pivot = 0;
     int singular = 0;
     if (lane_id() == 0) shared_.pivot_row[2] = T{};
-    __syncthreads();
+    sync_roles();
     GABBRO_ROLLED
     for (int k = step.first; k < end; ++k) {
       const LuOffer<T> offer = *offers;
@@ -143,7 +144,7 @@ class PanelLead {
         row = rows_ + ((k & 1) * most_panel_groups + group) * width;
         fetched = load_letter(row);
       }
-      __syncthreads();
+      sync_roles();
 
       if (lane_id() == k - step.first) own_pivot = shared_.pivot.position;
       if ((__ballot_sync(all_lanes, zero ? 1 : 0) & winner) != 0 && singular == 0) singular = k + 1;
@@ -153,7 +154,7 @@ class PanelLead {
       }
       // The columns that have rotated to the end are finished.
       if (lane_id() < width) shared_.pivot_row[lane_id()] = lane_id() < width - (k - step.first) ? value : T{};
-      __syncthreads();
+      sync_roles();
     }
     if (blockIdx.x != 0) return;
     if (lane_id() < step.width) x_.pivots[step.first + lane_id()] = own_pivot + 1;

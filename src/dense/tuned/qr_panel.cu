@@ -4,6 +4,7 @@
 #include "batched/tuned/reflector.cuh"
 #include "dense/tuned/arguments.hpp"
 #include "dense/tuned/gather.cuh"
+#include "runtime/cuda/roles.cuh"
 
 namespace gabbro::impl::cuda {
 namespace {
@@ -139,7 +140,7 @@ class BodyWarp : PanelWarp<T> {
     const u32 stamp = x_.stamp + round;
     Letter<T>* const letters = x_.letters + (round % 2 * groups_ * warp_size + lane_);
     own_.offered[lane_] = value;
-    __syncthreads();
+    sync_roles();
     if (warp_ == 0) {
       for (int warp = 1; warp < this->warps_; ++warp) value = combine(value, this->of_warp(warp).offered[lane_]);
       if (groups_ > 1) send(letters + blockIdx.x * warp_size, stamp, value);
@@ -150,7 +151,7 @@ class BodyWarp : PanelWarp<T> {
       }
       own_.gathered[lane_] = value;
     }
-    __syncthreads();
+    sync_roles();
   }
 
   T a_[height];
@@ -166,13 +167,13 @@ class TopWarp : PanelWarp<T> {
 
   __device__ __forceinline__ void run() {
     load();
-    __syncthreads();
-    __syncthreads();
+    sync_roles();
+    sync_roles();
     const Scale<RealOf<T>> scale = this->scale();
     GABBRO_ROLLED
     for (int k = 0;; ++k) {
       __syncwarp();
-      if (k < x_.cols) __syncthreads();
+      if (k < x_.cols) sync_roles();
       if (k == 0) {
         for (int i = 0; i < warp_size; ++i) shared_.top[i][lane_] = shared_.top[i][lane_] * scale.down;
       } else {
@@ -181,7 +182,7 @@ class TopWarp : PanelWarp<T> {
       if (k == x_.cols) break;
       __syncwarp();
       offer_product(k);
-      __syncthreads();
+      sync_roles();
       take_reflector(k);
     }
     if (blockIdx.x == 0) store(scale.back);

@@ -14,6 +14,7 @@ constexpr impl::KernelId rotate = probe("rotate");
 constexpr impl::KernelId collective = probe("collective");
 constexpr impl::KernelId meet = probe("meet");
 constexpr impl::KernelId diverge = probe("diverge");
+constexpr impl::KernelId roles = probe("roles");
 constexpr impl::KernelId read_shared = probe("read_shared");
 
 std::vector<int> tabulate(int count, const std::function<int(int)>& value) {
@@ -52,6 +53,12 @@ TEST_F(Emulator, GroupsCanWaitForEachOtherOnlyInACooperativeLaunch) {
   EXPECT_EQ(run(meet, grid), std::vector(2048, 8));
   grid.cooperative = false;
   EXPECT_TRUE(refused(Status::device_failure, {"probe_s32_meet", "deadlock", "1 polling"}, [&] { run(meet, grid); }));
+}
+
+TEST_F(Emulator, WarpsMeetAtDifferentPlacesOnlyThroughSyncRoles) {
+  const impl::Grid grid{.shared_bytes = 4, .threads = 64};
+  EXPECT_EQ(run(roles, grid, 1), std::vector(64, 7));
+  EXPECT_TRUE(refused(Status::device_failure, {"different barriers", "probes.cpp:"}, [&] { run(roles, grid); }));
 }
 
 TEST_F(Emulator, ReportsADivergentWarpAndRunsAgainAfterwards) {

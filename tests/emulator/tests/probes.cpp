@@ -3,6 +3,7 @@
 
 #include "emulator/cuda_names.hpp"
 #include "runtime/cuda/intrinsics.cuh"
+#include "runtime/cuda/roles.cuh"
 
 #define PROBE(name) \
   GABBRO_ENTRY_POINT(probe_s32_##name, test::probe_max_threads, 1, ([[maybe_unused]] const test::ProbeArguments a))
@@ -56,6 +57,18 @@ PROBE(meet) {
 PROBE(diverge) {
   if (lane_id() < 16) __syncwarp();
   __syncthreads();
+}
+
+// Each of two warps has a barrier of its own, which only option 1 does in a defined way.
+PROBE(roles) {
+  const bool defined = a.option == 1;
+  if (warp_id() == 0) {
+    shared_ints()[0] = 7;
+    defined ? sync_roles() : __syncthreads();
+  } else {
+    defined ? sync_roles() : __syncthreads();
+  }
+  a.out[thread()] = shared_ints()[0];
 }
 
 PROBE(read_shared) { a.out[global_thread()] = shared_ints()[a.option]; }
