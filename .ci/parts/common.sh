@@ -12,7 +12,6 @@ compiling=(-DGABBRO_WARNINGS_AS_ERRORS=ON)
 if command -v ccache > /dev/null; then compiling+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
 # Installations have a part of their own, and the tests of them assume the system's compiler and flags.
 settings=("${compiling[@]}" -DGABBRO_BUILD_TESTS=ON -DGABBRO_INSTALL=OFF)
-testing=() # Further arguments of CTest.
 
 need_opencl_loader() {
   [[ $(/sbin/ldconfig -p) == *libOpenCL.so.1* ]] || missing+=(ocl-icd-libopencl1)
@@ -66,7 +65,7 @@ build_and_test() {
   cmake -S . -B "$build" -G Ninja "${settings[@]}" "$@" &&
     cmake --build "$build" --target "${targets[@]}" &&
     ctest --test-dir "$build" --output-on-failure --no-tests=error --timeout 3600 -R "${GABBRO_CI_TESTS:-.}" \
-      -E "${left_out:-^$}" --output-junit results.xml --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}" "${testing[@]}"
+      -E "${left_out:-^$}" --output-junit results.xml --parallel "${CTEST_PARALLEL_LEVEL:-$(nproc)}"
 }
 
 # require_ran BUILD TEST...: these tests are the point of the part, so a skip is a failure.
