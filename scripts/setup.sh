@@ -68,6 +68,7 @@ set_up() {
   [[ -n ${CXX:-} ]] || need_command c++ g++
   need_command cmake cmake
   need_command ninja ninja-build
+  need_command make make # CMake's default, with which the manual builds the examples.
   need_file include/CL/cl.h opencl-c-headers
   need_file include/zlib.h zlib1g-dev
   need_file include/CLI/CLI.hpp libcli11-dev

@@ -102,8 +102,8 @@ class Dense(Checked):
 
     @on_the_cpu
     def test_values_with_too_few_digits_fail_the_check(self) -> None:
-        reply = self.find("eig", self.matrix([2e-320, 1e-320], [1e-320, 3e-320]), code=1)
-        self.assertEqual(reply["status"], "precision_limit")
+        code, reply = run_json("eig", self.matrix([2e-320, 1e-320], [1e-320, 3e-320]))
+        self.assertEqual((code, reply["status"]), (1, "precision_limit"))
 
     @on_the_cpu
     def test_a_matrix_that_underflows_in_single_precision_is_refused(self) -> None:
