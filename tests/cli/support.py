@@ -39,8 +39,8 @@ def run(*words: object, **options: Any) -> subprocess.CompletedProcess[bytes]:
     return subprocess.run([PROGRAM, *map(str, words)], check=False, **settings)
 
 
-def sanitized(program: str) -> bool:
-    return re.search(rb"__[at]san_init", Path(program).read_bytes()) is not None
+def sanitized(program: str, by: bytes = b"asan|tsan") -> bool:
+    return re.search(rb"__(%b)_init" % by, Path(program).read_bytes()) is not None
 
 
 def with_mishaps(words: str) -> list[str]:

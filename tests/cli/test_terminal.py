@@ -12,7 +12,7 @@ import unittest
 from collections.abc import Callable
 from pathlib import Path
 
-from support import POSIX, PROGRAM, Case, market, run, strict_json
+from support import POSIX, PROGRAM, Case, market, run, sanitized, strict_json
 
 # Restarted this often, GMRES needs minutes.
 SLOW = ["solve", "poisson7:60", "--method", "gmres", "--precond", "jacobi", "--restart", "1", "--tol", "1e-13"]
@@ -135,6 +135,8 @@ class Terminal(Case):
             return 0
 
     def test_a_second_ctrl_c_ends_at_once(self) -> None:
+        if sanitized(PROGRAM, by=b"tsan"):
+            self.skipTest("ThreadSanitizer holds a signal back until the blocked call returns")
         os.mkfifo(self.out)  # Nothing reads it, so the best iterate is never written.
         self.start(*SLOW, "--out", self.out)
         self.until_shown(b"iteration")
