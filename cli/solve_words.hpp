@@ -14,9 +14,16 @@ inline bool factors(Method method) {
   return (method >= Method::lu && method <= Method::qr) || method == Method::sparse_lu;
 }
 
+// A script may accept the precision's limit, so that counts only if no column failed in another way.
+inline auto first_failure(const std::vector<Report>& columns) {
+  const auto grave = std::ranges::find_if(
+      columns, [](const Report& column) { return !column.converged() && column.outcome != Outcome::precision_limit; });
+  return grave != columns.end() ? grave : std::ranges::find_if_not(columns, &Report::converged);
+}
+
 // All columns as one: the first failure, the worst residual, and the total work.
 inline Report overall(const std::vector<Report>& columns) {
-  const auto failed = std::ranges::find_if_not(columns, &Report::converged);
+  const auto failed = first_failure(columns);
   Report all = failed == columns.end() ? columns.front() : *failed;
   if (columns.size() == 1) return all;
   all.message = failed == columns.end() ? text("All ", columns.size(), " columns converged.")

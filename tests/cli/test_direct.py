@@ -90,6 +90,12 @@ class Direct(Checked):
         self.assertEqual(self.solve(self.matrix([1, 5], [2, 1]), "--method", "ldlt")["status"], "not_symmetric")
         self.assertEqual(self.solve(self.dense_matrix([3]), "--tol", "1e-20", b=[[1]])["status"], "precision_limit")
 
+    def test_the_precisions_limit_hides_no_other_failure(self) -> None:
+        b = self.columns("b.mtx", [1, 0], [0, 1e300])
+        code, reply = run_json("solve", self.dense_matrix([3e-10, 0], [0, 1e-10]), "--rhs", b, "--tol", "1e-20")
+        self.assertEqual([column["status"] for column in reply["columns"]], ["precision_limit", "not_finite"])
+        self.assertEqual((code, reply["status"], reply["message"][:9]), (1, "not_finite", "Column 2:"))
+
     def test_a_singular_matrix_gets_a_warning(self) -> None:
         a = self.dense_matrix([1, 2, 3], [4, 5, 6], [7, 8, 9])
         met, missed = self.solve(a), self.solve(a, b=[[1, 0, 0]])

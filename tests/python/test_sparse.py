@@ -1,6 +1,7 @@
 """Sparse matrices, operators and the reusable solver."""
 
 import gc
+import itertools
 import weakref
 from types import SimpleNamespace
 
@@ -222,3 +223,24 @@ def test_an_overflow_is_no_solution():
         gabbro.solve(scipy.sparse.identity(3) * 0.5, [8e307, 8e307, 1e308])
     with pytest.raises(gabbro.NotFiniteError):
         gabbro.solve(scipy.sparse.identity(4, "f") * np.float32(2e-38), np.array([6, 6, 6, 8], "f"))
+
+
+def test_the_precisions_limit_vouches_for_the_backward_error():
+    # Iterations come first here. Theirs may be the lesser residual, but only the factorization's x is stable.
+    outcomes = set()
+    for dtype, n in itertools.product("fd", (12, 16, 20, 24, 30, 200)):
+        line = scipy.sparse.diags([-1.0, 2, -1], [-1, 0, 1], shape=(n, n))
+        least = 2 - 2 * np.cos(np.pi / (n + 1))
+        for matrix in line @ line @ line, line - scipy.sparse.identity(n) * least * (1 - 1e-9):
+            a, b = matrix.tocsr().astype(dtype), random(n).astype(dtype)
+            solver = gabbro.Solver(a)
+            try:
+                x = solver.solve(b).astype("d")
+            except gabbro.SingularError as error:
+                outcomes.add(error.report.outcome)
+                continue
+            outcomes.add(solver.report.outcome)
+            if solver.report.outcome == "precision_limit":
+                scale = np.linalg.norm(a.data) * np.linalg.norm(x) + np.linalg.norm(b)
+                assert np.linalg.norm(b - a.astype("d") @ x) <= 2 * np.finfo(dtype).eps * scale
+    assert outcomes >= {"precision_limit", "singular"}

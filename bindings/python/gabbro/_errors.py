@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 class Report:
     """How a solve ended. Of several columns it has the first failure and the worst of each measure.
 
-    A measure that the method does not find is NaN, or -1.
+    "precision_limit" counts only if no column failed in another way. A measure that the method does not find is NaN,
+    or -1.
     """
 
     outcome: str
