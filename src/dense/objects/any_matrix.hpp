@@ -28,6 +28,7 @@ inline bool has_two_parts(gabbro_type type) { return type == GABBRO_COMPLEX_FLOA
 inline gabbro_type in_single(gabbro_type type) { return has_two_parts(type) ? GABBRO_COMPLEX_FLOAT : GABBRO_FLOAT; }
 inline gabbro_type in_double(gabbro_type type) { return has_two_parts(type) ? GABBRO_COMPLEX_DOUBLE : GABBRO_DOUBLE; }
 inline double epsilon(gabbro_type type) { return is_single(type) ? epsilon_of<float> : epsilon_of<double>; }
+inline double largest_finite(gabbro_type type) { return is_single(type) ? largest_of<float> : largest_of<double>; }
 
 inline Index scalar_bytes(gabbro_type type) { return Index{is_single(type) ? 4 : 8} * (has_two_parts(type) ? 2 : 1); }
 

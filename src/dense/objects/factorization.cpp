@@ -25,7 +25,7 @@ std::unique_ptr<Factorization> Factorization::of(Queue& queue, gabbro_factor_kin
   auto made = (is_orthogonal(kind) ? make_orthogonal : make_square)(queue, kind, a, options);
   made->norm_ = made->measure(false);
   if (std::isinf(made->norm_) && std::isfinite(made->measure(true))) {
-    made->norm_ = is_single(a.type) ? largest_of<float> : largest_of<double>;
+    made->norm_ = largest_finite(a.type);
   }
   if (std::isfinite(made->norm_)) {
     made->factor(arithmetic);
@@ -83,7 +83,7 @@ void Factorization::conclude(gabbro_outcome outcome, std::string message) {
 
 void Factorization::judge(const AnyView& diagonal, Index fault, gabbro_outcome if_faulty) {
   // Finite parts are not enough: determinants and inertia take the modulus.
-  const double largest = is_single(a_.type) ? largest_of<float> : largest_of<double>;
+  const double largest = largest_finite(a_.type);
   const auto finite = [largest](std::complex<double> x) { return std::abs(x) <= largest; };
   if (fault > 0 && if_faulty == GABBRO_NOT_POSITIVE_DEFINITE) {
     info_.position = fault - 1;

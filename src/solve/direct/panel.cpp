@@ -45,7 +45,7 @@ Panel::Panel(Queue& queue, const ScaledMatrix& a, const AnyView& b, const Limits
   copy_elements(queue, b, b_);
   const std::vector<double> given = column_norms(queue, b_);
   // A norm can overflow though all elements are finite.
-  const double largest = dense::is_single(b.type) ? largest_of<float> : largest_of<double>;
+  const double largest = dense::largest_finite(b.type);
   for (Index j = 0; j < width(); ++j) {
     if (given[j] > 0) columns_[j].exponent = a.half() - std::ilogb(std::min(given[j], largest));
   }

@@ -68,7 +68,7 @@ AnyView reversed(const AnyView& a) {
 
 gabbro_sparse_eigen_report deliver(Queue& queue, const Problem& problem, Answer answer, const Results& results) {
   const double scale = std::abs(problem.factor());
-  const double largest = dense::is_single(results.values.type) ? largest_of<float> : largest_of<double>;
+  const double largest = dense::largest_finite(results.values.type);
   if (std::ranges::any_of(answer.pairs.values, [&](double value) { return std::abs(value) / scale > largest; })) {
     answer.outcome = GABBRO_NOT_FINITE;
     answer.pairs = {};
