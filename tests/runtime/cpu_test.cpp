@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
-#include <latch>
 #include <memory>
 #include <set>
 #include <thread>
@@ -25,6 +25,12 @@ Queue cpu_queue(int threads) {
   return {device, device->create_stream(threads)};
 }
 
+// Not a std::latch: that of libstdc++ 12 can lose a wake-up on a system without futexes.
+void arrive_and_wait(std::atomic<int>& absent) {
+  --absent;
+  while (absent > 0) std::this_thread::yield();
+}
+
 TEST(CpuBackEnd, RunsEachGroupOnceWhetherItsThreadsSpinOrSleep) {
   for (const int threads : {1, 2, 7}) {
     Queue queue = cpu_queue(threads);
@@ -41,9 +47,9 @@ TEST(CpuBackEnd, RunsEachGroupOnceWhetherItsThreadsSpinOrSleep) {
 TEST(CpuBackEnd, GivesEachThreadAContiguousRangeAndTheCallerTheFirst) {
   Queue queue = cpu_queue(4);
   std::vector<std::thread::id> owners(12);
-  std::latch all_begun(4);
+  std::atomic<int> absent = 4;
   launch_on_cpu(queue, 12, [&](HostGroup group) {
-    if (group.id % 3 == 0) all_begun.arrive_and_wait();
+    if (group.id % 3 == 0) arrive_and_wait(absent);
     owners.at(group.id) = std::this_thread::get_id();
   });
   EXPECT_EQ(owners.front(), std::this_thread::get_id());
@@ -81,8 +87,8 @@ TEST(CpuBackEnd, AForkedChildCanUseAndReleaseItsParentsQueues) {
   auto used = std::make_unique<Queue>(device, device->create_stream(3));
   auto unused = std::make_unique<Queue>(device, device->create_stream(3));
   const auto meet_on_three_threads = [](Queue& queue) {
-    std::latch all_begun(3);
-    launch_on_cpu(queue, 3, [&](HostGroup /*group*/) { all_begun.arrive_and_wait(); });
+    std::atomic<int> absent = 3;
+    launch_on_cpu(queue, 3, [&](HostGroup /*group*/) { arrive_and_wait(absent); });
   };
   meet_on_three_threads(*used);
   meet_on_three_threads(*unused);
