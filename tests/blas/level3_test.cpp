@@ -157,9 +157,16 @@ std::string cublas_absence() {
 
 TYPED_TEST(Level3, Cublas) {
   if (const std::string absence = cublas_absence(); !absence.empty()) GTEST_SKIP() << absence;
-  // A triangle's diagonal blocks are always ours.
   const auto queue = queue_with("auto", 0, "cuda");
-  EXPECT_GE(this->expect_products(*queue, on_card, 0, 7) + this->expect_products(*queue, on_card, 18, 48), 2);
+  constexpr int aligned_way = 15;  // All by rows of an even length.
+  EXPECT_EQ(this->expect_products(*queue, on_card, aligned_way, 48), 1);
+  // A triangle's diagonal blocks are always ours.
+  const int misaligned = this->expect_products(*queue, on_card, 0, 7) + this->expect_products(*queue, on_card, 18, 48);
+  if (std::is_same_v<TypeParam, double> && queue->traits().architecture == 90) {
+    EXPECT_EQ(misaligned, 0) << "the built-in kernel is the faster for these";
+  } else {
+    EXPECT_GE(misaligned, 2);
+  }
   EXPECT_EQ(this->expect_products(*queue_with("builtin", 0, "cuda"), on_card, 0, 48), 0);
 }
 
