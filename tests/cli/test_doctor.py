@@ -29,7 +29,7 @@ def checks(reply: Json) -> dict[str, str]:
 
 
 needs_mock = unittest.skipUnless(
-    MOCK_LOADER and len(run_json("info", env=mocked())[1].get("devices", [])) == 5, "it needs PoCL and the mock loader"
+    MOCK_LOADER and b"Weak GPU" in run("info", env=mocked()).stdout, "it needs PoCL and the mock loader"
 )
 needs_emulator = unittest.skipUnless(EMULATOR, "it needs the emulator")
 

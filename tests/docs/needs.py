@@ -1,6 +1,7 @@
 """What each group of jobs needs of the machine, and how that changes its commands."""
 
 import importlib.util
+import json
 import os
 import shlex
 from dataclasses import dataclass, field
@@ -48,8 +49,9 @@ def mpi(build: Build, prefix: Path) -> Setting:
 
 def opencl(build: Build, prefix: Path) -> Setting:
     variables = {"GABBRO_DEVICE": "opencl", "POCL_DEVICES": "pthread pthread"}
-    if "opencl:1" not in attempt(prefix / "bin" / "gabbro", "info", **variables).stdout:
-        raise Skip("there are not two OpenCL devices, as PoCL has")
+    listed = json.loads(attempt(prefix / "bin" / "gabbro", "info", "--json", **variables).stdout)["devices"]
+    if not {"opencl:0", "opencl:1"} <= {device["id"] for device in listed if "unusable" not in device}:
+        raise Skip("there are not two usable OpenCL devices, as PoCL has")
     flags = [f"-isystem{build.folder}/opencl-headers", "-DCL_TARGET_OPENCL_VERSION=120"]
     return Setting(variables, flags, [cached(build, "GABBRO_OPENCL_LIBRARY", "OpenCL loader")])
 

@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
   const ScopedVariable loader("GABBRO_OPENCL_LOADER", MOCK_LOADER);
   const ScopedVariable no_cuda("GABBRO_CUDA_DRIVER", MOCK_LOADER ".absent");
   if (gabbro::test::mock_devices().empty()) {
-    std::cout << "Skipped: these tests need PoCL\n";
+    std::cout << "Skipped: these tests need a PoCL older than 5\n";
     return skipped;
   }
   return RUN_ALL_TESTS();

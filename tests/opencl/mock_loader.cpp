@@ -30,6 +30,14 @@ cl_device_id device_of(cl_command_queue queue) {
   return device;
 }
 
+// The tests skip where the library would refuse PoCL itself.
+bool is_trusted(cl_platform_id pocl) {
+  std::array<char, 512> version{};
+  REAL(clGetPlatformInfo)(pocl, CL_PLATFORM_VERSION, version.size(), version.data(), nullptr);
+  const char* release = std::strstr(version.data(), "PoCL ");
+  return release == nullptr || std::strtol(release + std::strlen("PoCL "), nullptr, 10) < 5;
+}
+
 cl_platform_id find_pocl() {
   std::array<cl_platform_id, 16> platforms{};
   REAL(clGetPlatformIDs)(platforms.size(), platforms.data(), nullptr);
@@ -37,7 +45,7 @@ cl_platform_id find_pocl() {
     if (platform == nullptr) break;
     std::array<char, 256> name{};
     REAL(clGetPlatformInfo)(platform, CL_PLATFORM_NAME, name.size(), name.data(), nullptr);
-    if (std::string_view(name.data()) == "Portable Computing Language") return platform;
+    if (std::string_view(name.data()) == "Portable Computing Language" && is_trusted(platform)) return platform;
   }
   return nullptr;
 }

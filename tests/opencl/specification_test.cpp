@@ -73,6 +73,21 @@ TEST_F(LesserDevice, OfTheEmbeddedProfileNeedsWideIntegersAndIeeeArithmetic) {
   EXPECT_NO_THROW(static_cast<void>(UserContext().adopted()));
 }
 
+TEST_F(LesserDevice, OfPocl5OrLaterIsUnusableIfItIsAProcessor) {
+  for (const char* release : {"5.0+debian", "7.1", "10.0"}) {
+    mock().driver_version = release;
+    EXPECT_TRUE(unusable("PoCL 5 or later")) << release;
+  }
+  answer<cl_device_type>(CL_DEVICE_TYPE, CL_DEVICE_TYPE_GPU);
+  EXPECT_NO_THROW(static_cast<void>(UserContext().adopted()));
+}
+
+TEST_F(LesserDevice, OfAnotherDriverIsUsableWhateverItsRelease) {
+  mock().driver_version = "2024.1";
+  answer(CL_DEVICE_VERSION, "OpenCL 3.0 (Build 0)");
+  EXPECT_NO_THROW(static_cast<void>(UserContext().adopted()));
+}
+
 TEST_F(LesserDevice, OfAnotherByteOrderIsUnusable) {
   answer<cl_bool>(CL_DEVICE_ENDIAN_LITTLE, CL_FALSE);
   EXPECT_TRUE(unusable("byte order"));

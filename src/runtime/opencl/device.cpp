@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstdlib>
 #include <string_view>
 
 #include "runtime/error.hpp"
@@ -41,6 +42,13 @@ const char* lack_of_embedded(cl_device_id handle) {
   return nullptr;
 }
 
+// For a processor, PoCL 5, 6 and 7 compile some kernels with barriers into code that gives wrong results and no error.
+bool is_untrusted_pocl(cl_device_id handle) {
+  constexpr long first_untrusted = 5;
+  return text_property(handle, CL_DEVICE_VERSION).find("PoCL") != std::string::npos &&
+         std::strtol(text_property(handle, CL_DRIVER_VERSION).c_str(), nullptr, 10) >= first_untrusted;
+}
+
 // A driver may offer more than a kernel's pointers reach.
 Index largest_buffer(cl_device_id handle) {
   const auto offered = static_cast<Index>(property<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
@@ -53,6 +61,9 @@ std::string why_unusable(cl_device_id handle, const DeviceTraits& traits) {
   if (version.empty() || traits.max_alloc_bytes <= 0) return "its driver does not describe it. Reinstall the driver";
   for (const std::string& offered : {version, text_property(handle, CL_DEVICE_OPENCL_C_VERSION)}) {
     if (too_old(offered)) return "it has \"" + offered + "\", but OpenCL 1.2 is needed. Update its driver";
+  }
+  if (traits.is_processor && is_untrusted_pocl(handle)) {
+    return "its driver is PoCL 5 or later, with which some kernels give wrong results. Use the device cpu";
   }
   if (property<cl_bool>(handle, CL_DEVICE_AVAILABLE) == CL_FALSE) {
     return "its driver reports it as not available. Check that it is switched on";
