@@ -236,7 +236,7 @@ def compile_time(build: Build, work: Path) -> None:
         after = os.times()
         return after.children_user + after.children_system - before.children_user - before.children_system
 
-    baseline, solving = map(min, zip(*((seconds(BASELINE), seconds(SOLVING)) for _ in range(3)), strict=True))
+    baseline, solving = map(min, zip(*((seconds(BASELINE), seconds(SOLVING)) for _ in range(7)), strict=True))
     measured = f"{solving:.2f} s against the standard headers' {baseline:.2f} s: {solving / baseline:.2f} times"
     expect(solving < 3 * baseline, f"gabbro.hpp is over its budget of 3 times, with {measured}")
     print(f"compile-time: {measured}")
