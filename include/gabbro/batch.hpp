@@ -1,10 +1,10 @@
 // A batch of matrices that owns its memory on a device.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <gabbro/batch_view.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <gabbro/vector.hpp>
 #include <optional>
 #include <string>
@@ -92,9 +92,7 @@ class Batch {
   [[nodiscard]] Index size() const { return tables_ ? tables_->on_host.size : elements_.size(); }
 
   static Index largest(const std::vector<std::int32_t>& sizes) {
-    Index most = sizes.empty() ? 0 : sizes.front();
-    for (const Index size : sizes) most = (std::max)(most, size);
-    return most;
+    return sizes.empty() ? 0 : *std::max_element(sizes.begin(), sizes.end());
   }
 
   static Index volume(Index count, Index rows, Index cols) {

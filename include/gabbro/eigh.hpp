@@ -3,10 +3,10 @@
 
 #include <gabbro/eigh.h>
 
+#include <algorithm>
 #include <gabbro/eigen_report.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/modes.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <utility>
 
 namespace gabbro {
@@ -122,7 +122,7 @@ class [[nodiscard]] HermitianEigen : public HermitianValues<T> {
 namespace detail {
 
 inline Index room_for(Index order, const EighOptions& options) {
-  return options.range == EigenRange::by_position ? (std::min)((std::max)(options.count, Index{0}), order) : order;
+  return options.range == EigenRange::by_position ? std::clamp<Index>(options.count, 0, order) : order;
 }
 
 template <class T>

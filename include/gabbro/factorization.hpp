@@ -3,6 +3,7 @@
 
 #include <gabbro/factorization.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <gabbro/dense_band.hpp>
@@ -10,7 +11,6 @@
 #include <gabbro/modes.hpp>
 #include <gabbro/owners.hpp>
 #include <gabbro/report.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <optional>
 #include <string>
 #include <utility>

@@ -3,11 +3,11 @@
 
 #include <gabbro/io.h>
 
+#include <functional>
 #include <gabbro/handle.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/operator.hpp>
 #include <gabbro/sparse.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <optional>
 #include <string>
 #include <utility>

@@ -4,9 +4,9 @@
 #include <gabbro/operator.h>
 
 #include <exception>
+#include <functional>
 #include <gabbro/held_view.hpp>
 #include <gabbro/sparse.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <optional>
 #include <utility>
 

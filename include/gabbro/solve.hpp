@@ -3,12 +3,12 @@
 
 #include <gabbro/solve.h>
 
+#include <functional>
 #include <gabbro/held_view.hpp>
 #include <gabbro/matrix.hpp>
 #include <gabbro/owners.hpp>
 #include <gabbro/precond.hpp>
 #include <gabbro/report.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <memory>
 #include <optional>
 #include <type_traits>

@@ -3,8 +3,8 @@
 
 #include <gabbro/sparse_arithmetic.h>
 
+#include <algorithm>
 #include <gabbro/sparse.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <type_traits>
 
 namespace gabbro {

@@ -4,9 +4,9 @@
 #include <gabbro/sparse_eigen.h>
 
 #include <cstdint>
+#include <functional>
 #include <gabbro/eigen_report.hpp>
 #include <gabbro/solve.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <optional>
 #include <string>
 #include <type_traits>

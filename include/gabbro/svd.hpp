@@ -3,10 +3,10 @@
 
 #include <gabbro/svd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <gabbro/eigen_report.hpp>
 #include <gabbro/matrix.hpp>
-#include <gabbro/standard_parts.hpp>
 #include <optional>
 #include <utility>
 

@@ -10,7 +10,7 @@ class Topic(NamedTuple):
 
 
 # Headers that only include others, or that hold nothing but `detail`.
-UNLISTED = {"gabbro", "batched", "dense", "formula", "handle", "owners", "standard_parts"}
+UNLISTED = {"gabbro", "batched", "dense", "formula", "handle", "owners"}
 
 TOPICS = {
     "basics": Topic("Statuses, errors and element types", "c.md", "base error types modes outcome"),

@@ -81,3 +81,5 @@ foreach(check static shared contents choice pkg-config cuda-stream static-execut
     set_tests_properties(consumers.${check} PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
   endif()
 endforeach()
+# Another test on the same core's other thread would lengthen even the processor time.
+set_tests_properties(consumers.compile-time PROPERTIES RUN_SERIAL ON)
