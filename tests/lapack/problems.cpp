@@ -91,8 +91,18 @@ void multiply(int n) {
   dgemm_("n", "No transpose", &n, &n, &n, &one, a.data(), &a.leading, b.data(), &b.leading, &zero, c.data(),
          &c.leading);
   dgemm_("N", "N", &n, &n, &n, &one, a.data(), &a.leading, b.data(), &b.leading, &one, c.data(), &c.leading);
-  dgemm_("N", "N", &n, &n, &n, &zero, nullptr, &n, nullptr, &n, &one, c.data(), &c.leading);
+  dgemm_("N", "N", &n, &n, &n, &zero, a.data(), &a.leading, b.data(), &b.leading, &one, c.data(), &c.leading);
   expect_of_elements(n, "C = 2 A B", [&](int i, int j) { return near(c(i, j), 2 * product(a, b, i, j)); });
+}
+
+void multiply_without_operands(int n) {
+  Square before(n, 3);
+  Square c = before;
+  const double zero = 0;
+  for (const double beta : {1.0, 2.0}) {
+    dgemm_("N", "N", &n, &n, &n, &zero, nullptr, &n, nullptr, &n, &beta, c.data(), &c.leading);
+  }
+  expect_of_elements(n, "C is doubled", [&](int i, int j) { return near(c(i, j), 2 * before(i, j)); });
 }
 
 void solve(int n) {

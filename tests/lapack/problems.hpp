@@ -23,5 +23,8 @@ void pivot_columns(int n);
 void find_eigenvalues(int n);
 void fit_with_singular_matrices(int n);
 
+// A and B are null, and alpha is 0. It must not be forwarded: OpenBLAS 0.3.21 reads them with AVX-512.
+void multiply_without_operands(int n);
+
 // Returns the info of dsyev.
 int eigenvalues_of_nan(int n);

@@ -131,6 +131,7 @@ void with_large_queries() {
 void play(std::string_view scene) {
   if (scene == "tour") return tour();
   if (scene == "multiply") return multiply(order);
+  if (scene == "no-operands") return multiply_without_operands(order);
   if (scene == "solve") return solve(order);
   if (scene == "pivot") return pivot_columns(order);
   if (scene == "singular") return fit_with_singular_matrices(order);

@@ -48,7 +48,7 @@ class Case(unittest.TestCase):
 class Alone(Case):
     def test_the_cpu_computes_everything(self):
         for kind in ("SHARED", "STATIC"):
-            report = self.play("tour singular large-queries bad-arguments", kind=kind)
+            report = self.play("tour no-operands singular large-queries bad-arguments", kind=kind)
             self.assertEqual(self.routines(report, "computed"), TOUR | {"dgelsd"})
             self.assertEqual(set(report.devices), {"cpu"})
 
@@ -109,7 +109,7 @@ class WithOpenBlas(Case):
             self.assertGreater(report.routines["dgemm"]["returned"], 0)
 
     def test_forced_calls_leave_it_none(self):
-        report = self.play("tour", behind=OPENBLAS, GABBRO_LAPACK_FORCE="cpu")
+        report = self.play("tour no-operands", behind=OPENBLAS, GABBRO_LAPACK_FORCE="cpu")
         self.assertEqual((self.routines(report, "computed"), report.total("forwarded")), (TOUR, 0))
 
     def test_gabbros_own_use_of_it_is_not_entered_again(self):
@@ -131,6 +131,10 @@ class OnTheEmulatedCard(Case):
     def test_forced_calls_run_there(self):
         report = self.play("tour threads", GABBRO_LAPACK_FORCE="cuda", **ON_THE_CARD)
         self.assertEqual(report.devices, {"cuda:0": 50})
+
+    def test_a_zero_alpha_leaves_the_operands_unread(self):
+        report = self.play("no-operands", GABBRO_LAPACK_FORCE="cuda", **ON_THE_CARD)
+        self.assertEqual(report.devices, {"cuda:0": 1})
 
     @needs_openblas
     def test_only_a_large_call_starts_the_driver(self):
