@@ -1,4 +1,8 @@
 // The caller's own queues and buffers.
+#include <atomic>
+#include <chrono>
+#include <thread>
+
 #include "user_context.hpp"
 
 namespace gabbro::test {
@@ -29,6 +33,28 @@ TEST_F(Adoption, WorksInPlaceOnTheCallersBufferAtAnOffset) {
   EXPECT_EQ(read(buffer, 6), (Floats{1, 62, 53, 4, 5, 6}));
   EXPECT_TRUE(
       refused(Status::invalid_argument, {"before the start"}, [&] { blas::scal(queue, 2, wrap(buffer, 1, 3, -1)); }));
+}
+
+// Mesa 22's rusticl does so once the commands have been flushed. The caller's event holds them up meanwhile.
+TEST_F(Adoption, AWaitOutlastsADriverThatFinishesEarly) {
+  Vector<float> x(queue, {1, 2, 3});
+  blas::scal(queue, 2, x);
+  const Shared<cl_event> gate(clCreateUserEvent(context.get(), nullptr), clReleaseEvent);
+  cl_event awaited = gate.get();
+  ASSERT_EQ(clEnqueueBarrierWithWaitList(native.get(), 1, &awaited, nullptr), CL_SUCCESS);
+  blas::scal(queue, 2, x);
+
+  mock().finish_only_flushes = true;
+  std::atomic<bool> opened = false;
+  std::thread opener([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    opened = true;
+    clSetUserEventStatus(awaited, CL_COMPLETE);
+  });
+  queue.finish();
+  EXPECT_TRUE(opened);
+  opener.join();
+  EXPECT_EQ(x.to_host(), (Floats{4, 8, 12}));
 }
 
 // As docs/interop.md shows it. The reserve puts the vector at an offset in its buffer.

@@ -173,6 +173,10 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
   return code;
 }
 
+cl_int clFinish(cl_command_queue queue) {
+  return mock().finish_only_flushes ? REAL(clFlush)(queue) : REAL(clFinish)(queue);
+}
+
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* sizes,
                                      cl_int* code) {
   ++mock().source_builds;

@@ -23,6 +23,7 @@ struct Mock {
   bool hide_working_platform = false;
   bool reject_binaries = false;
   bool damage_sources = false;
+  bool finish_only_flushes = false;
   cl_int launch_result = CL_SUCCESS;
   cl_int queue_result = CL_SUCCESS;
   cl_device_id damage_long_reads_of = nullptr;

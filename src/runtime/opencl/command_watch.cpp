@@ -28,6 +28,14 @@ void CommandWatch::drop_ended() {
   }
 }
 
+cl_int CommandWatch::await_rest() {
+  const std::scoped_lock lock(mutex_);
+  drop_ended();
+  if (pending_.empty()) return CL_SUCCESS;
+  cl_event last = pending_.back().event.get();
+  return loader().clWaitForEvents(1, &last);
+}
+
 // Never a lack of memory, after which a caller would try a smaller way on what the command should have written.
 void CommandWatch::check_ended() {
   const std::scoped_lock lock(mutex_);

@@ -1,5 +1,5 @@
-// Finds commands that a driver accepted and then did not carry out. OpenCL need say so only in their events: clFinish
-// may succeed, and leave the old contents where a result should be.
+// Finds commands that a driver accepted and has not carried out. OpenCL need say so only in their events: clFinish may
+// succeed, and leave the old contents where a result should be.
 #pragma once
 
 #include <list>
@@ -24,6 +24,9 @@ class CommandWatch {
     added.front() = {call, Owned<cl_event>(event)};
     take(added);
   }
+
+  // After clFinish, since Mesa 22's rusticl waits there only for commands that it has not been told to flush.
+  cl_int await_rest();
 
   // Throws if a command has failed, and from then on, because OpenCL promises nothing more of the queue.
   void check_ended();

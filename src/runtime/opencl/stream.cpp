@@ -75,8 +75,10 @@ class OpenclStream final : public Stream, public PitchedCopies {
   OpenclStream(const OpenclStream&) = delete;
   OpenclStream& operator=(const OpenclStream&) = delete;
   ~OpenclStream() override {
+    if (ownership_ != Ownership::ours) return;
     // A driver that is still at work when the process ends may crash it.
-    if (ownership_ == Ownership::ours) loader().clFinish(queue_.get());
+    loader().clFinish(queue_.get());
+    watch_->await_rest();
   }
 
   void upload(const void* from, gabbro_address to, Index bytes) override {
@@ -130,11 +132,7 @@ class OpenclStream final : public Stream, public PitchedCopies {
   }
 
   void finish() override {
-    const cl_int code = loader().clFinish(queue_.get());
-    // The caller is about to reuse the host memory of its copies, so none may be left queued.
-    if (code != CL_SUCCESS) loader().clFinish(queue_.get());
-    watch_->check_ended();
-    check(code, "clFinish", *device_);
+    drain();
     if (alarm_) heed_alarm();
   }
 
@@ -183,11 +181,21 @@ class OpenclStream final : public Stream, public PitchedCopies {
            to_size(lines.device_pitch), 0, to_size(lines.host_pitch), 0, host);
   }
 
+  void drain() {
+    const cl_int finished = loader().clFinish(queue_.get());
+    // The caller is about to reuse the host memory of its copies, so none may be left queued.
+    if (finished != CL_SUCCESS) loader().clFinish(queue_.get());
+    const cl_int awaited = watch_->await_rest();
+    watch_->check_ended();
+    check(finished, "clFinish", *device_);
+    check(awaited, "clWaitForEvents", *device_);
+  }
+
   void heed_alarm() {
     cl_int raised = 0;
-    check(loader().clEnqueueReadBuffer(queue_.get(), alarm_.get(), CL_TRUE, 0, sizeof raised, &raised, 0, nullptr,
-                                       nullptr),
-          "clEnqueueReadBuffer", *device_);
+    // On rusticl a blocking read returns early if another thread flushes the queue, as a wait for a marker does.
+    submit(loader().clEnqueueReadBuffer, "clEnqueueReadBuffer", alarm_.get(), CL_FALSE, 0, sizeof raised, &raised);
+    drain();
     if (raised == 0) return;
     alarm_.reset();
     fail(Status::unsupported, device_->label(),
