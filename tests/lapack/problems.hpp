@@ -23,7 +23,7 @@ void pivot_columns(int n);
 void find_eigenvalues(int n);
 void fit_with_singular_matrices(int n);
 
-// A and B are null, and alpha is 0. It must not be forwarded: OpenBLAS 0.3.21 reads them with AVX-512.
+// A and B are null, and alpha is 0. Play it only where Gabbro computes: OpenBLAS 0.3.21 reads them with AVX-512.
 void multiply_without_operands(int n);
 
 // Returns the info of dsyev.

@@ -48,9 +48,12 @@ class Case(unittest.TestCase):
 class Alone(Case):
     def test_the_cpu_computes_everything(self):
         for kind in ("SHARED", "STATIC"):
-            report = self.play("tour no-operands singular large-queries bad-arguments", kind=kind)
+            report = self.play("tour singular large-queries bad-arguments", kind=kind)
             self.assertEqual(self.routines(report, "computed"), TOUR | {"dgelsd"})
             self.assertEqual(set(report.devices), {"cpu"})
+
+    def test_a_zero_alpha_leaves_the_operands_unread(self):
+        self.assertEqual(self.play("no-operands").devices, {"cpu": 1})
 
     def test_a_nan_is_reported(self):
         self.play("nan")
@@ -109,7 +112,7 @@ class WithOpenBlas(Case):
             self.assertGreater(report.routines["dgemm"]["returned"], 0)
 
     def test_forced_calls_leave_it_none(self):
-        report = self.play("tour no-operands", behind=OPENBLAS, GABBRO_LAPACK_FORCE="cpu")
+        report = self.play("tour", behind=OPENBLAS, GABBRO_LAPACK_FORCE="cpu")
         self.assertEqual((self.routines(report, "computed"), report.total("forwarded")), (TOUR, 0))
 
     def test_gabbros_own_use_of_it_is_not_entered_again(self):
