@@ -13,8 +13,8 @@ target_include_directories(gabbro-mock-opencl SYSTEM PUBLIC ${GABBRO_OPENCL_INCL
 target_link_options(gabbro-mock-opencl PRIVATE LINKER:--no-as-needed)
 target_link_libraries(gabbro-mock-opencl PUBLIC ${GABBRO_OPENCL_LIBRARY} PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(gabbro-opencl-tests main.cpp adoption_test.cpp cache_test.cpp devices_test.cpp doctor_test.cpp
-                                   limits_test.cpp specification_test.cpp)
+add_executable(gabbro-opencl-tests main.cpp adoption_test.cpp build_turn_test.cpp cache_test.cpp devices_test.cpp
+                                   doctor_test.cpp limits_test.cpp specification_test.cpp)
 gabbro_configure_target(gabbro-opencl-tests)
 target_include_directories(gabbro-opencl-tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(gabbro-opencl-tests PRIVATE MOCK_LOADER="$<TARGET_FILE:gabbro-mock-opencl>")

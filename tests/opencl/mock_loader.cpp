@@ -180,6 +180,7 @@ cl_int clFinish(cl_command_queue queue) {
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* sizes,
                                      cl_int* code) {
   ++mock().source_builds;
+  if (mock().before_source_build) mock().before_source_build();
   const char* damaged = "no_such_type x;";
   if (mock().damage_sources) return REAL(clCreateProgramWithSource)(context, 1, &damaged, nullptr, code);
   return REAL(clCreateProgramWithSource)(context, count, texts, sizes, code);

@@ -12,6 +12,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -35,6 +36,7 @@ struct Mock {
   bool understate_group_limit = false;  // Claim that limit, but run larger groups.
   const char* platform_name = nullptr;
   const char* driver_version = nullptr;
+  std::function<void()> before_source_build{};
 
   // What was seen.
   int platform_queries = 0;

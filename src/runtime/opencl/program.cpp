@@ -8,6 +8,7 @@
 #include "runtime/error.hpp"
 #include "runtime/log.hpp"
 #include "runtime/opencl/binary_cache.hpp"
+#include "runtime/opencl/build_turn.hpp"
 #include "runtime/opencl/errors.hpp"
 
 namespace gabbro::impl::opencl {
@@ -23,10 +24,8 @@ std::string build_options(const OpenclDevice& device, Variant variant) {
               device.limits_loops() ? " -DLOOPS_ARE_LIMITED" : "");
 }
 
-// PoCL has a disk cache of its own. Asked for a binary it compiles every kernel, used or not, which adds seconds to a
-// first run and saves some 40 ms a program on later ones.
-bool worth_caching(const OpenclDevice& device) {
-  return binary_cache_enabled() && device.platform_property(CL_PLATFORM_NAME) != "Portable Computing Language";
+bool is_pocl(const OpenclDevice& device) {
+  return device.platform_property(CL_PLATFORM_NAME) == "Portable Computing Language";
 }
 
 std::string cache_key(const OpenclDevice& device, const std::string& options, std::string_view source) {
@@ -112,7 +111,13 @@ Owned<cl_program> build_program(OpenclDevice& device, const KernelFamily& family
     log_choice(device.traits().id, ": the kernels of ", title, " were ", how, " in ", time.count(), " s");
     return program;
   };
-  if (!worth_caching(device)) return logged(from_source(device, source, options, title), "built");
+  // PoCL has a disk cache of its own. Asked for a binary it compiles every kernel, used or not, which adds seconds to a
+  // first run and saves some 40 ms a program on later ones.
+  if (is_pocl(device)) {
+    const BuildTurn turn(cache_key(device, options, source));
+    return logged(from_source(device, source, options, title), "built");
+  }
+  if (!binary_cache_enabled()) return logged(from_source(device, source, options, title), "built");
 
   const std::string key = cache_key(device, options, source);
   if (auto cached = from_binary(device, load_binary(key), options))
