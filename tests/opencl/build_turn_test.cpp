@@ -8,6 +8,7 @@
 #include <future>
 
 #include "support/environment.hpp"
+#include "support/scratch.hpp"
 #include "user_context.hpp"
 
 namespace gabbro::test {
@@ -20,11 +21,7 @@ constexpr seconds less_than_the_longest_wait{40};
 
 class PoclBuilds : public Mocked {
  protected:
-  PoclBuilds() { fs::create_directory(folder); }
-  void TearDown() override {
-    mock() = {};
-    fs::remove_all(folder);
-  }
+  void TearDown() override { mock() = {}; }
 
   // Starts the work while a first build has its turn, and says whether its own build began within that time.
   static bool builds_meanwhile(const std::function<bool(const Queue&)>& work, seconds time) {
@@ -49,8 +46,9 @@ class PoclBuilds : public Mocked {
     return overlapped;
   }
 
+  Scratch scratch;
+  fs::path folder = scratch.path("");
   // PoCL has read the variable already, so only the lock moves.
-  fs::path folder = fs::temp_directory_path() / ("gabbro-turns-" + std::to_string(getpid()));
   ScopedVariable setting{"POCL_CACHE_DIR", folder.string()};
 };
 
