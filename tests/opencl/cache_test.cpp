@@ -1,11 +1,10 @@
 // The disk cache of programs, with a driver. tests/runtime/binary_cache_test.cpp has more on its files.
-#include <unistd.h>
-
 #include <filesystem>
 #include <fstream>
 #include <functional>
 
 #include "support/environment.hpp"
+#include "support/scratch.hpp"
 #include "user_context.hpp"
 
 namespace gabbro::test {
@@ -16,7 +15,6 @@ namespace fs = std::filesystem;
 class Cache : public testing::Test {
  protected:
   void SetUp() override { mock() = {.platform_name = "Not PoCL"}; }
-  void TearDown() override { fs::remove_all(folder); }
 
   // Runs a kernel in a new context, and says whether its program had to be compiled.
   static bool compiles() {
@@ -27,7 +25,8 @@ class Cache : public testing::Test {
 
   [[nodiscard]] std::vector<fs::path> files() const { return {fs::directory_iterator(folder), {}}; }
 
-  fs::path folder = fs::temp_directory_path() / ("gabbro-cache-\xc3\xa9-" + std::to_string(getpid()));
+  Scratch scratch;
+  fs::path folder = scratch.path("cache-\xc3\xa9");
   ScopedVariable setting{"GABBRO_CACHE_DIR", folder.string()};
 };
 
